@@ -1,0 +1,31 @@
+const shared = {
+  testEnvironment: 'node',
+  extensionsToTreatAsEsm: ['.ts'],
+  modulePathIgnorePatterns: ['<rootDir>/dist/', '<rootDir>/services/playground/sample/'],
+  moduleNameMapper: {
+    '^#(contracts|eventing|platform|worker-protocol)$': '<rootDir>/libs/$1/src/index.ts',
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+  },
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true },
+          target: 'es2023',
+        },
+      },
+    ],
+  },
+};
+
+export default {
+  // A deadline for a hang, not a measure of speed.
+  testTimeout: 120_000,
+  maxWorkers: 2,
+  projects: [
+    { ...shared, displayName: 'unit', testMatch: ['<rootDir>/**/*.spec.ts'] },
+    { ...shared, displayName: 'real', testMatch: ['<rootDir>/**/*.test.ts'] },
+  ],
+};

@@ -1,0 +1,150 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { OperatorError } from './errors.js';
+
+const text = z.string();
+
+const numberBetween = (min: number, max: number, what: string): z.ZodCoercedNumber => {
+  const error = `must be ${what} from ${min} to ${max}`;
+  return z.coerce.number({ error }).min(min, { error }).max(max, { error });
+};
+const port = numberBetween(1, 65535, 'a port number').int({ error: 'must be a whole number' });
+const seconds = (min: number, max: number): z.ZodCoercedNumber => numberBetween(min, max, 'a number of seconds');
+
+const url = (protocol: RegExp, example: string): z.ZodURL =>
+  z.url({ protocol, error: `must be a URL like ${example}` });
+const httpUrl = (example: string): z.ZodType<string, string> =>
+  url(/^https?$/, example).transform((value) => value.replace(/\/+$/, ''));
+
+const oneOf = <const T extends readonly [string, ...string[]]>(values: T): z.ZodType<T[number], string> =>
+  text.toLowerCase().pipe(z.enum(values, { error: `must be one of ${values.join(', ')}` }));
+
+const DAY = 24 * 60 * 60;
+
+const variables = z.object({
+  ADJUTANT_HOME: text.transform((path) => resolve(path.replace(/^~(?=$|\/)/, homedir()))).optional(),
+  ADJUTANT_HOST: text.default('127.0.0.1'),
+  ADJUTANT_PORT: port.default(7400),
+  ADJUTANT_PLAYGROUND_PORT: port.default(7401),
+  ADJUTANT_LOG_LEVEL: oneOf(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']).default('info'),
+  NATS_URL: url(/^(nats|tls)$/, 'nats://user:password@host:4222').optional(),
+  DATABASE_URL: url(/^postgres(ql)?$/, 'postgres://user:password@host:5432/adjutant').optional(),
+
+  ADJUTANT_MODEL_URL: httpUrl('https://host/v1').optional(),
+  ADJUTANT_MODEL_KEY: text.optional(),
+  ADJUTANT_MODEL: text.optional(),
+
+  ADJUTANT_COMPUTERS: oneOf(['sandbox', 'docker', 'kubernetes']).default('sandbox'),
+  ADJUTANT_PRIVATE_HOSTS: text
+    .transform((list) =>
+      list
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    )
+    .default([]),
+
+  ADJUTANT_SLACK_BOT_TOKEN: text.optional(),
+  ADJUTANT_SLACK_APP_TOKEN: text.optional(),
+  ADJUTANT_SLACK_API_URL: httpUrl('https://slack.com/api').default('https://slack.com/api'),
+
+  ADJUTANT_GITHUB_APP_ID: text.optional(),
+  ADJUTANT_GITHUB_PRIVATE_KEY: text.optional(),
+  ADJUTANT_GITHUB_WEBHOOK_SECRET: text.optional(),
+  ADJUTANT_GITHUB_URL: httpUrl('https://github.com').default('https://github.com'),
+  ADJUTANT_GITHUB_API_URL: httpUrl('https://api.github.com').default('https://api.github.com'),
+
+  // The runtime moves a command to the background at 30 seconds, so git must have its answer well before.
+  ADJUTANT_HOLD_SECONDS: seconds(0, 20).default(20),
+  ADJUTANT_STALL_SECONDS: seconds(1, DAY).default(300),
+  ADJUTANT_CARD_SECONDS: seconds(1, 365 * DAY).default(14 * DAY),
+});
+
+type Variables = z.infer<typeof variables>;
+export type Environment = Record<string, string | undefined>;
+
+/** Everything the operator can set. A class, so that Nest can inject it. */
+export class Settings {
+  readonly home: string;
+  readonly host: string;
+  readonly port: number;
+  readonly playgroundPort: number;
+  readonly natsUrl?: string;
+  readonly databaseUrl?: string;
+  readonly model?: { url: string; name: string; key?: string };
+  readonly computers: Variables['ADJUTANT_COMPUTERS'];
+  /** Private hosts and address ranges that computers may reach through the outbound proxy. */
+  readonly privateHosts: string[];
+  readonly slack?: { botToken: string; appToken: string; apiUrl: string };
+  readonly github?: { appId: string; privateKey: string; webhookSecret?: string; url: string; apiUrl: string };
+  /** How long a push or tool call waits for its card before the turn is parked. */
+  readonly holdSeconds: number;
+  /** How long a runtime may stay silent before its turn fails. */
+  readonly stallSeconds: number;
+  /** How long a card waits for an answer before it expires. */
+  readonly cardSeconds: number;
+
+  constructor(environment: Environment) {
+    const env = parseVariables(environment);
+    this.home = env.ADJUTANT_HOME ?? join(homedir(), '.adjutant');
+    this.host = env.ADJUTANT_HOST;
+    this.port = env.ADJUTANT_PORT;
+    this.playgroundPort = env.ADJUTANT_PLAYGROUND_PORT;
+    this.natsUrl = env.NATS_URL;
+    this.databaseUrl = env.DATABASE_URL;
+    this.computers = env.ADJUTANT_COMPUTERS;
+    this.privateHosts = env.ADJUTANT_PRIVATE_HOSTS;
+    this.holdSeconds = env.ADJUTANT_HOLD_SECONDS;
+    this.stallSeconds = env.ADJUTANT_STALL_SECONDS;
+    this.cardSeconds = env.ADJUTANT_CARD_SECONDS;
+    if (env.ADJUTANT_MODEL_URL) {
+      this.model = { url: env.ADJUTANT_MODEL_URL, name: env.ADJUTANT_MODEL ?? 'default', key: env.ADJUTANT_MODEL_KEY };
+    }
+    if (env.ADJUTANT_SLACK_BOT_TOKEN && env.ADJUTANT_SLACK_APP_TOKEN) {
+      this.slack = {
+        botToken: env.ADJUTANT_SLACK_BOT_TOKEN,
+        appToken: env.ADJUTANT_SLACK_APP_TOKEN,
+        apiUrl: env.ADJUTANT_SLACK_API_URL,
+      };
+    }
+    if (env.ADJUTANT_GITHUB_APP_ID && env.ADJUTANT_GITHUB_PRIVATE_KEY) {
+      this.github = {
+        appId: env.ADJUTANT_GITHUB_APP_ID,
+        privateKey: env.ADJUTANT_GITHUB_PRIVATE_KEY,
+        webhookSecret: env.ADJUTANT_GITHUB_WEBHOOK_SECRET,
+        url: env.ADJUTANT_GITHUB_URL,
+        apiUrl: env.ADJUTANT_GITHUB_API_URL,
+      };
+    }
+  }
+}
+
+const NEEDS: [given: keyof Variables, needed: keyof Variables][] = [
+  ['ADJUTANT_MODEL_KEY', 'ADJUTANT_MODEL_URL'],
+  ['ADJUTANT_SLACK_BOT_TOKEN', 'ADJUTANT_SLACK_APP_TOKEN'],
+  ['ADJUTANT_SLACK_APP_TOKEN', 'ADJUTANT_SLACK_BOT_TOKEN'],
+  ['ADJUTANT_GITHUB_APP_ID', 'ADJUTANT_GITHUB_PRIVATE_KEY'],
+  ['ADJUTANT_GITHUB_PRIVATE_KEY', 'ADJUTANT_GITHUB_APP_ID'],
+];
+
+function parseVariables(environment: Environment): Variables {
+  // An empty variable is how shells and compose files say "unset".
+  const given = Object.entries(environment).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
+  const parsed = variables.safeParse(Object.fromEntries(given));
+  if (!parsed.success) {
+    // Values are left out, since a URL may hold a password.
+    const problems = new Map(parsed.error.issues.map(({ path, message }) => [String(path[0]), message]));
+    throw new OperatorError([...problems].map((problem) => problem.join(' ')).join('; '));
+  }
+  const env = parsed.data;
+  for (const [set, needed] of NEEDS) {
+    if (env[set] && !env[needed]) throw new OperatorError(`${set} is set, so ${needed} must be set too`);
+  }
+  if (env.ADJUTANT_PORT === env.ADJUTANT_PLAYGROUND_PORT) {
+    throw new OperatorError(
+      `ADJUTANT_PORT and ADJUTANT_PLAYGROUND_PORT are both ${env.ADJUTANT_PORT}; they must differ`,
+    );
+  }
+  return env;
+}
