@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { OperatorError } from './errors.js';
 
 const text = z.string();
+const folder = text.transform((path) => resolve(path.replace(/^~(?=$|\/)/, homedir())));
 
 const numberBetween = (min: number, max: number, what: string): z.ZodCoercedNumber => {
   const error = `must be ${what} from ${min} to ${max}`;
@@ -23,7 +24,9 @@ const oneOf = <const T extends readonly [string, ...string[]]>(values: T): z.Zod
 const DAY = 24 * 60 * 60;
 
 const variables = z.object({
-  ADJUTANT_HOME: text.transform((path) => resolve(path.replace(/^~(?=$|\/)/, homedir()))).optional(),
+  ADJUTANT_HOME: folder.optional(),
+  ADJUTANT_CACHE: folder.optional(),
+  ADJUTANT_BWRAP: text.default('bwrap'),
   ADJUTANT_HOST: text.default('127.0.0.1'),
   ADJUTANT_PORT: port.default(7400),
   ADJUTANT_PLAYGROUND_PORT: port.default(7401),
@@ -67,6 +70,10 @@ export type Environment = Record<string, string | undefined>;
 /** Everything the operator can set. A class, so that Nest can inject it. */
 export class Settings {
   readonly home: string;
+  /** Where programs that the machine lacks are unpacked. */
+  readonly cache: string;
+  /** The bubblewrap program: a path, or a name on the PATH. */
+  readonly bwrap: string;
   readonly host: string;
   readonly port: number;
   readonly playgroundPort: number;
@@ -88,6 +95,8 @@ export class Settings {
   constructor(environment: Environment) {
     const env = parseVariables(environment);
     this.home = env.ADJUTANT_HOME ?? join(homedir(), '.adjutant');
+    this.cache = env.ADJUTANT_CACHE ?? defaultCache();
+    this.bwrap = env.ADJUTANT_BWRAP;
     this.host = env.ADJUTANT_HOST;
     this.port = env.ADJUTANT_PORT;
     this.playgroundPort = env.ADJUTANT_PLAYGROUND_PORT;
@@ -119,6 +128,10 @@ export class Settings {
     }
   }
 }
+
+// Root's programs are run by other users, who cannot enter root's home.
+const defaultCache = (): string =>
+  process.getuid?.() === 0 ? '/var/cache/adjutant' : join(homedir(), '.cache', 'adjutant');
 
 const NEEDS: [given: keyof Variables, needed: keyof Variables][] = [
   ['ADJUTANT_MODEL_KEY', 'ADJUTANT_MODEL_URL'],
