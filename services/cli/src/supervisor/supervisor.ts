@@ -1,0 +1,74 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Child, type ChildSpec } from './child.js';
+import { LogFile, logPath } from './log-file.js';
+
+const FAILED_STARTS_ALLOWED = 8;
+const STEADY_MS = 30_000;
+
+const backOffMs = (setbacks: number): number => Math.min(100 * 2 ** setbacks, 5000);
+
+interface Events {
+  spawned: [];
+  line: [name: string, line: string];
+  died: [name: string, how: string];
+  gaveUp: [error: unknown];
+}
+
+/** Keeps children running, and stops them in the reverse of the order they started in. */
+export class Supervisor extends EventEmitter<Events> {
+  private readonly children = new Map<string, Child>();
+  private readonly stopping = new AbortController();
+
+  constructor(private readonly home: string) {
+    super();
+  }
+
+  get processes(): { name: string; pid: number }[] {
+    return [...this.children].flatMap(([name, { pid }]) => (pid ? [{ name, pid }] : []));
+  }
+
+  /** Resolves once the child is ready. A first start that fails is not repeated: its cause needs a person. */
+  async start(spec: ChildSpec): Promise<void> {
+    const log = new LogFile(logPath(this.home, spec.name));
+    this.keepRunning(await this.launch(spec, log), () => this.launch(spec, log), spec.name).catch((error) => {
+      if (!this.stopping.signal.aborted) this.emit('gaveUp', error);
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    for (const child of [...this.children.values()].reverse()) await child.stop();
+  }
+
+  private async launch(spec: ChildSpec, log: LogFile): Promise<Child> {
+    this.stopping.signal.throwIfAborted();
+    const child = new Child(spec, log, (line) => this.emit('line', spec.name, line));
+    this.children.set(spec.name, child);
+    this.emit('spawned');
+    await child.untilReady();
+    return child;
+  }
+
+  private async keepRunning(first: Child, launch: () => Promise<Child>, name: string): Promise<void> {
+    const { signal } = this.stopping;
+    let child: Child | undefined = first;
+    let setbacks = 0;
+    for (;;) {
+      const readyAt = Date.now();
+      const how = await child.ended;
+      if (signal.aborted) return;
+      this.emit('died', name, how);
+      if (Date.now() - readyAt > STEADY_MS) setbacks = 0;
+
+      child = undefined;
+      for (let attempt = 1; !child; attempt++) {
+        await sleep(backOffMs(setbacks++), undefined, { signal });
+        child = await launch().catch((error) => {
+          if (attempt === FAILED_STARTS_ALLOWED) throw error;
+          return undefined;
+        });
+      }
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import { randomInt } from 'node:crypto';
+import { createServer } from 'node:net';
+
+export const LOOPBACK = '127.0.0.1';
+
+/** Why nothing can listen there, such as EADDRINUSE; undefined when the port is free. */
+export function listenProblem(host: string, port: number): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const server = createServer();
+    server.once('error', (error: NodeJS.ErrnoException) => resolve(error.code ?? error.message));
+    server.listen(port, host, () => server.close(() => resolve(undefined)));
+  });
+}
+
+const handedOut = new Set<number>();
+
+/** Picks below the range of outgoing connections, so that none takes the port while its server restarts. */
+export async function freePort(): Promise<number> {
+  for (;;) {
+    const port = randomInt(12_000, 32_000);
+    if (handedOut.has(port)) continue;
+    handedOut.add(port);
+    const problem = await listenProblem(LOOPBACK, port);
+    if (!problem) return port;
+    if (problem !== 'EADDRINUSE') throw new Error(`cannot listen on ${LOOPBACK}: ${problem}`);
+  }
+}

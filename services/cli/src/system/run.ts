@@ -1,0 +1,42 @@
+import { spawn, type SpawnOptions } from 'node:child_process';
+import { createInterface } from 'node:readline';
+
+export interface Invocation {
+  command: string;
+  args: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+export const isRoot = (): boolean => process.getuid?.() === 0;
+
+/** For what takes a while. It goes to stderr, so that stdout holds only a command's answer. */
+export const tell = (line: string): void => void process.stderr.write(`${line}\n`);
+
+/** Runs a program to its end and gives its output. A failure throws the line of its stderr that says most. */
+export function run(
+  command: string,
+  args: string[],
+  { onLine, ...options }: SpawnOptions & { onLine?: (line: string) => void } = {},
+): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const child = spawn(command, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+    const output: string[] = [];
+    const errors: string[] = [];
+    createInterface(child.stdout).on('line', (line) => {
+      output.push(line);
+      onLine?.(line);
+    });
+    createInterface(child.stderr).on('line', (line) => errors.push(line));
+    child.on('error', reject);
+    child.on('close', (code, signal) => {
+      if (code === 0) resolve(output.join('\n'));
+      else reject(new Error(causeIn(errors) ?? `${command} ended with ${signal ?? `code ${code}`}`));
+    });
+  });
+}
+
+/** Programs follow an error with hints and stack frames, so the last line is seldom the cause. */
+export function causeIn(lines: string[]): string | undefined {
+  const said = lines.map((line) => line.trim()).filter(Boolean);
+  return said.findLast((line) => /^E: |\[FTL\]|FATAL|PANIC|^\w*Error\b|: error: /.test(line)) ?? said.at(-1);
+}
