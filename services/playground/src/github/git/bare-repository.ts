@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Account } from '../accounts.js';
+import { runGit, type GitOptions } from './run.js';
+
+export interface Commit {
+  sha: string;
+  subject: string;
+  author: string;
+}
+
+export interface TreeEntry {
+  type: string;
+  sha: string;
+  size: number;
+  path: string;
+}
+
+interface NewCommit {
+  branch: string;
+  parent?: string;
+  message: string;
+  author: Account;
+}
+
+export class BareRepository {
+  constructor(readonly path: string) {}
+
+  async create(): Promise<void> {
+    await runGit(['init', '--bare', '--template=', '--initial-branch=main', this.path]);
+  }
+
+  /** Replaces all branches and tags with those of a local repository, and gives its default branch. */
+  async replaceWith(source: string): Promise<string> {
+    const head = await this.text(['ls-remote', '--symref', source, 'HEAD']);
+    if (!head) throw new Error('it has no commits');
+    const branch = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(head)?.[1] ?? 'main';
+    const fetch = ['fetch', '--update-shallow', '--prune', source];
+    await this.text([...fetch, '+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*']);
+    // A detached HEAD is on no branch, so the first fetch missed it.
+    await this.text([...fetch, `+HEAD:refs/heads/${branch}`]);
+    await this.text(['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
+    return branch;
+  }
+
+  /** The refs under a prefix such as `refs/heads/`, by the rest of their name. */
+  async refs(prefix: string): Promise<Map<string, string>> {
+    const lines = await this.lines(['for-each-ref', '--format=%(refname) %(objectname)', prefix]);
+    return new Map(lines.map((line) => line.slice(prefix.length).split(' ') as [string, string]));
+  }
+
+  branches(): Promise<Map<string, string>> {
+    return this.refs('refs/heads/');
+  }
+
+  commitAt(ref: string): Promise<string | undefined> {
+    return this.text(['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`]).catch(() => undefined);
+  }
+
+  mergeBase(one: string, other: string): Promise<string | undefined> {
+    return this.text(['merge-base', one, other]).catch(() => undefined);
+  }
+
+  async commitsBetween(base: string, head: string): Promise<Commit[]> {
+    const lines = await this.lines(['log', '--reverse', '--format=%H%x00%an%x00%s', `${base}..${head}`]);
+    return lines
+      .map((line) => line.split('\0'))
+      .map(([sha = '', author = '', subject = '']) => ({ sha, subject, author }));
+  }
+
+  async diff(base: string, head: string): Promise<string> {
+    const from = (await this.mergeBase(base, head)) ?? base;
+    return (await this.run(['diff', from, head])).toString();
+  }
+
+  /** The entry at a path or, when the path is empty or ends in a slash, the entries below it. */
+  async entries(commit: string, path: string): Promise<TreeEntry[]> {
+    const listing = await this.text(['--literal-pathspecs', 'ls-tree', '-lz', commit, '--', path || '.']);
+    return [...listing.matchAll(/\d+ (\w+) (\w+) +(\S+)\t([^\0]+)\0/g)].map(
+      ([, type = '', sha = '', size, path = '']) => ({ type, sha, size: Number(size) || 0, path }),
+    );
+  }
+
+  blob(sha: string): Promise<Buffer> {
+    return this.run(['cat-file', 'blob', sha]);
+  }
+
+  commitFolder(folder: string, commit: NewCommit): Promise<string> {
+    return this.commit(commit, (env) => this.text(['-C', folder, '--work-tree=.', 'add', '--all'], { env }));
+  }
+
+  commitFile(path: string, content: string, commit: NewCommit): Promise<string> {
+    return this.commit(commit, async (env) => {
+      const blob = await this.text(['hash-object', '-w', '--stdin'], { input: content });
+      await this.text(['update-index', '--add', '--cacheinfo', '100644', blob, path], { env });
+    });
+  }
+
+  private async commit(
+    { branch, parent, message, author }: NewCommit,
+    stage: (env: Record<string, string>) => Promise<unknown>,
+  ): Promise<string> {
+    const env = { GIT_INDEX_FILE: join(this.path, `index-${randomUUID()}`) };
+    const identity = ['-c', `user.name=${author.name}`, '-c', `user.email=${author.login}@example.com`];
+    const before = (await this.branches()).get(branch);
+    try {
+      if (parent) await this.text(['read-tree', parent], { env });
+      await stage(env);
+      const tree = await this.text(['write-tree'], { env });
+      const parents = parent ? ['-p', parent] : [];
+      const sha = await this.text([...identity, 'commit-tree', ...parents, tree], { input: `${message}\n` });
+      // Naming the old value makes a push that got in between fail this commit instead of being lost.
+      await this.text(['update-ref', `refs/heads/${branch}`, sha, before ? (parent ?? before) : '']);
+      return sha;
+    } finally {
+      await rm(env.GIT_INDEX_FILE, { force: true });
+    }
+  }
+
+  private run(args: string[], options?: GitOptions): Promise<Buffer> {
+    return runGit([`--git-dir=${this.path}`, ...args], options);
+  }
+
+  private async text(args: string[], options?: GitOptions): Promise<string> {
+    return (await this.run(args, options)).toString().trim();
+  }
+
+  private async lines(args: string[]): Promise<string[]> {
+    return (await this.text(args)).split('\n').filter(Boolean);
+  }
+}

@@ -1,0 +1,48 @@
+import { join, resolve } from 'node:path';
+import { Router } from 'express';
+import { controlRoutes } from './control/index.js';
+import { credentialsIn } from './credentials.js';
+import { injectFaults, type Fault } from './faults.js';
+import { gitRoutes } from './git/smart-http.js';
+import { restRoutes } from './rest/index.js';
+import { seedShop } from './seed.js';
+import { Site } from './site.js';
+import { Store } from './store.js';
+import { Webhooks } from './webhooks.js';
+
+export { githubEnvironment } from './credentials.js';
+
+export interface GitHubOptions {
+  dir: string;
+  /** Where the router is served, such as `http://127.0.0.1:7401`. */
+  origin: string;
+  webhookUrl?: string;
+  onChange?: () => void;
+}
+
+export interface LocalGitHub {
+  /** To be mounted at the root, before any body parser. */
+  router: Router;
+  close(): Promise<void>;
+}
+
+export async function createGitHub({ origin, webhookUrl, onChange, ...options }: GitHubOptions): Promise<LocalGitHub> {
+  const dir = resolve(options.dir);
+  const credentials = credentialsIn(dir);
+  const store = new Store(join(dir, 'state.json'), onChange);
+  const webhooks = new Webhooks(store, { origin, secret: credentials.webhookSecret, url: webhookUrl });
+  const site = new Site(dir, origin, credentials, store, webhooks);
+  await seedShop(site);
+
+  const faults: Fault[] = [];
+  const router = Router()
+    .use('/control/github', controlRoutes(site, faults))
+    .use('/github', injectFaults(faults))
+    .use('/github/api/v3', restRoutes(site))
+    .use('/github', gitRoutes(site))
+    .get(
+      ['/github/:owner/:repo', '/github/:owner/:repo/pull/:number', '/github/:owner/:repo/issues/:number'],
+      (request, response) => response.redirect(`/#${request.path}`),
+    );
+  return { router, close: () => webhooks.close() };
+}

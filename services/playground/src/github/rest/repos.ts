@@ -1,0 +1,85 @@
+import { basename } from 'node:path';
+import { Router } from 'express';
+import { z } from 'zod';
+import { accountNamed } from '../accounts.js';
+import { requireRepo } from '../auth.js';
+import { found } from '../errors.js';
+import type { TreeEntry } from '../git/bare-repository.js';
+import type { Site } from '../site.js';
+import { sendPage, validated } from './input.js';
+import { Shapes } from './shapes.js';
+
+const INLINE_BYTES = 1024 * 1024;
+const contentsQuery = z.object({ ref: z.string().optional() });
+
+/** A repository, its collaborators, its refs and its files. */
+export function repoRoutes(site: Site): Router {
+  const { store, origin } = site;
+  const shapes = new Shapes(origin);
+  const router = Router();
+
+  router.get('/repos/:owner/:repo', (request, response) => {
+    response.json(shapes.repo(requireRepo(store, request, 'read', 'metadata')));
+  });
+
+  router.get('/repos/:owner/:repo/collaborators/:login/permission', (request, response) => {
+    requireRepo(store, request, 'read', 'metadata');
+    const { login, permission } = found(accountNamed(request.params.login), `${request.params.login} is not a user`);
+    response.json({ permission, role_name: permission, user: shapes.user(login) });
+  });
+
+  router.get('/repos/:owner/:repo/branches', async (request, response) => {
+    const branches = await site.git(requireRepo(store, request, 'read', 'contents')).branches();
+    sendPage(
+      origin,
+      request,
+      response,
+      [...branches].map(([name, sha]) => branchShape(name, sha)),
+    );
+  });
+
+  router.get('/repos/:owner/:repo/branches/*name', async (request, response) => {
+    const branches = await site.git(requireRepo(store, request, 'read', 'contents')).branches();
+    const name = request.params.name.join('/');
+    response.json(branchShape(name, found(branches.get(name), 'Branch not found')));
+  });
+
+  router.get('/repos/:owner/:repo/git/ref/*name', async (request, response) => {
+    const git = site.git(requireRepo(store, request, 'read', 'contents'));
+    const name = request.params.name.join('/');
+    const sha = found((await git.refs('refs/')).get(name));
+    response.json({ ref: `refs/${name}`, object: { sha, type: (await git.commitAt(sha)) === sha ? 'commit' : 'tag' } });
+  });
+
+  router.get('/repos/:owner/:repo/contents{/*path}', async (request, response) => {
+    const repo = requireRepo(store, request, 'read', 'contents');
+    const git = site.git(repo);
+    const ref = validated('Content', contentsQuery, request.query).ref || repo.defaultBranch;
+    const commit = found(await git.commitAt(ref), `No commit found for the ref ${ref}`);
+    const path = (request.params.path ?? []).join('/').replace(/^\/+|\/+$/g, '');
+    if (!path) return void response.json((await git.entries(commit, '')).map(entryShape));
+
+    // Git fails on a path that leaves the repository.
+    const entry = found((await git.entries(commit, path).catch(() => [])).find((entry) => entry.path === path));
+    if (entry.type !== 'blob') return void response.json((await git.entries(commit, `${path}/`)).map(entryShape));
+    const content = await git.blob(entry.sha);
+    if (/vnd\.github(\.v3)?\.raw/.test(request.get('accept') ?? '')) {
+      return void response.type('application/vnd.github.raw; charset=utf-8').send(content);
+    }
+    const inline = { encoding: 'base64', content: content.toString('base64').replace(/.{1,60}/g, '$&\n') };
+    response.json({
+      ...entryShape(entry),
+      ...(entry.size > INLINE_BYTES ? { encoding: 'none', content: '' } : inline),
+    });
+  });
+
+  return router;
+}
+
+const branchShape = (name: string, sha: string): object => ({ name, commit: { sha }, protected: false });
+
+const entryShape = (entry: TreeEntry): object => ({
+  ...entry,
+  name: basename(entry.path),
+  type: entry.type === 'blob' ? 'file' : 'dir',
+});

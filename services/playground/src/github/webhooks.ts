@@ -1,0 +1,79 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import { Shapes } from './rest/shapes.js';
+import type { Comment, Delivery, Issue, Repo, Store } from './store.js';
+
+const DEADLINE_MS = 10_000;
+
+/** Sends `issue_comment` webhooks. Like GitHub, it tries once and never again unless asked. */
+export class Webhooks {
+  private readonly closing = new AbortController();
+  private readonly sending = new Set<Promise<number>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly options: { origin: string; secret: string; url?: string },
+  ) {}
+
+  announce(repo: Repo, issue: Issue, comment: Comment, previousBody?: string): void {
+    if (!this.options.url) return;
+    const shapes = new Shapes(this.options.origin);
+    const action = previousBody === undefined ? 'created' : 'edited';
+    const payload = JSON.stringify({
+      action,
+      changes: action === 'edited' ? { body: { from: previousBody } } : undefined,
+      issue: shapes.issue(repo, issue),
+      comment: shapes.comment(repo, issue, comment),
+      repository: shapes.repo(repo),
+      sender: shapes.user(comment.user),
+      installation: { id: repo.installationId },
+    });
+    const delivery: Delivery = { id: randomUUID(), comment: comment.id, action, payload, attempts: [] };
+    this.store.state.deliveries.push(delivery);
+    this.store.save();
+    void this.deliver(delivery);
+  }
+
+  /** Gives the receiver's HTTP status, or 0 if it did not answer in time. */
+  deliver(delivery: Delivery): Promise<number> {
+    const attempt = this.post(delivery).then((status) => {
+      delivery.attempts.push(status);
+      this.store.save();
+      this.sending.delete(attempt);
+      return status;
+    });
+    this.sending.add(attempt);
+    return attempt;
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await Promise.all(this.sending);
+  }
+
+  private async post({ id, payload }: Delivery): Promise<number> {
+    const { url, secret } = this.options;
+    if (!url) return 0;
+    const late = new AbortController();
+    const deadline = setTimeout(() => late.abort(), DEADLINE_MS);
+    try {
+      const response = await fetch(url, {
+        method: 'POST',
+        body: payload,
+        redirect: 'manual',
+        signal: AbortSignal.any([this.closing.signal, late.signal]),
+        headers: {
+          'content-type': 'application/json',
+          'x-github-event': 'issue_comment',
+          'x-github-delivery': id,
+          'x-hub-signature-256': `sha256=${createHmac('sha256', secret).update(payload).digest('hex')}`,
+        },
+      });
+      await response.body?.cancel();
+      return response.status;
+    } catch {
+      return 0;
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+}
