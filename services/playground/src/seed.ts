@@ -1,0 +1,17 @@
+export interface PlaygroundSeed {
+  /** `id` is the Slack user id. People with `github` are signed in. */
+  people: { id: string; name: string; github?: { login: string; id: number } }[];
+  /** `members` leaves out the owner. */
+  workspace: { name: string; owner: string; members: string[] };
+  project: { name: string; repo: string; channel: string };
+}
+
+export const playgroundSeed: PlaygroundSeed = {
+  people: [
+    { id: 'ada', name: 'Ada', github: { login: 'ada', id: 1001 } },
+    { id: 'ben', name: 'Ben', github: { login: 'ben', id: 1002 } },
+    { id: 'gus', name: 'Gus' },
+  ],
+  workspace: { name: 'acme', owner: 'ada', members: ['ben'] },
+  project: { name: 'shop', repo: 'acme/shop', channel: 'shop' },
+};

@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { APP, directChannelOf, findPerson, TEAM, type Channel } from '../directory.js';
+import { onWire, type Message } from '../message.js';
+import { refuse } from '../slack-error.js';
+import type { Workspace } from '../workspace.js';
+import { channelOf, flag, method, threadAt } from './method.js';
+
+const bound = z.coerce.number().optional();
+const listing = {
+  channel: z.string(),
+  cursor: z.string().optional(),
+  limit: z.coerce.number().int().min(0).max(1000).optional(),
+  oldest: bound,
+  latest: bound,
+  inclusive: flag,
+  include_all_metadata: flag,
+};
+type Listing = z.output<z.ZodObject<typeof listing>>;
+
+const lasting = (slack: Workspace, channel: string): Message[] =>
+  slack.messages.inChannel(channelOf(channel).id).filter(({ ephemeral_to }) => !ephemeral_to);
+
+function isInRange({ ts }: Message, { oldest = 0, latest, inclusive }: Listing): boolean {
+  const [time, end] = [Number(ts), latest || Infinity];
+  return inclusive ? time >= oldest && time <= end : time > oldest && time < end;
+}
+
+function threadFields({ ts }: Message, all: Message[]): object {
+  const replies = all.filter(({ thread_ts }) => thread_ts === ts);
+  return replies.length ? { thread_ts: ts, reply_count: replies.length, latest_reply: replies.at(-1)?.ts } : {};
+}
+
+const cursorOf = ({ ts }: Message): string => Buffer.from(`next_ts:${ts}`).toString('base64');
+
+function pageOf(matches: Message[], all: Message[], args: Listing): object {
+  const start = args.cursor ? matches.findIndex((message) => cursorOf(message) === args.cursor) : 0;
+  if (start < 0) refuse('invalid_cursor');
+  const end = start + (args.limit || 100);
+  const next = matches[end];
+  const withMetadata = args.include_all_metadata ?? false;
+  return {
+    messages: matches
+      .slice(start, end)
+      .map((message) => ({ ...onWire(message, { withMetadata }), ...threadFields(message, all) })),
+    has_more: next !== undefined,
+    response_metadata: { next_cursor: next ? cursorOf(next) : '' },
+  };
+}
+
+const describe = ({ id, user }: Channel): object => ({
+  id,
+  is_im: user !== undefined,
+  is_archived: false,
+  is_org_shared: false,
+  ...(user
+    ? { user }
+    : { name: id, is_channel: true, is_member: true, is_private: false, is_mpim: false, is_ext_shared: false }),
+});
+
+export const conversationMethods = {
+  'conversations.info': method({ channel: z.string() }, (_slack, { channel }) => ({
+    channel: describe(channelOf(channel)),
+  })),
+
+  'conversations.open': method({ users: z.string() }, (_slack, { users }) => ({
+    channel: describe(directChannelOf(users) ?? refuse('user_not_found')),
+  })),
+
+  'conversations.history': method(listing, (slack, args) => {
+    const all = lasting(slack, args.channel);
+    return pageOf(all.filter((message) => !message.thread_ts && isInRange(message, args)).reverse(), all, args);
+  }),
+
+  'conversations.replies': method({ ...listing, ts: z.string() }, (slack, args) => {
+    const all = lasting(slack, args.channel);
+    const thread = threadAt(slack, args.channel, args.ts);
+    // The first message of a thread comes back whatever the range.
+    const matches = all.filter((one) => one.ts === thread || (one.thread_ts === thread && isInRange(one, args)));
+    return pageOf(matches, all, args);
+  }),
+
+  'users.info': method({ user: z.string() }, (_slack, { user: id }) => {
+    const is_bot = id === APP.user;
+    const { name, role } = is_bot ? { name: APP.name, role: 'member' } : (findPerson(id) ?? refuse('user_not_found'));
+    return {
+      user: {
+        id,
+        team_id: TEAM.id,
+        name: id,
+        real_name: name,
+        profile: { real_name: name, display_name: name },
+        tz: 'Etc/UTC',
+        deleted: false,
+        is_bot,
+        is_admin: role === 'owner',
+        is_owner: role === 'owner',
+        is_restricted: role === 'guest',
+        is_ultra_restricted: false,
+      },
+    };
+  }),
+};

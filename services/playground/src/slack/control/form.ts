@@ -1,0 +1,57 @@
+import { HttpError } from '../../http-error.js';
+import type { Block, BlockOf } from '../block-kit/blocks.js';
+import type { Option } from '../block-kit/elements.js';
+
+/** By an input's block id or label. An option is given by its value or label. */
+export type Answers = Record<string, string | string[]>;
+
+export interface Form {
+  values: Record<string, Record<string, object>>;
+  /** By block id: what Slack's own client would not let through. */
+  errors: Record<string, string>;
+}
+
+type Input = BlockOf<'input'>;
+
+function pick({ label }: Input, options: Option[], answer: string): Option {
+  const option = options.find(({ value, text }) => value === answer || text.text === answer);
+  if (!option) throw new HttpError(400, `"${label.text}" has no option "${answer}".`);
+  return option;
+}
+
+function fill(input: Input, answer?: string | string[]): { state: object; empty: boolean; error?: string } {
+  const { element } = input;
+  const given = answer === undefined ? undefined : [answer].flat().filter(Boolean);
+  if (element.type === 'plain_text_input') {
+    const { min_length = 0, max_length = 3000 } = element;
+    const value = given?.join('') ?? element.initial_value ?? '';
+    const fits = !value || (value.length >= min_length && value.length <= max_length);
+    const error = fits ? undefined : `Enter ${min_length} to ${max_length} characters.`;
+    return { state: { value: value || null }, empty: !value, error };
+  }
+  const picked = given?.map((one) => pick(input, element.options, one));
+  if (element.type === 'checkboxes') {
+    const selected_options = picked ?? element.initial_options ?? [];
+    return { state: { selected_options }, empty: !selected_options.length };
+  }
+  const selected = picked ? picked[0] : element.initial_option;
+  return { state: { selected_option: selected ?? null }, empty: !selected };
+}
+
+export function fillForm(blocks: Block[], answers: Answers): Form {
+  const inputs = blocks.filter((block) => block.type === 'input');
+  const given = new Map(Object.entries(answers));
+  for (const name of given.keys()) {
+    if (inputs.some(({ block_id, label }) => name === block_id || name === label.text)) continue;
+    throw new HttpError(400, `The modal has no input "${name}".`);
+  }
+  const form: Form = { values: {}, errors: {} };
+  for (const input of inputs) {
+    const { block_id, label, element, optional } = input;
+    const { state, empty, error } = fill(input, given.get(block_id) ?? given.get(label.text));
+    form.values[block_id] = { [element.action_id]: { type: element.type, ...state } };
+    if (empty && !optional) form.errors[block_id] = 'Please complete this required field.';
+    if (error) form.errors[block_id] = error;
+  }
+  return form;
+}

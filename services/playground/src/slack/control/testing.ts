@@ -1,0 +1,42 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { HttpError } from '../../http-error.js';
+import { isMethod } from '../api/router.js';
+import { endStreams } from '../api/streams.js';
+import { faultSchema } from '../faults.js';
+import type { Workspace } from '../workspace.js';
+
+const delivery = z.strictObject({
+  twice: z.boolean().optional(),
+  first: z.enum(['app_mention', 'message']).optional(),
+});
+
+/** Ways to make Slack misbehave, and to see what the app asked of it. */
+export function testControls(slack: Workspace): Router {
+  const router = Router();
+  const command = (path: string, run: (body: unknown) => unknown): void => {
+    router.post(path, (request, response) => {
+      run(request.body);
+      response.json({ ok: true });
+    });
+  };
+
+  command('/faults', (body) => {
+    const fault = faultSchema.parse(body);
+    if (!isMethod(fault.method)) throw new HttpError(400, `method: the playground has no ${fault.method}`);
+    slack.faults.add(fault);
+  });
+  command('/faults/clear', () => slack.faults.clear());
+  command('/next-delivery', (body) => (slack.messages.nextDelivery = delivery.parse(body)));
+  command('/sockets/drop', () => slack.sockets.drop());
+  command('/sockets/silence', () => slack.sockets.silence());
+  command('/sockets/refresh', () => slack.sockets.askToRefresh());
+  command('/streams/end', () => endStreams(slack, slack.messages.all()));
+
+  router.get('/calls', (request, response) => {
+    const { method } = z.object({ method: z.string().optional() }).parse(request.query);
+    response.json({ calls: slack.calls.filter((call) => !method || call.method === method) });
+  });
+
+  return router;
+}

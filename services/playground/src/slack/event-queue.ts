@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import { logger } from '#platform';
+import { APP, TEAM } from './directory.js';
+import type { Envelope, Sockets } from './sockets.js';
+import type { Table } from './table.js';
+
+const log = logger('playground');
+const RETRY_AFTER_MS = [0, 60_000, 300_000];
+
+export type SlackEvent = { type: string } & Record<string, unknown>;
+
+export interface QueuedEvent {
+  id: string;
+  time: number;
+  event: SlackEvent;
+  attempts: number;
+}
+
+/** Keeps each event until the app acks it or Slack's retries run out. Time with no app connected uses none up. */
+export class EventQueue {
+  readonly #inFlight = new Set<string>();
+  readonly #retries = new Map<string, NodeJS.Timeout>();
+  #closed = false;
+
+  constructor(
+    private readonly table: Table<QueuedEvent>,
+    private readonly sockets: Sockets,
+  ) {
+    sockets.on('connected', () => table.all().forEach(({ id }) => this.#deliver(id)));
+  }
+
+  get unacked(): number {
+    return this.table.all().length;
+  }
+
+  publish(event: SlackEvent): void {
+    const id = `Ev${randomUUID()}`;
+    this.table.set(id, { id, time: Math.floor(Date.now() / 1000), event, attempts: 0 });
+    this.#deliver(id);
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#retries.forEach((timer) => clearTimeout(timer));
+  }
+
+  #deliver(id: string): void {
+    const queued = this.table.get(id);
+    if (!queued || this.#inFlight.has(id) || !this.sockets.count) return;
+    clearTimeout(this.#retries.get(id));
+    this.#retries.delete(id);
+    this.#attempt(queued).catch((error: unknown) => log.error({ err: error }, 'could not deliver a Slack event'));
+  }
+
+  async #attempt(queued: QueuedEvent): Promise<void> {
+    const { id, attempts } = queued;
+    this.table.set(id, { ...queued, attempts: attempts + 1 });
+    this.#inFlight.add(id);
+    const outcome = await this.sockets.send(envelopeOf(queued));
+    this.#inFlight.delete(id);
+    if (this.#closed) return;
+    if (outcome.acked) return this.table.delete(id);
+    const delay = outcome.why === 'timeout' ? RETRY_AFTER_MS[attempts] : 0;
+    if (delay === undefined) return this.table.delete(id);
+    this.#retries.set(
+      id,
+      setTimeout(() => this.#deliver(id), delay),
+    );
+  }
+}
+
+const envelopeOf = ({ id, time, event, attempts }: QueuedEvent): Envelope => ({
+  envelope_id: randomUUID(),
+  type: 'events_api',
+  accepts_response_payload: false,
+  retry_attempt: attempts,
+  retry_reason: attempts ? 'timeout' : '',
+  payload: {
+    type: 'event_callback',
+    team_id: TEAM.id,
+    api_app_id: APP.id,
+    event,
+    event_id: id,
+    event_time: time,
+    is_ext_shared_channel: false,
+    authorizations: [{ enterprise_id: null, team_id: TEAM.id, user_id: APP.user, is_bot: true }],
+  },
+});

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { HttpError } from '../http-error.js';
+import { APP, TEAM } from './directory.js';
+import { refuse } from './slack-error.js';
+import { ACK_MS, type Sockets } from './sockets.js';
+
+const TRIGGER_MS = 3000;
+const RESPONSE_MS = 30 * 60_000;
+const RESPONSE_USES = 5;
+
+export interface Clicked {
+  user: string;
+  channel: string;
+  ts: string;
+}
+
+const FAILURES = {
+  offline: 'No app is connected',
+  closed: 'The app disconnected before it acknowledged this',
+  timeout: `The app did not acknowledge this within ${ACK_MS / 1000} seconds`,
+};
+
+/** Clicks and modal submissions, and the short-lived rights that they give the app. */
+export class Interactions {
+  readonly #triggers = new LRUCache<string, { user: string; expiresAt: number; used: boolean }>({ max: 1000 });
+  readonly #responses = new LRUCache<string, Clicked & { expiresAt: number; uses: number }>({ max: 1000 });
+
+  constructor(
+    private readonly sockets: Sockets,
+    private readonly origin: string,
+  ) {}
+
+  /** Resolves to what the app put in its ack. */
+  async send(user: string, payload: { type: string } & Record<string, unknown>): Promise<unknown> {
+    const trigger_id = randomUUID();
+    this.#triggers.set(trigger_id, { user, expiresAt: Date.now() + TRIGGER_MS, used: false });
+    const outcome = await this.sockets.send({
+      envelope_id: randomUUID(),
+      type: 'interactive',
+      accepts_response_payload: payload.type === 'view_submission',
+      payload: {
+        ...payload,
+        user: { id: user, username: user, name: user, team_id: TEAM.id },
+        team: TEAM,
+        api_app_id: APP.id,
+        enterprise: null,
+        is_enterprise_install: false,
+        trigger_id,
+      },
+    });
+    if (outcome.acked) return outcome.payload;
+    throw new HttpError(503, `${FAILURES[outcome.why]}. Slack does not retry a click, so try again.`);
+  }
+
+  /** Gives the person whose click made the trigger. */
+  spendTrigger(id: string): string {
+    const trigger = this.#triggers.get(id) ?? refuse('invalid_trigger_id');
+    if (trigger.used) refuse('exchanged_trigger_id');
+    if (trigger.expiresAt <= Date.now()) refuse('expired_trigger_id');
+    trigger.used = true;
+    return trigger.user;
+  }
+
+  issueResponseUrl(clicked: Clicked): string {
+    const id = randomUUID();
+    this.#responses.set(id, { ...clicked, expiresAt: Date.now() + RESPONSE_MS, uses: 0 });
+    return `${this.origin}/slack/responses/${id}`;
+  }
+
+  spendResponse(id: string): Clicked {
+    const response = this.#responses.get(id);
+    if (!response || response.expiresAt <= Date.now()) refuse('expired_url');
+    if (++response.uses > RESPONSE_USES) refuse('used_url');
+    return response;
+  }
+}

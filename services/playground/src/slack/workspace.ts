@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { EventQueue } from './event-queue.js';
+import { Faults } from './faults.js';
+import { Interactions } from './interactions.js';
+import { Messages } from './messages.js';
+import { Sockets } from './sockets.js';
+import { Table } from './table.js';
+import { loadTokens, type Tokens } from './tokens.js';
+import { Views } from './views.js';
+
+const CALLS_KEPT = 5000;
+
+export interface WorkspaceOptions {
+  dir: string;
+  origin: string;
+  onChange: () => void;
+}
+
+export interface Session {
+  channel: string;
+  thread_ts: string;
+  status: 'processing' | 'active' | 'suspended' | 'closed';
+  title?: string;
+  username?: string;
+}
+
+export interface Call {
+  method: string;
+  args: Record<string, unknown>;
+  ok: boolean;
+  error?: string;
+  details?: string[];
+  fault?: string;
+}
+
+/** All that the local Slack holds. */
+export class Workspace {
+  readonly origin: string;
+  readonly tokens: Tokens;
+  readonly sockets = new Sockets();
+  readonly faults = new Faults();
+  readonly events: EventQueue;
+  readonly messages: Messages;
+  readonly views: Views;
+  /** By thread. */
+  readonly sessions: Table<Session>;
+  readonly interactions: Interactions;
+  readonly calls: Call[] = [];
+  readonly #onChange: () => void;
+
+  constructor({ dir, origin, onChange }: WorkspaceOptions) {
+    const table = <Row>(name: string): Table<Row> => new Table(join(dir, `${name}.jsonl`), onChange);
+    this.origin = origin;
+    this.tokens = loadTokens(dir);
+    this.events = new EventQueue(table('events'), this.sockets);
+    this.messages = new Messages(table('messages'), this.events);
+    this.views = new Views(table('views'));
+    this.sessions = table('sessions');
+    this.interactions = new Interactions(this.sockets, origin);
+    this.#onChange = onChange;
+    this.sockets.on('connected', onChange).on('closed', onChange);
+  }
+
+  record(call: Call): void {
+    if (this.calls.push(call) > CALLS_KEPT) this.calls.shift();
+    this.#onChange();
+  }
+}
