@@ -1,4 +1,4 @@
-import { App, LogLevel } from '@slack/bolt';
+import { App, LogLevel, SocketModeReceiver } from '@slack/bolt';
 import { WebClient } from '@slack/web-api';
 
 type Variables = Record<string, string>;
@@ -23,11 +23,15 @@ export const localWebClient = (slack: Variables, token = slack.ADJUTANT_SLACK_BO
   });
 
 /** A plain Bolt app for the playground, not yet started, that also hears its own messages. */
-export const localBolt = (slack: Variables) =>
+export const localBolt = (slack: Variables, clientPingTimeout?: number) =>
   new App({
     token: slack.ADJUTANT_SLACK_BOT_TOKEN,
-    appToken: slack.ADJUTANT_SLACK_APP_TOKEN,
-    socketMode: true,
+    receiver: new SocketModeReceiver({
+      appToken: slack.ADJUTANT_SLACK_APP_TOKEN,
+      clientPingTimeout,
+      logLevel: LogLevel.ERROR,
+      installerOptions: { clientOptions: clientOptions(slack) },
+    }),
     ignoreSelf: false,
     logLevel: LogLevel.ERROR,
     clientOptions: clientOptions(slack),

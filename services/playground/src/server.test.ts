@@ -63,7 +63,7 @@ test('messages, unsent events and credentials survive a write cut short and a ne
     expect(await client.messages('dm-ada')).toMatchObject([{ ts, text: 'kept' }]);
     expect(await client.overview()).toMatchObject({ unacked: 1 });
     expect(playgroundEnvironment({ home, port: 1 })).toEqual(before);
-    expect(statSync(join(home, 'playground/slack/secret')).mode & 0o777).toBe(0o600);
+    expect(statSync(join(home, 'playground/slack/bot-token')).mode & 0o777).toBe(0o600);
   } finally {
     await second.close();
   }

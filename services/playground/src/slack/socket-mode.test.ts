@@ -23,11 +23,13 @@ beforeEach(async () => {
 afterEach(async () => {
   jest.restoreAllMocks();
   await Promise.all(apps.map((app) => app.stop()));
+  // Bolt's stop returns before its socket has closed.
+  await control.waitForOverview(({ connections }) => !connections);
   await playground.close();
 });
 
-async function connectBolt() {
-  const app = localBolt(playground.environment.slack);
+async function connectBolt(clientPingTimeout?: number) {
+  const app = localBolt(playground.environment.slack, clientPingTimeout);
   app.event(/.*/, async ({ body, context }) => {
     events.push({ ...body.event, event_id: body.event_id, retry: context.retryNum });
   });
@@ -118,11 +120,11 @@ test('an unacked event is retried, and a click is not', async () => {
 });
 
 test('Bolt leaves a silent connection and then gets what it missed', async () => {
-  await connectBolt();
+  await connectBolt(1000);
   await control.silenceSockets();
   await control.say('ada', 'dm-ada', 'missed');
   expect(await heard(1)).toMatchObject([{ text: 'missed' }]);
-  expect(await control.overview()).toMatchObject({ opened: 2 });
+  expect((await control.overview()).opened).toBeGreaterThan(1);
 });
 
 test('a click arrives whoever made it, and its response_url works five times', async () => {

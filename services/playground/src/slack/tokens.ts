@@ -1,29 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { generatedOnce } from '../generated-once.js';
 
 export interface Tokens {
   bot: string;
   app: string;
 }
 
-export function loadTokens(dir: string): Tokens {
-  const file = join(dir, 'secret');
-  if (!existsSync(file)) createOnce(dir, file);
-  const [bot, app] = readFileSync(file, 'utf8').split('\n');
-  return { bot: `xoxb-${bot}`, app: `xapp-${app}` };
-}
-
-// Linking a finished file means that two processes starting together agree, and neither reads half of it.
-function createOnce(dir: string, file: string): void {
-  mkdirSync(dir, { recursive: true, mode: 0o700 });
-  const draft = `${file}.${randomUUID()}`;
-  writeFileSync(draft, `${randomUUID()}\n${randomUUID()}\n`, { mode: 0o600 });
-  try {
-    linkSync(draft, file);
-  } catch (error) {
-    if (!existsSync(file)) throw error;
-  } finally {
-    rmSync(draft);
-  }
-}
+export const loadTokens = (dir: string): Tokens => ({
+  bot: generatedOnce(join(dir, 'bot-token'), () => `xoxb-${randomUUID()}`),
+  app: generatedOnce(join(dir, 'app-token'), () => `xapp-${randomUUID()}`),
+});
