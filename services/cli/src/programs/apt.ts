@@ -1,7 +1,8 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readIfPresent } from '../system/files.js';
-import { run, tell } from '../system/run.js';
+import { run } from '../system/run.js';
+import { tell } from '../system/terminal.js';
 import { parseOsRelease, sourceLists, TARGET_FORMAT, type DebianRelease } from './sources.js';
 
 export const debianRelease = (): DebianRelease | undefined => parseOsRelease(readIfPresent('/etc/os-release') ?? '');

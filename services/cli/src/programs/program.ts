@@ -3,7 +3,8 @@ import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { messageOf, OperatorError } from '#platform';
 import { lock } from '../system/lock.js';
-import { isRoot, run, tell } from '../system/run.js';
+import { isRoot, run } from '../system/run.js';
+import { tell } from '../system/terminal.js';
 import { PrivateApt } from './apt.js';
 
 export interface Program {

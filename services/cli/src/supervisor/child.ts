@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { OperatorError } from '#platform';
-import { causeIn, type Invocation } from '../system/run.js';
+import { causeIn, endingWithUs, type Invocation } from '../system/run.js';
 import type { LogFile } from './log-file.js';
 
 export interface ChildSpec extends Invocation {
@@ -33,8 +33,8 @@ export class Child {
     private readonly log: LogFile,
     onLine: (line: string) => void,
   ) {
-    // The kernel stops it if we die, and a group of its own keeps Ctrl-C from stopping children out of order.
-    this.process = spawn('setpriv', ['--pdeathsig', spec.stopSignal, '--', spec.command, ...spec.args], {
+    // A group of its own keeps Ctrl-C from stopping children out of order.
+    this.process = spawn('setpriv', endingWithUs(spec.command, spec.args, spec.stopSignal), {
       env: spec.env,
       detached: true,
       stdio: spec.isReady ? ['ignore', 'pipe', 'pipe'] : ['ignore', 'pipe', 'pipe', 'ipc'],

@@ -12,6 +12,7 @@ interface Events {
   spawned: [];
   line: [name: string, line: string];
   died: [name: string, how: string];
+  restarted: [name: string];
   gaveUp: [error: unknown];
 }
 
@@ -69,6 +70,7 @@ export class Supervisor extends EventEmitter<Events> {
           return undefined;
         });
       }
+      this.emit('restarted', name);
     }
   }
 }

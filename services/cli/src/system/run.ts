@@ -9,8 +9,13 @@ export interface Invocation {
 
 export const isRoot = (): boolean => process.getuid?.() === 0;
 
-/** For what takes a while. It goes to stderr, so that stdout holds only a command's answer. */
-export const tell = (line: string): void => void process.stderr.write(`${line}\n`);
+/** Arguments for setpriv, which has the kernel signal the program when this process dies, even of SIGKILL. */
+export const endingWithUs = (command: string, args: string[], signal = 'SIGTERM'): string[] => [
+  `--pdeathsig=${signal}`,
+  '--',
+  command,
+  ...args,
+];
 
 /** Runs a program to its end and gives its output. A failure throws the line of its stderr that says most. */
 export function run(
@@ -19,7 +24,7 @@ export function run(
   { onLine, ...options }: SpawnOptions & { onLine?: (line: string) => void } = {},
 ): Promise<string> {
   return new Promise((resolve, reject) => {
-    const child = spawn(command, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn('setpriv', endingWithUs(command, args), { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
     const output: string[] = [];
     const errors: string[] = [];
     createInterface(child.stdout).on('line', (line) => {

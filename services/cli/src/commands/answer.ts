@@ -1,0 +1,5 @@
+/** What a command has to say, for scripts and for people. */
+export interface Answer {
+  json: unknown;
+  lines: string[];
+}

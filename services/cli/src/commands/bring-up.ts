@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { messageOf, OperatorError, SERVICES, type Environment, type Settings } from '#platform';
+import { playgroundUrl, webUrl } from '../addresses.js';
+import type { Claim } from '../home/claim.js';
+import { findBubblewrap } from '../programs/bubblewrap.js';
+import type { ChildSpec } from '../supervisor/child.js';
+import { listenProblem, LOOPBACK } from '../system/ports.js';
+import { tell } from '../system/terminal.js';
+import type { Plan } from './plan.js';
+
+const EXPLAIN_EVERY_MS = 20_000;
+
+/** Starts the children in the order they need each other, after the checks that cost nothing. */
+export async function bringUp(settings: Settings, plan: Plan, claim: Claim, stopping: AbortSignal): Promise<void> {
+  const { services, standIns } = plan;
+  if (services.includes('web')) await requireFreePort(settings.host, settings.port, 'ADJUTANT_PORT');
+  if (standIns.length) await requireFreePort(LOOPBACK, settings.playgroundPort, 'ADJUTANT_PLAYGROUND_PORT');
+  const sandboxes = services.includes('computers') && settings.computers === 'sandbox';
+  const bwrap = sandboxes ? await findBubblewrap(settings) : settings.bwrap;
+
+  const { natsUrl, databaseUrl } = await claim.startServers();
+  const own = { ...process.env, ADJUTANT_HOME: settings.home };
+  if (standIns.length) await claim.supervisor.start(ourChild('playground', [], own));
+  await claim.supervisor.start(
+    ourChild('services', standIns.includes('slack') ? [...services, '--seed'] : services, {
+      ...own,
+      ...(await standInVariables(settings, plan)),
+      NATS_URL: natsUrl,
+      DATABASE_URL: databaseUrl,
+      ADJUTANT_BWRAP: bwrap,
+    }),
+  );
+
+  // With only some services, health depends on processes that may be started later.
+  if (services.length === SERVICES.length) await untilHealthy(`${webUrl(settings)}/healthz`, stopping);
+  console.log(welcome(settings, plan));
+}
+
+async function requireFreePort(host: string, port: number, setting: string): Promise<void> {
+  const problem = await listenProblem(host, port);
+  if (problem === 'EADDRINUSE') throw new OperatorError(`port ${port} is in use; free it, or set another ${setting}`);
+  if (problem === 'EACCES') throw new OperatorError(`port ${port} needs root; set another ${setting}`);
+  if (problem) throw new OperatorError(`ADJUTANT_HOST is ${host}, which is no address of this machine (${problem})`);
+}
+
+const ourChild = (name: string, args: string[], env: Environment): ChildSpec => ({
+  name,
+  command: process.execPath,
+  args: [join(import.meta.dirname, `../children/${name}.js`), ...args],
+  env,
+  stopSignal: 'SIGTERM',
+});
+
+async function standInVariables({ home, playgroundPort: port }: Settings, { standIns }: Plan): Promise<Environment> {
+  if (!standIns.length) return {};
+  const { playgroundEnvironment } = await import('../../../playground/src/index.js');
+  const variables = playgroundEnvironment({ home, port });
+  return Object.fromEntries(standIns.flatMap((part) => Object.entries(variables[part])));
+}
+
+const Health = z.object({ unready: z.array(z.string()) });
+
+async function untilHealthy(url: string, signal: AbortSignal): Promise<void> {
+  for (let explainedAt = Date.now(); ; await sleep(100, undefined, { signal })) {
+    const unready = await fetch(url, { signal })
+      .then(async (response) => Health.parse(await response.json()).unready)
+      .catch((error: unknown) => [`web: ${messageOf(error)}`]);
+    if (!unready.length) return;
+    if (Date.now() - explainedAt < EXPLAIN_EVERY_MS) continue;
+    tell(`Still waiting for ${unready.join('; ')}`);
+    explainedAt = Date.now();
+  }
+}
+
+const PART_NAMES = { slack: 'Slack', github: 'GitHub', model: 'the model' };
+
+function welcome(settings: Settings, { services, standIns }: Plan): string {
+  const parts = new Intl.ListFormat('en').format(standIns.map((part) => PART_NAMES[part]));
+  return [
+    `Adjutant is running${services.length < SERVICES.length ? ` only ${services.join(', ')}` : ''}. Ctrl-C stops it.`,
+    ...(standIns.length ? [`  Playground  ${playgroundUrl(settings)}  (stands in for ${parts})`] : []),
+    `  Data, logs  ${settings.home}`,
+  ].join('\n');
+}

@@ -1,0 +1,61 @@
+import { access, constants, mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf, OperatorError, type Settings } from '#platform';
+import { ensureServers, type ServerUrls } from '../servers/servers.js';
+import { Supervisor } from '../supervisor/supervisor.js';
+import { tryLock, type Release } from '../system/lock.js';
+import { endProcess, startOf } from '../system/processes.js';
+import { readRunRecord, removeRunRecord, writeRunRecord } from './run-record.js';
+
+export async function makeHome(home: string): Promise<void> {
+  try {
+    await mkdir(home, { recursive: true, mode: 0o700 });
+    await access(home, constants.W_OK);
+  } catch (error) {
+    throw new OperatorError(`ADJUTANT_HOME must be a folder that you can write to (${messageOf(error)})`);
+  }
+}
+
+/** The sole right to run processes on a home. */
+export class Claim {
+  readonly supervisor: Supervisor;
+  private servers?: ServerUrls;
+
+  private constructor(
+    private readonly settings: Settings,
+    private readonly serving: boolean,
+    private readonly unlock: Release,
+  ) {
+    this.supervisor = new Supervisor(settings.home).on('spawned', () => this.record());
+    this.record();
+  }
+
+  /** Undefined if another process has the home. Ends whatever a killed one left running. */
+  static async take(settings: Settings, { serving }: { serving: boolean }): Promise<Claim | undefined> {
+    const unlock = await tryLock(join(settings.home, 'supervisor.lock'));
+    if (!unlock) return undefined;
+    for (const leftover of readRunRecord(settings.home)?.processes.reverse() ?? []) await endProcess(leftover);
+    return new Claim(settings, serving, unlock);
+  }
+
+  async startServers(): Promise<ServerUrls> {
+    this.servers = await ensureServers(this.settings, this.supervisor);
+    this.record();
+    return this.servers;
+  }
+
+  async release(): Promise<void> {
+    await this.supervisor.stop();
+    removeRunRecord(this.settings.home);
+    this.unlock();
+  }
+
+  private record(): void {
+    writeRunRecord(this.settings.home, {
+      owner: { pid: process.pid, started: startOf(process.pid) ?? '' },
+      serving: this.serving,
+      processes: this.supervisor.processes.map((child) => ({ ...child, started: startOf(child.pid) ?? '' })),
+      servers: this.servers,
+    });
+  }
+}

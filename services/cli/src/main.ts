@@ -1,0 +1,64 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { z } from 'zod';
+import { logger, messageOf, SERVICES, Settings } from '#platform';
+import type { Answer } from './commands/answer.js';
+import { REAL_GITHUB_FLAG, type StartOptions } from './commands/plan.js';
+import { printable, tell } from './system/terminal.js';
+
+const manifest = readFileSync(new URL('../../../../package.json', import.meta.url), 'utf8');
+const { version, description } = z.object({ version: z.string(), description: z.string() }).parse(JSON.parse(manifest));
+
+const program = new Command('adjutant').description(description).version(version).showSuggestionAfterError(false);
+
+// Each command is loaded only when called: the supervisor stays small, and `--help` quick.
+program
+  .command('start')
+  .description('run the servers, the playground and the services until stopped')
+  .option('--only <services>', `run only these, separated by commas: ${SERVICES.join(', ')}`)
+  .option(REAL_GITHUB_FLAG, "let the playground's people act on real GitHub")
+  .action(async (options: StartOptions) =>
+    (await import('./commands/start.js')).start(new Settings(process.env), options),
+  );
+
+function answering(name: string, summary: string, load: () => Promise<(settings: Settings) => Promise<Answer>>): void {
+  program
+    .command(name)
+    .description(summary)
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) => {
+      const settings = new Settings(process.env);
+      const { json, lines } = await (await load())(settings);
+      console.log(options.json ? JSON.stringify(json, null, 2) : lines.map(printable).join('\n'));
+    });
+}
+
+answering(
+  'status',
+  'show the processes, the lag and parked events',
+  async () => (await import('./commands/status.js')).status,
+);
+answering(
+  'export',
+  'print the tasks, handoffs and approvals',
+  async () => (await import('./commands/export.js')).exportRows,
+);
+answering(
+  'rebuild',
+  'empty the projections and replay the log',
+  async () => (await import('./commands/rebuild.js')).rebuild,
+);
+
+// A closed terminal or pipe must not crash the supervisor before it has stopped its children.
+for (const output of [process.stdout, process.stderr]) output.on('error', () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  logger('cli').debug({ err: error }, 'The command failed');
+  tell(`adjutant: ${messageOf(error)}`);
+  process.exitCode = 1;
+}
+// A start that is stopped half way still has a fetch or a probe under way, which must not keep it alive.
+process.stdout.write('', () => process.exit());

@@ -1,0 +1,34 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readIfPresent } from './files.js';
+
+export interface KnownProcess {
+  pid: number;
+  /** Tells it from a later process that is given the same pid. */
+  started: string;
+}
+
+/** Undefined when no living process has that pid. */
+export function startOf(pid: number): string | undefined {
+  const stat = readIfPresent(`/proc/${pid}/stat`);
+  // The name, in brackets, may itself hold spaces and brackets.
+  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  if (!fields || fields[0] === 'Z') return undefined;
+  return `${readIfPresent('/proc/sys/kernel/random/boot_id')?.trim()}:${fields[19]}`;
+}
+
+export const isAlive = ({ pid, started }: KnownProcess): boolean => startOf(pid) === started;
+
+const PATIENCE_MS = 10_000;
+
+/** Ends a process that is not our child, by force if asking does not. */
+export async function endProcess(target: KnownProcess): Promise<void> {
+  for (const signal of ['SIGINT', 'SIGKILL']) {
+    try {
+      if (isAlive(target)) process.kill(target.pid, signal);
+    } catch (error) {
+      if (isAlive(target)) throw error;
+    }
+    const deadline = Date.now() + PATIENCE_MS;
+    while (isAlive(target) && Date.now() < deadline) await sleep(25);
+  }
+}

@@ -1,0 +1,50 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import express, { type ErrorRequestHandler } from 'express';
+import { z } from 'zod';
+import { Bus, EventingAdmin } from '#eventing';
+import { logger, messageOf, OperatorError, Settings } from '#platform';
+import { health } from './health.js';
+import { webhooks } from './webhooks.js';
+
+const log = logger('web');
+
+@Injectable()
+export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly server: Server;
+
+  constructor(
+    private readonly settings: Settings,
+    bus: Bus,
+    admin: EventingAdmin,
+  ) {
+    const app = express().disable('x-powered-by').disable('etag');
+    app.get('/healthz', health(admin));
+    app.post('/github/webhooks', webhooks(bus));
+    app.use((_request, response) => void response.status(404).json({ error: 'There is no such page.' }));
+    app.use(answerErrors);
+    this.server = createServer(app);
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    const { host, port } = this.settings;
+    await once(this.server.listen(port, host), 'listening').catch((error: unknown) => {
+      throw new OperatorError(`Cannot listen on ADJUTANT_HOST and ADJUTANT_PORT: ${messageOf(error)}`);
+    });
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    const closed = new Promise((resolve) => this.server.close(resolve));
+    this.server.closeAllConnections();
+    await closed;
+  }
+}
+
+const ClientError = z.object({ status: z.number().min(400).max(499), message: z.string() });
+
+const answerErrors: ErrorRequestHandler = (error: unknown, request, response, _next) => {
+  const refused = ClientError.safeParse(error).data;
+  if (!refused) log.warn({ err: error }, `${request.method} ${request.path} failed`);
+  response.status(refused?.status ?? 503).json({ error: refused?.message ?? 'That failed. Try again later.' });
+};
