@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { Id, Title } from './ids.js';
+import { action, command, event, Nothing, query } from './message.js';
+import { BotAgent, CoordinatorAgent, Thread } from './turn.js';
+
+const bot = z.object({ owner: Id, name: Title });
+
+export class CreateBot extends command('bot.create', bot) {}
+export const BotEvent = z.discriminatedUnion('type', [event('bot.created', bot)]);
+export type BotEvent = z.infer<typeof BotEvent>;
+export type Bot = z.infer<typeof bot>;
+
+export class FindBot extends query('bot.find', z.object({ id: Id }), bot.optional()) {}
+
+export const Conversation = z.object({
+  agent: z.discriminatedUnion('kind', [BotAgent, CoordinatorAgent]),
+  owner: Id,
+  computerId: Id,
+});
+export type Conversation = z.infer<typeof Conversation>;
+
+export class OpenConversation extends command('conversation.open', Conversation) {}
+export const ConversationEvent = z.discriminatedUnion('type', [event('conversation.opened', Conversation)]);
+export type ConversationEvent = z.infer<typeof ConversationEvent>;
+
+export class FindConversation extends query('conversation.find', Thread, Conversation.optional()) {}
+
+/** Picks the agent for a Slack message and queues its turn. A refusal says, to the author, why nothing will run. */
+export class DeliverMessage extends action(
+  'conversation.deliver-message',
+  z.object({ thread: Thread, ts: z.string().min(1), direct: z.boolean(), author: Id, text: z.string() }),
+  Nothing,
+) {}
+
+export const coordinatorComputer = (projectId: string): string => `project-${projectId}`;

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { Id, Repo, Sha, TextRef, Time } from './ids.js';
+import { command, event, Nothing, query } from './message.js';
+import { Turn } from './turn.js';
+
+export const RefUpdate = z.object({
+  ref: z.string().max(300),
+  /** Absent when the ref is created. */
+  from: Sha.optional(),
+  /** Absent when the ref is deleted. */
+  to: Sha.optional(),
+  rewritesHistory: z.boolean(),
+  /** The task whose branch this is. */
+  taskId: Id.optional(),
+});
+export type RefUpdate = z.infer<typeof RefUpdate>;
+
+export const Push = z.object({
+  kind: z.literal('push'),
+  repo: Repo,
+  refs: z.array(RefUpdate).min(1).max(20),
+  /** The lists are cut to their first entries; the counts are whole. */
+  commits: z.array(z.object({ sha: Sha, subject: z.string().max(200) })).max(30),
+  commitCount: z.number(),
+  files: z.array(z.object({ path: z.string().max(300), added: z.number(), removed: z.number() })).max(40),
+  fileCount: z.number(),
+  added: z.number(),
+  removed: z.number(),
+  sensitivePaths: z.array(z.string().max(300)).max(20),
+  /** The held objects, in the object store. */
+  blob: z.string().optional(),
+});
+export type Push = z.infer<typeof Push>;
+
+export const DraftPullRequest = z.object({
+  kind: z.literal('pull-request'),
+  repo: Repo,
+  head: z.string().max(300),
+  base: z.string().max(300),
+  sha: Sha,
+  title: z.string().min(1).max(256),
+  body: TextRef,
+  taskId: Id.optional(),
+});
+export type DraftPullRequest = z.infer<typeof DraftPullRequest>;
+
+export const ApprovalAction = z.discriminatedUnion('kind', [Push, DraftPullRequest]);
+export type ApprovalAction = z.infer<typeof ApprovalAction>;
+
+export const tasksTouchedBy = (action: ApprovalAction): string[] => [
+  ...new Set((action.kind === 'push' ? action.refs : [action]).flatMap(({ taskId }) => taskId ?? [])),
+];
+
+/** The approver is the turn's requester. `parkAt` is when the card stops holding its turn, whatever has crashed. */
+const request = z.object({ turn: Turn, action: ApprovalAction, parkAt: Time, expiresAt: Time });
+const answer = z.object({ verdict: z.enum(['granted', 'denied']), by: Id });
+const withdrawal = z.object({ reason: z.string().max(500) });
+const result = z.object({ succeeded: z.boolean(), summary: z.string().max(2000), url: z.url().optional() });
+
+export class RequestApproval extends command('approval.request', request) {}
+export class AnswerApproval extends command('approval.answer', answer) {}
+export class ExpireApproval extends command('approval.expire', Nothing) {}
+export class WithdrawApproval extends command('approval.withdraw', withdrawal) {}
+/** Records what came of a granted action. */
+export class SettleApproval extends command('approval.settle', result) {}
+/** The call that asked has stopped waiting, so the outcome must come as a new turn. */
+export class ParkApproval extends command('approval.park', Nothing) {}
+/** The call that asked takes the outcome. Refused (`parked`, `no-outcome-yet`) when it may not. */
+export class CollectOutcome extends command('approval.collect', Nothing) {}
+
+export const ApprovalEvent = z.discriminatedUnion('type', [
+  event('approval.requested', request),
+  event('approval.answered', answer),
+  event('approval.expired', Nothing),
+  event('approval.withdrawn', withdrawal),
+  event('approval.settled', result),
+  event('approval.parked', z.object({ turn: Turn })),
+  /** The last event: how the outcome reaches the agent, and in which words. */
+  event(
+    'approval.closed',
+    z.object({ turn: Turn, taskIds: z.array(Id), via: z.enum(['call', 'turn']), note: z.string() }),
+  ),
+]);
+export type ApprovalEvent = z.infer<typeof ApprovalEvent>;
+
+export const Approval = request.extend({
+  status: z.enum(['pending', 'granted', 'denied', 'expired', 'withdrawn']),
+  withdrawnBecause: z.string().optional(),
+  result: result.optional(),
+  parked: z.boolean(),
+  closed: z.enum(['call', 'turn']).optional(),
+});
+export type Approval = z.infer<typeof Approval>;
+
+/** `outcome` is there once nothing more will happen, worded for the agent. */
+export const ApprovalView = Approval.extend({ id: Id, outcome: z.string().optional() });
+export type ApprovalView = z.infer<typeof ApprovalView>;
+
+export class FindApproval extends query('approval.find', z.object({ id: Id }), ApprovalView.optional()) {}
+/** The approvals of a turn whose outcome no call has collected. */
+export class ListUncollected extends query('approval.uncollected', z.object({ turnId: Id }), z.array(Id)) {}
+/** The oldest twenty cards that wait for a person. */
+export class ListPendingApprovals extends query(
+  'approval.pending',
+  z.object({ approver: Id }),
+  z.array(ApprovalView),
+) {}

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { BotEvent, ConversationEvent } from './agents.js';
+import { ApprovalEvent } from './approval.js';
+import { HandoffEvent } from './handoff.js';
+import { PersonEvent, WorkspaceEvent } from './identity.js';
+import { ProjectEvent, QueueEvent } from './project.js';
+import { TaskEvent } from './task.js';
+import { LaneEvent } from './turn.js';
+
+/** Every event the log can hold. */
+export const AnyEvent = z.discriminatedUnion('type', [
+  ApprovalEvent,
+  BotEvent,
+  ConversationEvent,
+  HandoffEvent,
+  LaneEvent,
+  PersonEvent,
+  ProjectEvent,
+  QueueEvent,
+  TaskEvent,
+  WorkspaceEvent,
+]);
+export type AnyEvent = z.infer<typeof AnyEvent>;
+export type EventType = AnyEvent['type'];

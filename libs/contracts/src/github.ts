@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { Id, Repo, Sha } from './ids.js';
+import { action, Nothing, query } from './message.js';
+
+/** What a person may do in a repo through the app. Refused, with the reason, when they may not even read it. */
+export class CheckRepoAccess extends query(
+  'github.repo-access',
+  z.object({ repo: Repo, personId: Id }),
+  z.object({ canWrite: z.boolean(), defaultBranch: z.string(), appCanChangeWorkflows: z.boolean() }),
+) {}
+
+/** A token for one repo's contents. One that writes is minted afresh each time. */
+export class MintRepoToken extends action(
+  'github.mint-repo-token',
+  z.object({ repo: Repo, write: z.boolean() }),
+  z.object({ token: z.string(), gitUrl: z.url() }),
+) {}
+
+/** A file on the default branch, in base64, or nothing when there is none. Refused above `maxBytes`. */
+export class ReadRepoFile extends query(
+  'github.repo-file',
+  z.object({ repo: Repo, path: z.string(), maxBytes: z.number() }),
+  z.base64().optional(),
+) {}
+
+export class ReadBranchHead extends query(
+  'github.branch-head',
+  z.object({ repo: Repo, branch: z.string().min(1) }),
+  Sha.optional(),
+) {}
+
+export const PullRequest = z.object({
+  number: z.number(),
+  url: z.url(),
+  state: z.enum(['open', 'closed', 'merged']),
+  head: z.string(),
+  sha: Sha,
+  base: z.string(),
+  title: z.string(),
+  body: z.string(),
+});
+export type PullRequest = z.infer<typeof PullRequest>;
+
+export class ReadPullRequest extends query(
+  'github.pull-request',
+  z.object({ repo: Repo, number: z.number().int() }),
+  PullRequest,
+) {}
+
+export class FindOpenPullRequest extends query(
+  'github.open-pull-request-of',
+  z.object({ repo: Repo, head: z.string() }),
+  PullRequest.optional(),
+) {}
+
+/** Opens a draft, or gives the pull request already open for that head. The text can mention nobody. */
+export class OpenPullRequest extends action(
+  'github.open-pull-request',
+  z.object({ repo: Repo, head: z.string(), base: z.string(), title: z.string(), body: z.string() }),
+  PullRequest,
+) {}
+
+/** Succeeds only once the delivery is stored or known to be of no use. Refused as `bad-signature` or `invalid`. */
+export class ReceiveWebhook extends action(
+  'github.receive-webhook',
+  z.object({ event: z.string(), signature: z.string(), body: z.string() }),
+  Nothing,
+) {}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { Id, Repo } from './ids.js';
+import { command, event, query } from './message.js';
+
+const project = z.object({
+  workspaceId: Id,
+  name: z.string().regex(/^[\w.-]{1,100}$/),
+  repo: Repo,
+  createdBy: Id,
+});
+const binding = z.object({ channel: z.string().min(1), by: Id });
+
+export class CreateProject extends command('project.create', project) {}
+export class BindChannel extends command('project.bind-channel', binding) {}
+export class NumberTask extends command('project.number-task', z.object({ taskId: Id })) {}
+
+export const TaskNumbered = event('project.task-numbered', z.object({ taskId: Id, number: z.number() }));
+export const ProjectEvent = z.discriminatedUnion('type', [
+  event('project.created', project),
+  event('project.channel-bound', binding),
+  TaskNumbered,
+]);
+export type ProjectEvent = z.infer<typeof ProjectEvent>;
+
+export const ProjectView = project.extend({ id: Id, channel: z.string().optional() });
+export type ProjectView = z.infer<typeof ProjectView>;
+
+export class FindProject extends query(
+  'project.find',
+  z.union([z.object({ id: Id }), z.object({ channel: z.string() })]),
+  ProjectView.optional(),
+) {}
+/** The projects in a person's workspaces, optionally only those of one repo. */
+export class ListProjects extends query(
+  'project.list',
+  z.object({ personId: Id, repo: Repo.optional() }),
+  z.array(ProjectView),
+) {}
+export class IsProjectRepo extends query('project.has-repo', z.object({ repo: Repo }), z.boolean()) {}
+
+/** One turn of a job, which holds a place from its start to its end. */
+const run = z.object({ runId: Id, taskId: Id });
+const placeRequest = run.extend({ places: z.number().int().min(1), resumed: z.boolean() });
+
+export class RequestPlace extends command('queue.request-place', placeRequest) {}
+export class ReleasePlace extends command('queue.release-place', z.object({ runId: Id })) {}
+
+export const QueueEvent = z.discriminatedUnion('type', [
+  event('queue.place-requested', placeRequest),
+  event('queue.place-granted', run),
+  event('queue.place-released', z.object({ runId: Id })),
+]);
+export type QueueEvent = z.infer<typeof QueueEvent>;

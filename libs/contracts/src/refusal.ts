@@ -1,0 +1,20 @@
+import type { z } from 'zod';
+
+/** A rule said no. Trying again will not help, and the message is fit to show to a person or a model. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function parseOrRefuse<S extends z.ZodType>(schema: S, value: unknown, what: string): z.output<S> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) =>
+    path.length ? `${path.join('.')}: ${message}` : message,
+  );
+  throw new Refusal('invalid', `Invalid ${what}. ${problems.slice(0, 5).join('; ')}`);
+}

@@ -1,0 +1,226 @@
+import { z } from 'zod';
+import { Id, Repo, Sha, TextRef, Title } from './ids.js';
+import { action, command, event, Nothing, query } from './message.js';
+import { JobKind, Thread, TurnOutcome } from './turn.js';
+
+export const TaskStatus = z.enum(['open', 'in_progress', 'needs_input', 'done', 'merged', 'abandoned']);
+export type TaskStatus = z.infer<typeof TaskStatus>;
+
+export const isClosed = (status: TaskStatus): boolean =>
+  status === 'done' || status === 'merged' || status === 'abandoned';
+
+export const Acceptance = z.string().trim().min(1).max(2000);
+export const Question = z.string().trim().min(1).max(2000);
+export const LongText = z.string().trim().min(1).max(100_000);
+
+const filing = z.object({
+  projectId: Id,
+  title: Title,
+  acceptance: Acceptance.optional(),
+  requester: Id,
+  /** The Slack thread it was asked in, which gets its card. Without one the card goes to the project's channel. */
+  thread: Thread.optional(),
+  /** The coordinator's conversation that carries it on. */
+  conversationId: Id,
+});
+const opening = filing.extend({ number: z.number(), repo: Repo, branch: z.string(), detail: TextRef });
+
+export const ProjectCommands = z.object({
+  setup: z.string().optional(),
+  build: z.string().optional(),
+  test: z.string().optional(),
+  dev: z.string().optional(),
+  devUrl: z.string().optional(),
+});
+export type ProjectCommands = z.infer<typeof ProjectCommands>;
+
+const dispatch = z.object({
+  jobId: Id,
+  kind: JobKind,
+  /** The member whose turn sent it out, who answers its cards. */
+  requester: Id,
+  instructions: TextRef.optional(),
+  commands: ProjectCommands,
+  places: z.number().int().min(1),
+  /** The commit a verifier checks. */
+  sha: Sha.optional(),
+});
+
+export const JobOutcome = z.object({
+  status: z.enum(['finished', 'blocked', 'failed', 'stopped']),
+  reason: z.string().optional(),
+});
+export type JobOutcome = z.infer<typeof JobOutcome>;
+
+export const Job = dispatch.extend({
+  status: z.enum(['queued', 'working', 'waiting', ...JobOutcome.shape.status.options]),
+  reason: z.string().optional(),
+  /** Its turns, oldest first. The last is the one queued or running. */
+  runIds: z.array(Id),
+  /** What its next turn must be told. */
+  notes: z.array(z.string()),
+  /** Its cards whose outcome it has yet to hear. */
+  waitsOn: z.array(Id),
+});
+export type Job = z.infer<typeof Job>;
+
+const pullRequest = z.object({ number: z.number(), url: z.url(), sha: Sha });
+const report = z.object({
+  jobId: Id,
+  result: z.enum(['pass', 'issues', 'blocked']),
+  summary: z.string().trim().min(1).max(2000),
+  report: TextRef.optional(),
+});
+export const Verdict = report.extend({ sha: Sha });
+export type Verdict = z.infer<typeof Verdict>;
+
+const card = z.object({ approvalId: Id });
+const cardClosing = card.extend({ resume: z.object({ jobId: Id, note: z.string() }).optional() });
+const landingEnd = card.extend({ landed: z.boolean(), sha: Sha.optional(), byJob: z.boolean() });
+const statusChange = z.object({ status: TaskStatus, question: Question.optional() });
+const run = z.object({ jobId: Id, runId: Id });
+
+export class OpenTask extends command('task.open', opening) {}
+export class AddDetail extends command('task.add-detail', z.object({ detail: TextRef })) {}
+export class Retitle extends command('task.retitle', z.object({ title: Title })) {}
+/** `seen` is what GitHub showed, and how many landings had begun before anyone looked. */
+export class SetStatus extends command(
+  'task.set-status',
+  statusChange.extend({ seen: z.object({ sha: Sha, landingsBegun: z.number() }).optional() }),
+) {}
+export class ObserveHead extends command('task.observe-head', z.object({ sha: Sha, landingsBegun: z.number() })) {}
+export class AddJob extends command('task.add-job', dispatch) {}
+export class StartRun extends command('task.start-run', z.object({ runId: Id })) {}
+export class EndRun extends command(
+  'task.end-run',
+  run.extend({ outcome: TurnOutcome, uncollectedCards: z.array(Id) }),
+) {}
+export class StopJob extends command('task.stop-job', Nothing) {}
+export class ReportVerdict extends command('task.report-verdict', report) {}
+export class OpenCard extends command('task.open-card', card) {}
+export class CloseCard extends command('task.close-card', cardClosing) {}
+/** Comes before any push to the task's branch. Refused once the task is merged or abandoned. */
+export class BeginLanding extends command('task.begin-landing', card) {}
+/** Comes only once it is known whether the push landed. `sha` is the new head, absent when the branch was deleted. */
+export class EndLanding extends command('task.end-landing', landingEnd) {}
+export class LinkPullRequest extends command('task.link-pull-request', pullRequest) {}
+
+export const TaskEvent = z.discriminatedUnion('type', [
+  event('task.opened', opening),
+  event('task.detail-added', z.object({ detail: TextRef })),
+  event('task.retitled', z.object({ title: Title })),
+  event('task.status-changed', statusChange),
+  event('task.job-added', dispatch),
+  event('task.run-queued', run.extend({ projectId: Id, places: z.number(), resumed: z.boolean() })),
+  event('task.run-started', run.extend({ notes: z.array(z.string()) })),
+  event('task.run-ended', run.extend({ projectId: Id, waitsOn: z.array(Id) })),
+  event('task.job-parked', z.object({ jobId: Id })),
+  event('task.job-ended', z.object({ jobId: Id, outcome: JobOutcome })),
+  event('task.verdict-reported', Verdict),
+  event('task.card-opened', card),
+  event('task.card-closed', cardClosing),
+  event('task.landing-begun', card),
+  event('task.landing-ended', landingEnd),
+  event('task.pull-request-linked', pullRequest),
+  event('task.head-moved', z.object({ sha: Sha })),
+  /** The coordinator is owed exactly one turn. Without a job, the cause is a change to the pull request. */
+  event('task.step-due', z.object({ jobId: Id.optional() })),
+]);
+export type TaskEvent = z.infer<typeof TaskEvent>;
+
+export const Task = opening.omit({ detail: true }).extend({
+  details: z.array(TextRef),
+  status: TaskStatus,
+  question: z.string().optional(),
+  jobs: z.array(Job),
+  openCards: z.array(Id),
+  closedCards: z.array(Id),
+  openLandings: z.array(Id),
+  landingsBegun: z.number(),
+  pullRequest: pullRequest.optional(),
+  verdict: Verdict.optional(),
+  automaticSteps: z.number(),
+});
+export type Task = z.infer<typeof Task>;
+
+export const TaskStage = z.enum([
+  'accepted',
+  'working',
+  'needs-input',
+  'pull-request-opened',
+  'verified',
+  'done',
+  'abandoned',
+]);
+export type TaskStage = z.infer<typeof TaskStage>;
+
+export const STAGE_LABELS: Record<TaskStage, string> = {
+  accepted: 'Accepted',
+  working: 'Working',
+  'needs-input': 'Needs your input',
+  'pull-request-opened': 'Pull request opened',
+  verified: 'Verified',
+  done: 'Done',
+  abandoned: 'Abandoned',
+};
+
+export const TaskView = Task.extend({ id: Id, stage: TaskStage, verdictIsStale: z.boolean() });
+export type TaskView = z.infer<typeof TaskView>;
+
+export const TaskSummary = TaskView.pick({
+  id: true,
+  projectId: true,
+  number: true,
+  title: true,
+  status: true,
+  stage: true,
+  question: true,
+  requester: true,
+  pullRequest: true,
+});
+export type TaskSummary = z.infer<typeof TaskSummary>;
+
+/** A task's engineers share a computer and a session, so a fix round starts where the last one ended. */
+export const seatOf = (taskId: string, { kind, jobId }: Pick<Job, 'kind' | 'jobId'>): string =>
+  kind === 'engineer' ? `engineer-${taskId}` : `verifier-${jobId}`;
+
+export class FileTask extends action('task.file', filing.extend({ taskId: Id, detail: LongText }), TaskView) {}
+/** Reads the pull request's head on GitHub when the status asked for is done. */
+export class UpdateTask extends action(
+  'task.update',
+  z.object({
+    taskId: Id,
+    title: Title.optional(),
+    detail: LongText.optional(),
+    status: TaskStatus.exclude(['merged']).optional(),
+    question: Question.optional(),
+  }),
+  TaskView,
+) {}
+/** Reads the project file, and for a verifier pins the pull request's head. */
+export class DispatchJob extends action(
+  'task.dispatch-job',
+  z.object({ taskId: Id, jobId: Id, kind: JobKind, requester: Id, instructions: LongText.optional() }),
+  TaskView,
+) {}
+
+export class FindTask extends query(
+  'task.find',
+  z.union([
+    z.object({ id: Id }),
+    z.object({ projectId: Id, number: z.number().int() }),
+    z.object({ repo: Repo, branch: z.string() }),
+  ]),
+  TaskView.optional(),
+) {}
+/** Newest first, a hundred at most. */
+export class ListTasks extends query(
+  'task.list',
+  z.object({
+    projectId: Id.optional(),
+    requester: Id.optional(),
+    statuses: z.array(TaskStatus).optional(),
+    beforeNumber: z.number().int().optional(),
+  }),
+  z.array(TaskSummary),
+) {}

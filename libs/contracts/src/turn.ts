@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { Id, TextRef } from './ids.js';
+import { command, event, query } from './message.js';
+
+export const JobKind = z.enum(['engineer', 'verifier']);
+export type JobKind = z.infer<typeof JobKind>;
+
+export const BotAgent = z.object({ kind: z.literal('bot'), botId: Id });
+export const CoordinatorAgent = z.object({ kind: z.literal('coordinator'), projectId: Id });
+const JobAgent = z.object({
+  kind: JobKind,
+  projectId: Id,
+  taskId: Id,
+  jobId: Id,
+  /** False on a job's first turn, which is the one that sets up the clone. */
+  resumed: z.boolean(),
+});
+export const Agent = z.discriminatedUnion('kind', [BotAgent, CoordinatorAgent, JobAgent]);
+export type Agent = z.infer<typeof Agent>;
+export type JobAgent = z.infer<typeof JobAgent>;
+
+export const isJob = (agent: Agent): agent is JobAgent => agent.kind === 'engineer' || agent.kind === 'verifier';
+
+/** The bot or project whose texts these are, so that deleting it can purge them. */
+export const textOwnerOf = (agent: Agent): string => (agent.kind === 'bot' ? agent.botId : agent.projectId);
+
+export const Thread = z.object({ channel: z.string().min(1), ts: z.string().min(1) });
+export type Thread = z.infer<typeof Thread>;
+
+/** Where a turn's answer and cards go: a Slack thread, or wherever the task's card is. */
+export const Audience = z.discriminatedUnion('kind', [
+  Thread.extend({ kind: z.literal('thread') }),
+  z.object({ kind: z.literal('task'), taskId: Id }),
+]);
+export type Audience = z.infer<typeof Audience>;
+
+export const Turn = z.object({
+  id: Id,
+  /** Names the SDK session that the turn resumes. */
+  conversationId: Id,
+  agent: Agent,
+  computerId: Id,
+  /** The person it acts for, who alone answers its cards. */
+  requester: Id,
+  prompt: TextRef,
+  audience: Audience,
+  /** The Slack message it answers, if one started it. */
+  messageTs: z.string().optional(),
+});
+export type Turn = z.infer<typeof Turn>;
+
+export const TurnOutcome = z.object({
+  /** `parked`: a card waits. `blocked`: a set-up step failed, so the agent never started. */
+  status: z.enum(['finished', 'parked', 'blocked', 'failed', 'stopped']),
+  reason: z.string().max(2000).optional(),
+});
+export type TurnOutcome = z.infer<typeof TurnOutcome>;
+
+/** A lane runs one turn at a time. A project's coordinator has one lane; any other conversation has its own. */
+export const laneOf = ({ agent, conversationId }: Pick<Turn, 'agent' | 'conversationId'>): string =>
+  agent.kind === 'coordinator' ? `project-${agent.projectId}` : conversationId;
+
+const queueing = z.object({ turn: Turn });
+const ending = z.object({ turnId: Id, outcome: TurnOutcome });
+
+export class QueueTurn extends command('lane.queue-turn', queueing) {}
+/** Gives a running turn to one run of a worker. Refused for any other (`claimed-by-another`, `turn-not-running`). */
+export class ClaimTurn extends command('lane.claim-turn', z.object({ turnId: Id, workerRun: Id })) {}
+/** The first ending counts, and later ones change nothing. */
+export class EndTurn extends command('lane.end-turn', ending) {}
+
+export const queueTurn = (turn: Turn): QueueTurn => new QueueTurn(laneOf(turn), { turn }, turn.id);
+export const endTurn = (turn: Turn, outcome: TurnOutcome): EndTurn =>
+  new EndTurn(laneOf(turn), { turnId: turn.id, outcome }, `end-${turn.id}`);
+
+export const LaneEvent = z.discriminatedUnion('type', [
+  event('lane.turn-queued', queueing.extend({ ahead: z.number() })),
+  event('lane.turn-started', queueing),
+  event('lane.turn-claimed', z.object({ turnId: Id, workerRun: Id })),
+  event('lane.turn-ended', z.object({ turn: Turn, outcome: TurnOutcome })),
+]);
+export type LaneEvent = z.infer<typeof LaneEvent>;
+
+export const RunningTurn = z.object({ turn: Turn, workerRun: Id.optional() });
+export type RunningTurn = z.infer<typeof RunningTurn>;
+
+/** Read from the lane itself, so a turn that has just ended is never reported as running. */
+export class FindRunningTurn extends query('lane.running-turn', z.object({ laneId: Id }), RunningTurn.optional()) {}
+export class ListRunningTurns extends query(
+  'lane.running-turns',
+  z.object({ computerId: Id.optional() }),
+  z.array(RunningTurn),
+) {}
+
+/** Text as it is written, over core NATS. `offset` is its place in the reply, which shows a gap or a fresh start. */
+export const ReplyDelta = z.object({ turnId: Id, offset: z.number().int().min(0), text: z.string() });
+export type ReplyDelta = z.infer<typeof ReplyDelta>;
+export const REPLY_DELTAS = 'reply-deltas';
