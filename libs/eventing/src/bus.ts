@@ -1,0 +1,109 @@
+import { Injectable } from '@nestjs/common';
+import { ErrorCode, NatsError, type Msg } from 'nats';
+import { z } from 'zod';
+import { parseOrRefuse, Refusal, type Message, type MessageClass, type StreamCommand } from '#contracts';
+import { logger, messageOf } from '#platform';
+import { Cause, causedBy, currentCause } from './cause.js';
+import { Connection, encode, Unavailable } from './connection.js';
+import { commandIdOf } from './event-store.js';
+import { nobodyListens } from './live.js';
+import { onAbort, pause, within } from './signals.js';
+
+const log = logger('bus');
+
+const DEADLINE_MS = 60_000;
+const RETRY_MS = 100;
+
+const Call = z.object({
+  streamId: z.string().optional(),
+  id: z.string().optional(),
+  data: z.unknown(),
+  cause: Cause.optional(),
+});
+const Answer = z.object({
+  result: z.unknown().optional(),
+  refusal: z.object({ code: z.string(), message: z.string() }).optional(),
+  failure: z.string().optional(),
+});
+type Answer = z.infer<typeof Answer>;
+
+const isStreamCommand = (message: Message): message is StreamCommand => 'streamId' in message;
+
+/** Carries commands and queries to the service that owns them, over NATS even within one process. */
+@Injectable()
+export class Bus {
+  private readonly closing = new AbortController();
+
+  constructor(private readonly connection: Connection) {}
+
+  /** Waits for an owner that is starting or restarting. A rule's no arrives as a `Refusal`. */
+  readonly send = async <R>(message: Message<R>): Promise<R> => {
+    const target = isStreamCommand(message) ? { streamId: message.streamId, id: commandIdOf(message) } : {};
+    const call = encode({ ...target, data: message.data, cause: currentCause() });
+    const deadline = Date.now() + DEADLINE_MS;
+    do {
+      const answer = await this.attempt(message.type, call, deadline);
+      if (answer?.refusal) throw new Refusal(answer.refusal.code, answer.refusal.message);
+      if (answer?.failure !== undefined) throw new Error(`${message.type} failed: ${answer.failure}`);
+      if (answer) return message.result.parse(answer.result);
+      await pause(RETRY_MS, this.closing.signal);
+    } while (Date.now() < deadline && !this.closing.signal.aborted);
+    throw new Unavailable(`No service answered ${message.type}`);
+  };
+
+  serve(type: MessageClass, execute: (message: Message) => Promise<unknown>): void {
+    this.connection.nats.subscribe(`call.${type.type}`, {
+      queue: 'services',
+      callback: (_error, request) =>
+        void answer(type, request, execute)
+          .then((reply) => this.respond(request, reply))
+          .catch((error: unknown) => log.debug({ type: type.type }, messageOf(error))),
+    });
+  }
+
+  /** From now on a call that finds no owner fails at once. */
+  stopWaiting(): void {
+    this.closing.abort();
+  }
+
+  private respond(request: Msg, reply: Answer): void {
+    const bytes = encode(reply);
+    const fits = bytes.length <= (this.connection.nats.info?.max_payload ?? Infinity);
+    request.respond(fits ? bytes : encode({ failure: `its answer of ${bytes.length} bytes is too large to send` }));
+  }
+
+  /** Gives nothing when the call may not have arrived. */
+  private attempt(type: string, call: Uint8Array, deadline: number): Promise<Answer | undefined> {
+    return within([this.connection.dropped], async ({ signal }) => {
+      if (signal.aborted) return undefined;
+      const dropped = new Promise<undefined>((resolve) => onAbort(signal, () => resolve(undefined)));
+      try {
+        const timeout = Math.max(1, deadline - Date.now());
+        const reply = await Promise.race([this.connection.nats.request(`call.${type}`, call, { timeout }), dropped]);
+        return reply && Answer.parse(reply.json());
+      } catch (error) {
+        const code = error instanceof NatsError ? (error.code as ErrorCode) : undefined;
+        if (code === ErrorCode.MaxPayloadExceeded) throw new Refusal('too-long', `The ${type} request is too large.`);
+        if (nobodyListens(error) || code === ErrorCode.Timeout) return undefined;
+        throw error;
+      }
+    });
+  }
+}
+
+async function answer(
+  type: MessageClass,
+  request: Msg,
+  execute: (message: Message) => Promise<unknown>,
+): Promise<Answer> {
+  try {
+    const { streamId, id, data, cause } = parseOrRefuse(Call, request.json(), type.type);
+    const parts = type.kind === 'command' ? [streamId, data, id] : [data];
+    const run = (): Promise<unknown> => execute(new type(...(parts as never[])));
+    return { result: await (cause ? causedBy(cause, run) : run()) };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: { code: error.code, message: error.message } };
+    log.warn({ type: type.type, err: error }, 'A request failed');
+    return { failure: messageOf(error) };
+  }
+}

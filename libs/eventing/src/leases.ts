@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { logger, messageOf } from '#platform';
+import { Buckets, type Bucket } from './buckets.js';
+import { Connection } from './connection.js';
+import { Live } from './live.js';
+import { pause, within } from './signals.js';
+
+const log = logger('leases');
+
+const CONTEND_MS = 500;
+const CHECK_MS = 2000;
+const FROZEN_MS = 15_000;
+
+/**
+ * One process at a time runs each named piece of work. The bucket names the holder, and the holder proves it lives
+ * by answering. So a killed one is replaced at once, and holding a lease writes nothing to disk.
+ */
+@Injectable()
+export class Leases {
+  private readonly self = randomUUID();
+  private readonly holders: Bucket<string>;
+  private readonly closing = new AbortController();
+  private readonly running: Promise<void>[] = [];
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly live: Live,
+    buckets: Buckets,
+  ) {
+    this.holders = buckets.open('leases', z.string());
+    live.listen(`holder.${this.self}`, z.unknown(), () => true);
+  }
+
+  /** Runs `work` whenever this process holds the lease, and again if it ends. It must end when the signal aborts. */
+  keep(name: string, work: (signal: AbortSignal) => Promise<void>): void {
+    this.running.push(this.contend(name, work));
+  }
+
+  async releaseAll(): Promise<void> {
+    this.closing.abort();
+    await Promise.all(this.running);
+  }
+
+  private async contend(name: string, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const { signal: closing } = this.closing;
+    let failures = 0;
+    while (!closing.aborted) {
+      try {
+        await this.connection.whenUp(closing);
+        await within([closing, this.connection.dropped], async (scope) => {
+          if (!(await this.acquire(name))) return;
+          void this.watchHold(name, scope);
+          await work(scope.signal);
+        });
+        failures = 0;
+      } catch (error) {
+        if (closing.aborted) return;
+        // The first failures are usually a server that is restarting.
+        log[++failures % 20 === 3 ? 'error' : 'debug']({ lease: name }, messageOf(error));
+      }
+      await pause(CONTEND_MS, closing);
+    }
+  }
+
+  private async acquire(name: string): Promise<boolean> {
+    const { value: holder, revision } = await this.holders.entry(name);
+    if (holder === this.self) return true;
+    const lives =
+      holder && (await this.live.request(`holder.${holder}`, {}, z.boolean(), FROZEN_MS).catch(() => false));
+    return !lives && this.holders.swap(name, revision, this.self);
+  }
+
+  private async watchHold(name: string, scope: AbortController): Promise<void> {
+    while (!scope.signal.aborted) {
+      await pause(CHECK_MS, scope.signal);
+      if (!scope.signal.aborted && (await this.holders.get(name).catch(() => this.self)) !== this.self) scope.abort();
+    }
+  }
+}

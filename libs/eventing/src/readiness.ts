@@ -1,0 +1,17 @@
+import type { ValueProvider } from '@nestjs/common';
+import type { Context } from './context.js';
+
+type Check = (context: Context) => string | undefined | Promise<string | undefined>;
+
+export class Readiness {
+  constructor(
+    readonly service: string,
+    readonly check: Check,
+  ) {}
+}
+
+/** A further condition for a service to count as ready. The check gives what is missing, or nothing. */
+export const readiness = (service: string, check: Check): ValueProvider => ({
+  provide: Symbol(`readiness:${service}`),
+  useValue: new Readiness(service, check),
+});

@@ -1,0 +1,33 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Id, textOwnerOf, TranscriptEntry, type Agent } from '#contracts';
+import { Connection, encode, TEXTS } from './connection.js';
+
+const Numbered = z.object({ number: z.number(), entry: TranscriptEntry });
+
+interface TurnName {
+  id: string;
+  agent: Agent;
+}
+
+const subjectOf = ({ id, agent }: TurnName): string => `${TEXTS}.${textOwnerOf(agent)}.transcript.${Id.parse(id)}`;
+
+@Injectable()
+export class Transcripts {
+  constructor(private readonly connection: Connection) {}
+
+  /** `number` orders a turn's entries, and an entry sent again under its number counts once. */
+  async append(turn: TurnName, number: number, entry: TranscriptEntry): Promise<void> {
+    await this.connection.jetstream.publish(subjectOf(turn), encode({ number, entry }));
+  }
+
+  async read(turn: TurnName): Promise<TranscriptEntry[]> {
+    const entries = new Map<number, TranscriptEntry>();
+    let message = await this.connection.next(TEXTS, subjectOf(turn), 0);
+    for (; message; message = await this.connection.next(TEXTS, subjectOf(turn), message.seq)) {
+      const { number, entry } = Numbered.parse(message.json());
+      if (!entries.has(number)) entries.set(number, entry);
+    }
+    return [...entries].sort(([a], [b]) => a - b).map(([, entry]) => entry);
+  }
+}

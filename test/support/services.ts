@@ -1,0 +1,22 @@
+import { startServices } from '#eventing';
+import { Settings } from '#platform';
+import type { Servers } from './servers.js';
+
+/** Runs the given Nest modules in this process, on real NATS and PostgreSQL. */
+export const runServices = (
+  servers: Servers,
+  services: Parameters<typeof startServices>[0]['services'],
+  env: Record<string, string | undefined> = {},
+  options = {},
+) =>
+  startServices({
+    settings: new Settings({
+      ADJUTANT_HOME: servers.home,
+      ADJUTANT_BWRAP: process.env.ADJUTANT_BWRAP,
+      NATS_URL: servers.natsUrl,
+      DATABASE_URL: servers.databaseUrl,
+      ...env,
+    }),
+    services,
+    ...options,
+  });
