@@ -1,0 +1,88 @@
+import { Refusal, tasksTouchedBy } from '#contracts';
+import type {
+  AnswerApproval,
+  Approval,
+  ApprovalEvent,
+  CollectOutcome,
+  ExpireApproval,
+  ParkApproval,
+  RequestApproval,
+  SettleApproval,
+  WithdrawApproval,
+} from '#contracts';
+import type { Decider } from '#eventing';
+import { outcomeOf } from './outcome.js';
+
+type ApprovalCommand =
+  RequestApproval | AnswerApproval | ExpireApproval | WithdrawApproval | SettleApproval | ParkApproval | CollectOutcome;
+
+const TOO_LATE = {
+  granted: 'This was already approved.',
+  denied: 'This was already declined.',
+  expired: 'This card has expired, and nothing ran. Ask again in the thread for a new one.',
+  withdrawn: 'This card was withdrawn, and nothing ran.',
+};
+
+export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
+  name: 'approval',
+
+  decide(state, { type, data }) {
+    if (type === 'approval.request') return state ? [] : [{ type: 'approval.requested', data }];
+    if (!state) throw new Refusal('unknown-approval', 'There is no such request.');
+    const pending = state.status === 'pending';
+    switch (type) {
+      case 'approval.answer':
+        if (data.by !== state.turn.requester) {
+          throw new Refusal('not-the-approver', 'Only the person who asked for this work can answer this card.');
+        }
+        if (data.verdict === state.status) return []; // People double-click.
+        if (state.status !== 'pending') throw new Refusal('already-answered', TOO_LATE[state.status]);
+        return withDelivery(state, { type: 'approval.answered', data });
+      case 'approval.expire':
+        return pending ? withDelivery(state, { type: 'approval.expired', data }) : [];
+      case 'approval.withdraw':
+        return pending ? withDelivery(state, { type: 'approval.withdrawn', data }) : [];
+      case 'approval.settle':
+        if (state.status !== 'granted') throw new Refusal('not-granted', 'This request was not approved.');
+        return state.result ? [] : withDelivery(state, { type: 'approval.settled', data });
+      case 'approval.park':
+        if (state.parked || state.closed) return [];
+        return withDelivery(state, { type: 'approval.parked', data: { turn: state.turn } });
+      case 'approval.collect':
+        if (state.parked) throw new Refusal('parked', 'The outcome will come as a new turn.');
+        if (!outcomeOf(state)) throw new Refusal('no-outcome-yet', 'This request is still open.');
+        return state.closed ? [] : closing(state, 'call');
+    }
+  },
+
+  evolve(state, { type, data }) {
+    if (type === 'approval.requested') return { ...data, status: 'pending', parked: false };
+    if (!state) return undefined;
+    switch (type) {
+      case 'approval.answered':
+        return { ...state, status: data.verdict };
+      case 'approval.expired':
+        return { ...state, status: 'expired' };
+      case 'approval.withdrawn':
+        return { ...state, status: 'withdrawn', withdrawnBecause: data.reason };
+      case 'approval.settled':
+        return { ...state, result: data };
+      case 'approval.parked':
+        return { ...state, parked: true };
+      case 'approval.closed':
+        return { ...state, closed: data.via };
+    }
+  },
+};
+
+/** Whichever comes second, the parking or the outcome, sends the outcome on as a new turn. */
+function withDelivery(state: Approval, event: ApprovalEvent): ApprovalEvent[] {
+  const next = approval.evolve(state, event);
+  return [event, ...(next?.parked ? closing(next, 'turn') : [])];
+}
+
+function closing(state: Approval, via: 'call' | 'turn'): ApprovalEvent[] {
+  const note = outcomeOf(state);
+  const taskIds = tasksTouchedBy(state.action);
+  return note ? [{ type: 'approval.closed', data: { turn: state.turn, taskIds, via, note } }] : [];
+}

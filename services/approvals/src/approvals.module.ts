@@ -1,0 +1,34 @@
+import { Module } from '@nestjs/common';
+import {
+  AnswerApproval,
+  CollectOutcome,
+  ExpireApproval,
+  ParkApproval,
+  RequestApproval,
+  SettleApproval,
+  WithdrawApproval,
+} from '#contracts';
+import { handlersFor } from '#eventing';
+import { approval } from './approval.js';
+import { approvalQueries } from './approval.queries.js';
+import { parkAndExpireWhenDue, parkCardsOfEndedTurns } from './approval.reactors.js';
+import { ApprovalRows } from './approval.rows.js';
+
+@Module({
+  providers: [
+    ...handlersFor(approval, [
+      RequestApproval,
+      AnswerApproval,
+      ExpireApproval,
+      WithdrawApproval,
+      SettleApproval,
+      ParkApproval,
+      CollectOutcome,
+    ]),
+    ...approvalQueries,
+    ApprovalRows,
+    parkCardsOfEndedTurns,
+    parkAndExpireWhenDue,
+  ],
+})
+export class ApprovalsModule {}
