@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { parseOrRefuse, type Turn } from '#contracts';
+import type { Context } from '#eventing';
+import type { Brief } from '#worker-protocol';
+
+export interface Caller extends Context {
+  /** Who is acting. It comes from the turn's key, never from the call. */
+  turn: Turn;
+  /** The same for a call that is sent again, so ids derived from it make the repeat harmless. */
+  callId: string;
+}
+
+export interface Tool {
+  definition: Brief['tools'][number];
+  /** Gives text, or an object that the model reads as JSON. A `Refusal` reaches the model as the reason. */
+  run(input: unknown, caller: Caller): Promise<string | object>;
+}
+
+export function tool<S extends z.ZodObject>(spec: {
+  name: string;
+  description: string;
+  input: S;
+  run(input: z.output<S>, caller: Caller): Promise<string | object>;
+}): Tool {
+  const { name, description } = spec;
+  const input = spec.input.strict();
+  const { $schema, ...parameters } = z.toJSONSchema(input, { io: 'input' });
+  return {
+    definition: { name, description, parameters },
+    run: (raw, caller) => spec.run(parseOrRefuse(input, raw ?? {}, `arguments for ${name}`) as z.output<S>, caller),
+  };
+}

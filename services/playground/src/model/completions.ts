@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
+import { z } from 'zod';
+
+const Content = z
+  .union([z.string(), z.array(z.object({ text: z.string().optional() }))])
+  .nullish()
+  .transform((content) => (Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : (content ?? '')));
+
+/** The part of a Chat Completions request that a script goes by. */
+export const CompletionRequest = z
+  .object({
+    messages: z.array(z.object({ role: z.string(), content: Content })).min(1),
+    tools: z.array(z.object({ function: z.object({ name: z.string() }) })).default([]),
+  })
+  .transform(({ messages, tools }) => {
+    const asked = messages.findLastIndex(({ role }) => role === 'user');
+    return {
+      messages,
+      tools: tools.map((tool) => tool.function.name),
+      /** The turn's message. */
+      prompt: messages[asked]?.content ?? '',
+      /** What this turn's tool calls have given so far. */
+      results: messages.slice(asked).flatMap(({ role, content }) => (role === 'tool' ? [content] : [])),
+    };
+  });
+export type CompletionRequest = z.infer<typeof CompletionRequest>;
+
+export type Completion = { text: string } | { tool: string; input: unknown };
+
+export function streamCompletion(response: ServerResponse, completion: Completion): void {
+  const id = randomUUID();
+  const emit = (delta: object, finish_reason: string | null = null): void => {
+    const choices = [{ index: 0, delta, finish_reason }];
+    const chunk = { id, object: 'chat.completion.chunk', created: 0, model: 'scripted', choices };
+    response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+  };
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  if ('text' in completion) {
+    for (const content of completion.text.split(/(?<=\s)(?=\S)/)) emit({ role: 'assistant', content });
+    emit({}, 'stop');
+  } else {
+    const call = { name: completion.tool, arguments: JSON.stringify(completion.input) };
+    emit({ role: 'assistant', tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: call }] });
+    emit({}, 'tool_calls');
+  }
+  response.end('data: [DONE]\n\n');
+}

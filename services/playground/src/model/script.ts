@@ -1,0 +1,124 @@
+import type { Completion, CompletionRequest } from './completions.js';
+
+const SCRIPTED = [
+  'The model in this playground is scripted, so I cannot answer that.',
+  'I can show one whole job. Send `Hand the shop project this: add a footer` in a direct message, or comment ' +
+    '`@adjutant add a footer` on the GitHub issue. Every tool call in it really runs.',
+  'To connect a real model, start Adjutant with `ADJUTANT_MODEL_URL`, `ADJUTANT_MODEL_KEY` and `ADJUTANT_MODEL` set ' +
+    'to an OpenAI-compatible endpoint.',
+].join('\n\n');
+
+const FOOTER = {
+  title: 'Add a footer',
+  request: 'Please add a footer to the home page.',
+  acceptance: 'The home page ends with a footer that names the shop, and the tests pass.',
+};
+
+const FOOTER_TEST = `import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+test('the home page has a footer', () => {
+  assert.match(readFileSync('public/index.html', 'utf8'), /<footer>.*Acme Shop/);
+});`;
+
+const ADD_FOOTER = `set -e
+grep -q '<footer>' public/index.html || sed -i 's|^</body>|  <footer>Thanks for visiting Acme Shop.</footer>\\n&|' public/index.html
+cat > test/footer.test.js <<'END'
+${FOOTER_TEST}
+END
+node --test > /dev/null
+git add -A
+git diff --cached --quiet || git commit -q -m 'Add a footer to the home page'`;
+
+const say = (text: string): Completion => ({ text });
+const call = (tool: string, input: object = {}): Completion => ({ tool, input });
+// In a subshell, because the runtime keeps one shell for the whole session.
+const shell = (description: string, command: string): Completion =>
+  call('bash', { description, command: `(\n${command}\n)` });
+
+const asksForFooter = (text: string): boolean => /add\s+a\s+footer/i.test(text);
+const exitedCleanly = (output = ''): boolean => /exit code 0\b/.test(output);
+const taskIn = (text = ''): number => Number(/(?:task #|"task": ?)(\d+)/i.exec(text)?.[1]);
+
+function bot({ prompt, results }: CompletionRequest): Completion {
+  const project = /hand\s+the\s+(\S+)\s+project\s+this/i.exec(prompt)?.[1];
+  if (!project || !asksForFooter(prompt)) return say(SCRIPTED);
+  const [projects, sent] = results;
+  if (projects === undefined) return call('list_projects');
+  if (sent === undefined) return call('send_to_project', { project, ...FOOTER });
+  return taskIn(sent)
+    ? say(`I handed it to **${project}** as task #${taskIn(sent)}. Its card in this thread follows the work.`)
+    : say(`I could not hand it over. ${sent}`);
+}
+
+function coordinator({ prompt, results }: CompletionRequest): Completion {
+  const about = /^(?:New|About|The (engineer|verifier) on|The pull request of) task #(\d+)/m.exec(prompt);
+  const task = Number(about?.[2]);
+  if (about?.[1] || about?.[0].startsWith('The pull')) return moveOn(task, about[1] === 'verifier', results);
+  if (!asksForFooter(prompt)) {
+    const isNew = about?.[0].startsWith('New') && !results.length;
+    return isNew ? call('update_task', { task, status: 'abandoned' }) : say(SCRIPTED);
+  }
+  if (about) return sendEngineer(task, results[0]);
+  const [created, dispatched] = results;
+  if (created === undefined) {
+    return call('create_task', { title: FOOTER.title, detail: FOOTER.request, acceptance: FOOTER.acceptance });
+  }
+  return taskIn(created) ? sendEngineer(taskIn(created), dispatched) : say(created);
+}
+
+function sendEngineer(task: number, result: string | undefined): Completion {
+  if (result === undefined) return call('dispatch_worker', { task, instructions: FOOTER.request });
+  return say(taskIn(result) ? `An engineer is on task #${task}. You will be asked before anything is pushed.` : result);
+}
+
+function moveOn(task: number, afterVerifier: boolean, [status, outcome]: string[]): Completion {
+  if (status === undefined) return call('worker_status', { task });
+  const [step, report] = nextStep(task, afterVerifier, status);
+  if (outcome === undefined) return step;
+  return say(taskIn(outcome) ? report : outcome);
+}
+
+function nextStep(task: number, afterVerifier: boolean, status: string): [Completion, string] {
+  if (/"result": ?"pass"/.test(status) && /"stale": ?false/.test(status)) {
+    return [call('update_task', { task, status: 'done' }), `Task #${task} is done: the verifier passed its head.`];
+  }
+  if (status.includes('"pullRequest"') && (!afterVerifier || /"stale": ?true/.test(status))) {
+    return [call('dispatch_verifier', { task }), 'The draft pull request is open. A verifier is checking its head.'];
+  }
+  const question = 'There is no verified pull request. Should I send an engineer to add a footer again?';
+  return [call('update_task', { task, status: 'needs_input', question }), `Task #${task} needs your input.`];
+}
+
+function engineer({ prompt, results }: CompletionRequest): Completion {
+  const latest = results.at(-1) ?? prompt;
+  if (/Your pull request .* was approved\./.test(latest)) return say('I added the footer and a test for it.');
+  if (/Your push .* was approved\./.test(latest) || (results.length === 2 && exitedCleanly(latest))) {
+    const body = 'Adds a footer to the home page, with a test that it is there.';
+    return call('create_pull_request', { title: FOOTER.title, body });
+  }
+  if (/Your (push|pull request) /.test(latest)) return say(`I stopped. ${/Your p.*/.exec(latest)?.[0]}`);
+  if (results.length === 0) return shell('Add the footer and its test', ADD_FOOTER);
+  if (results.length === 1 && exitedCleanly(latest)) return shell('Push the branch', 'git push -u origin HEAD');
+  return say(`I stopped.\n\n${latest}`);
+}
+
+function verifier({ results }: CompletionRequest): Completion {
+  const [checked, reported] = results;
+  if (checked === undefined) return shell('Run the tests', "node --test && grep '<footer>' public/index.html");
+  if (reported !== undefined) return say(reported);
+  const [result, summary] = exitedCleanly(checked)
+    ? ['pass', 'The home page has a footer that names the shop, and the tests pass.']
+    : ['issues', 'The tests fail, or the home page has no footer.'];
+  return call('report_verdict', { result, summary, report: checked });
+}
+
+/** Stands in for a model. It tells which agent is asking by the tools on offer, and goes by their real results. */
+export function playScript(request: CompletionRequest): Completion {
+  if (request.tools.includes('send_to_project')) return bot(request);
+  if (request.tools.includes('dispatch_worker')) return coordinator(request);
+  if (request.tools.includes('report_verdict')) return verifier(request);
+  if (request.tools.includes('create_pull_request')) return engineer(request);
+  return say(SCRIPTED);
+}
