@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import {
+  CompletionRequest,
+  streamCompletion,
+  type Completion,
+} from '../../services/playground/src/model/completions.js';
+import { playScript } from '../../services/playground/src/model/script.js';
+
+export { playScript };
+
+export type ModelRequest = CompletionRequest & {
+  model: string;
+  headers: IncomingHttpHeaders;
+  /** Settles when the answer is over, or its caller has gone. */
+  closed: Promise<unknown>;
+};
+
+/** `status` is an HTTP error. `partial` streams that text and then never ends. */
+export type ModelAnswer = Completion | { status: number; message?: string } | { partial: string };
+export type Script = (request: ModelRequest) => ModelAnswer | Promise<ModelAnswer>;
+
+const KEY = 'sk-the-real-model-key';
+
+function respond(response: ServerResponse, answer: ModelAnswer) {
+  if ('status' in answer) {
+    response.writeHead(answer.status, { 'content-type': 'application/json', 'retry-after': '0' });
+    response.end(JSON.stringify({ error: { message: answer.message ?? 'The model says no.' } }));
+  } else if ('partial' in answer) {
+    const choices = [{ index: 0, delta: { role: 'assistant', content: answer.partial }, finish_reason: null }];
+    const chunk = { id: 'partial', object: 'chat.completion.chunk', created: 0, model: 'scripted', choices };
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).write(`data: ${JSON.stringify(chunk)}\n\n`);
+  } else streamCompletion(response, answer);
+}
+
+/** A local OpenAI-compatible server. Give `env` to the product; assign `script` to change the answers. */
+export async function startModel(script: Script = playScript) {
+  const server = createServer(async (request, response) => {
+    const closed = new Promise((resolve) => response.once('close', resolve));
+    try {
+      if (request.url !== '/v1/chat/completions') return respond(response, { status: 404 });
+      if (request.headers.authorization !== `Bearer ${KEY}`) return respond(response, { status: 401 });
+      const body = (await json(request)) as { model: string };
+      const asked = { ...CompletionRequest.parse(body), model: body.model, headers: request.headers, closed };
+      model.requests.push(asked);
+      respond(response, await model.script(asked));
+    } catch (error) {
+      respond(response, { status: 400, message: `The test's script failed: ${error}` });
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const model = {
+    url,
+    key: KEY,
+    env: { ADJUTANT_MODEL_URL: url, ADJUTANT_MODEL_KEY: KEY, ADJUTANT_MODEL: 'scripted' },
+    requests: [] as ModelRequest[],
+    script,
+    async stop() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+  return model;
+}
