@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { BotEvent, ConversationEvent } from './agents.js';
 import { ApprovalEvent } from './approval.js';
+import { ComputerEvent } from './computer.js';
 import { HandoffEvent } from './handoff.js';
 import { PersonEvent, WorkspaceEvent } from './identity.js';
+import { IssueEvent } from './issue.js';
 import { ProjectEvent, QueueEvent } from './project.js';
 import { TaskEvent } from './task.js';
 import { LaneEvent } from './turn.js';
@@ -11,8 +13,10 @@ import { LaneEvent } from './turn.js';
 export const AnyEvent = z.discriminatedUnion('type', [
   ApprovalEvent,
   BotEvent,
+  ComputerEvent,
   ConversationEvent,
   HandoffEvent,
+  IssueEvent,
   LaneEvent,
   PersonEvent,
   ProjectEvent,

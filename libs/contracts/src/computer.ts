@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { Id, Time } from './ids.js';
+import { command, event, Nothing, query } from './message.js';
+
+const why = z.object({ reason: z.string().min(1).max(1500) });
+const use = z.object({ turnId: Id, jobId: Id.optional() });
+/** `idleUntil` is when the computer stops if nothing uses it again. */
+const release = z.object({ turnId: Id, idleUntil: Time });
+const dismissal = z.object({ jobIds: z.array(Id).min(1), keepDisk: z.boolean() });
+
+/** The id of the running computer that was given this credential. */
+export class IdentifyComputer extends query('computer.identify', z.object({ credential: z.string() }), Id.optional()) {}
+
+/**
+ * Stops a computer even while it is in use. Turns that its worker had claimed fail with `reason`, a sentence for
+ * people. The others get a fresh start.
+ */
+export class StopComputer extends command('computer.stop', why) {}
+
+export class UseComputer extends command('computer.use', use) {}
+export class ReleaseComputer extends command('computer.release', release) {}
+/** These jobs need the computer no more. It goes once their turns have ended, unless another job has used it since. */
+export class DismissComputer extends command('computer.dismiss', dismissal) {}
+export class StopIdleComputer extends command('computer.stop-idle', z.object({ now: Time })) {}
+/** For a computer that runs although the log says it does not. */
+export class StopStrayComputer extends command('computer.stop-stray', Nothing) {}
+/** For turns that still wait on a stopped computer. Refused (`keeps-stopping`) after a few tries. */
+export class RestartComputer extends command('computer.restart', Nothing) {}
+
+export class RecordComputerStart extends command('computer.record-start', Nothing) {}
+export class RecordComputerStartFailure extends command('computer.record-start-failure', why) {}
+export class RecordComputerStop extends command('computer.record-stop', Nothing) {}
+/** `boot` counts its starts, so that late news of one death cannot touch a later start. */
+export class RecordComputerDeath extends command('computer.record-death', why.extend({ boot: z.number().int() })) {}
+export class RecordComputerRemoval extends command('computer.record-removal', Nothing) {}
+
+export const ComputerEvent = z.discriminatedUnion('type', [
+  event('computer.used', use),
+  event('computer.released', release),
+  event('computer.dismissed', dismissal),
+  event('computer.start-wanted', Nothing),
+  event('computer.started', Nothing),
+  event('computer.start-failed', why),
+  /** A new turn calls off a stop that is not forced. */
+  event('computer.stop-wanted', why.extend({ forced: z.boolean() })),
+  event('computer.stopped', why),
+  event('computer.removal-wanted', Nothing),
+  event('computer.removed', Nothing),
+]);
+export type ComputerEvent = z.infer<typeof ComputerEvent>;
