@@ -5,8 +5,7 @@ import { LogFile, logPath } from './log-file.js';
 
 const FAILED_STARTS_ALLOWED = 8;
 const STEADY_MS = 30_000;
-
-const backOffMs = (setbacks: number): number => Math.min(100 * 2 ** setbacks, 5000);
+const MOST_DOUBLINGS = 6;
 
 interface Events {
   spawned: [];
@@ -21,7 +20,10 @@ export class Supervisor extends EventEmitter<Events> {
   private readonly children = new Map<string, Child>();
   private readonly stopping = new AbortController();
 
-  constructor(private readonly home: string) {
+  constructor(
+    private readonly home: string,
+    private readonly pace = { backOffMs: 100 },
+  ) {
     super();
   }
 
@@ -64,7 +66,7 @@ export class Supervisor extends EventEmitter<Events> {
 
       child = undefined;
       for (let attempt = 1; !child; attempt++) {
-        await sleep(backOffMs(setbacks++), undefined, { signal });
+        await sleep(this.pace.backOffMs * 2 ** Math.min(setbacks++, MOST_DOUBLINGS), undefined, { signal });
         child = await launch().catch((error) => {
           if (attempt === FAILED_STARTS_ALLOWED) throw error;
           return undefined;
