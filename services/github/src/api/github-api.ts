@@ -1,0 +1,150 @@
+import { createPrivateKey } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { App } from '@octokit/app';
+import type { Octokit } from '@octokit/core';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { Refusal } from '#contracts';
+import { OperatorError, Settings } from '#platform';
+import { explainFailure, ifMissing, isRefusal } from './failures.js';
+import { octokitAt } from './octokit.js';
+
+// Half a token's life, so one that is handed out lasts through a long fetch.
+const TOKEN_CACHE_MS = 30 * 60 * 1000;
+
+const Installation = z.object({ id: z.number(), permissions: z.record(z.string(), z.string()) });
+type Installation = z.infer<typeof Installation>;
+
+type Purpose = 'api' | 'fetch' | 'push';
+type Route = `${'GET' | 'POST' | 'PATCH'} ${string}`;
+type Parameters = Record<string, unknown>;
+
+interface Clients {
+  app: App;
+  /** Has no credentials of its own: each request brings its repo's token. */
+  plain: Octokit;
+  settings: NonNullable<Settings['github']>;
+}
+
+export const mayChangeWorkflows = ({ permissions }: Installation): boolean => permissions.workflows === 'write';
+
+/** The app's way to GitHub. Every token reaches one repo. */
+@Injectable()
+export class GitHubApi {
+  private readonly configured?: Clients;
+  private readonly tokens = new LRUCache<string, string>({ max: 1000, ttl: TOKEN_CACHE_MS });
+  private knownSlug?: string;
+
+  constructor({ github: settings }: Settings) {
+    if (!settings) return;
+    const Octokit = octokitAt(settings.apiUrl);
+    const webhooks = settings.webhookSecret ? { secret: settings.webhookSecret } : undefined;
+    const app = new App({ appId: settings.appId, privateKey: checkedKey(settings.privateKey), webhooks, Octokit });
+    this.configured = { app, plain: new Octokit(), settings };
+  }
+
+  /** Calls a route below `/repos/OWNER/REPO`. A read is retried; a write that may have landed never is. */
+  async call<T>(repo: string, route: Route, answer: z.ZodType<T>, parameters: Parameters = {}): Promise<T> {
+    const request = route.startsWith('GET') ? {} : { retries: 0 };
+    const send = async (): Promise<T> => {
+      const headers = { authorization: `token ${await this.token(repo, 'api')}` };
+      const url = route.replace(' ', ' /repos/{owner}/{repo}');
+      return parsed(
+        answer,
+        this.clients.plain.request(url, { ...parameters, ...partsOf(repo), headers, request }),
+        repo,
+      );
+    };
+    try {
+      return await send();
+    } catch (error) {
+      if (!isRefusal(error, 'github-credentials')) throw error;
+      // The tokens were revoked, as when the app is installed anew. A request that met a 401 did nothing.
+      for (const purpose of ['api', 'fetch']) this.tokens.delete(`${purpose} ${repo}`);
+      return send();
+    }
+  }
+
+  async token(repo: string, purpose: Purpose): Promise<string> {
+    const key = `${purpose} ${repo}`;
+    const cached = this.tokens.get(key);
+    if (cached) return cached;
+    const installation = await this.installation(repo);
+    const minting = this.clients.app.octokit.request('POST /app/installations/{installation_id}/access_tokens', {
+      installation_id: installation.id,
+      repositories: [partsOf(repo).repo],
+      permissions: permissionsFor(purpose, installation),
+    });
+    const { token } = await parsed(z.object({ token: z.string() }), minting, repo);
+    if (purpose !== 'push') this.tokens.set(key, token);
+    return token;
+  }
+
+  async installation(repo: string): Promise<Installation> {
+    const lookup = this.clients.app.octokit.request('GET /repos/{owner}/{repo}/installation', partsOf(repo));
+    const installation = await parsed(Installation, lookup, repo).catch(ifMissing);
+    if (installation) return installation;
+    throw new Refusal('app-not-installed', `${repo} does not exist, or the GitHub App is not installed on it.`);
+  }
+
+  /** The name that people mention. The app's own login is this with `[bot]` after it. */
+  async slug(): Promise<string> {
+    this.knownSlug ??= (
+      await parsed(z.object({ slug: z.string() }), this.clients.app.octokit.request('GET /app'))
+    ).slug;
+    return this.knownSlug;
+  }
+
+  gitUrl(repo: string): string {
+    return `${this.clients.settings.url}/${repo}.git`;
+  }
+
+  async checkSignature(body: string, signature: string): Promise<void> {
+    const { app, settings } = this.clients;
+    if (!settings.webhookSecret) {
+      throw new Refusal('bad-signature', 'No webhook is accepted until ADJUTANT_GITHUB_WEBHOOK_SECRET is set.');
+    }
+    if (!body || !signature || !(await app.webhooks.verify(body, signature))) {
+      throw new Refusal('bad-signature', "The webhook's signature does not match its body.");
+    }
+  }
+
+  private get clients(): Clients {
+    if (this.configured) return this.configured;
+    throw new Refusal(
+      'github-credentials',
+      'GitHub is not set up. Set ADJUTANT_GITHUB_APP_ID and ADJUTANT_GITHUB_PRIVATE_KEY.',
+    );
+  }
+}
+
+export function partsOf(fullName: string): { owner: string; repo: string } {
+  const [owner = '', repo = ''] = fullName.split('/');
+  return { owner, repo };
+}
+
+function permissionsFor(purpose: Purpose, installation: Installation): Record<string, 'read' | 'write'> | undefined {
+  if (purpose === 'api') return undefined;
+  if (purpose === 'fetch') return { contents: 'read' };
+  return mayChangeWorkflows(installation) ? { contents: 'write', workflows: 'write' } : { contents: 'write' };
+}
+
+async function parsed<T>(answer: z.ZodType<T>, request: Promise<{ data: unknown }>, repo?: string): Promise<T> {
+  const { data } = await request.catch((error: unknown) => {
+    throw explainFailure(error, repo);
+  });
+  const result = answer.safeParse(data);
+  if (!result.success) throw new Error(`GitHub gave an unexpected answer: ${z.prettifyError(result.error)}`);
+  return result.data;
+}
+
+function checkedKey(setting: string): string {
+  // Environment files often hold the key on one line.
+  const key = setting.replaceAll('\\n', '\n');
+  try {
+    createPrivateKey(key);
+    return key;
+  } catch {
+    throw new OperatorError("ADJUTANT_GITHUB_PRIVATE_KEY must be the whole text of the app's .pem file");
+  }
+}

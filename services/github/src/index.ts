@@ -1,0 +1,1 @@
+export { GitHubModule } from './github.module.js';

@@ -1,0 +1,21 @@
+import { expect, test } from '@jest/globals';
+import MarkdownIt from 'markdown-it';
+import { lineAddressedTo } from './mention.js';
+import { statusText } from './notice-text.js';
+
+const task = { number: 3, stage: 'working', status: 'in_progress', openCards: [], verdictIsStale: false };
+
+test("a model's question cannot mention, link or name anyone in Slack", () => {
+  const question = 'Ask <@U012AB> in <#C1|secret>?\n```\n@ben ![x](https://example.com/x.png)';
+  const text = statusText({ ...task, stage: 'needs-input', status: 'needs_input', question }, 'adjutant');
+  expect(text).toContain('Ask someone in a channel?');
+  expect(text).not.toContain('@ben');
+  expect(new MarkdownIt().render(text)).not.toContain('<img');
+  expect(lineAddressedTo('adjutant', text)).toBeUndefined();
+});
+
+test('a verdict names its commit, and says when the branch has left it', () => {
+  const verdict = { result: 'pass', sha: 'abcdef1'.padEnd(40, '0'), summary: 'All good.' };
+  expect(statusText({ ...task, verdict }, 'adjutant')).toContain('The verifier passed abcdef1.\n');
+  expect(statusText({ ...task, verdict, verdictIsStale: true }, 'adjutant')).toContain('The branch has changed since.');
+});

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { FindOpenPullRequest, OpenPullRequest, ReadPullRequest, Refusal, type PullRequest } from '#contracts';
+import { handler } from '#eventing';
+import { clip } from '#platform';
+import { ifMissing } from '../api/failures.js';
+import { GitHubApi, partsOf } from '../api/github-api.js';
+import { silenceMentions } from '../api/silence-mentions.js';
+
+const TITLE_LENGTH = 256;
+const BODY_LENGTH = 65_536;
+const ATTEMPTS = 2;
+
+const Pull = z
+  .object({
+    number: z.number(),
+    html_url: z.url(),
+    state: z.enum(['open', 'closed']),
+    merged_at: z.string().nullable(),
+    head: z.object({ ref: z.string(), sha: z.string() }),
+    base: z.object({ ref: z.string() }),
+    title: z.string(),
+    body: z.string().nullable(),
+  })
+  .transform((pull): PullRequest => ({
+    number: pull.number,
+    url: pull.html_url,
+    state: pull.merged_at ? 'merged' : pull.state,
+    head: pull.head.ref,
+    sha: pull.head.sha,
+    base: pull.base.ref,
+    title: pull.title,
+    body: pull.body ?? '',
+  }));
+
+async function findOpen(github: GitHubApi, repo: string, head: string): Promise<PullRequest | undefined> {
+  const query = { state: 'open', head: `${partsOf(repo).owner}:${head}` };
+  return (await github.call(repo, 'GET /pulls', z.array(Pull), query)).find((pull) => pull.head === head);
+}
+
+async function openOnce(
+  github: GitHubApi,
+  { repo, head, base, ...text }: OpenPullRequest['data'],
+): Promise<PullRequest> {
+  const title = clip(silenceMentions(text.title), TITLE_LENGTH);
+  const body = clip(silenceMentions(text.body), BODY_LENGTH);
+  let pull = await findOpen(github, repo, head);
+  for (let attempt = 1; !pull; attempt++) {
+    try {
+      pull = await github.call(repo, 'POST /pulls', Pull, { head, base, title, body, draft: true });
+    } catch (error) {
+      // The answer may have been lost, or another request may have come first.
+      pull = await findOpen(github, repo, head);
+      if (!pull && (error instanceof Refusal || attempt === ATTEMPTS)) throw error;
+    }
+  }
+  return pull;
+}
+
+export const pullRequestHandlers = [
+  handler(ReadPullRequest, async ({ data: { repo, number } }, { get }) => {
+    const pull = await get(GitHubApi).call(repo, 'GET /pulls/{number}', Pull, { number }).catch(ifMissing);
+    if (!pull) throw new Refusal('unknown-pull-request', `${repo} has no pull request ${number}.`);
+    return pull;
+  }),
+  handler(FindOpenPullRequest, ({ data: { repo, head } }, { get }) => findOpen(get(GitHubApi), repo, head)),
+  handler(OpenPullRequest, ({ data }, { get }) => openOnce(get(GitHubApi), data)),
+];

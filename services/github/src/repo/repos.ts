@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { CheckRepoAccess, FindPerson, MintRepoToken, ReadBranchHead, ReadRepoFile, Refusal, Sha } from '#contracts';
+import { handler } from '#eventing';
+import { ifMissing } from '../api/failures.js';
+import { GitHubApi, mayChangeWorkflows } from '../api/github-api.js';
+import { permissionOf } from './permission.js';
+
+// The file travels in one NATS message, in base64.
+const LARGEST_FILE_BYTES = 700_000;
+
+const RepoDetails = z.object({ default_branch: z.string() });
+const Ref = z.object({ object: z.object({ sha: Sha }) });
+const Contents = z.union([
+  z.array(z.unknown()),
+  z.object({ type: z.string(), size: z.number(), content: z.string().default('') }),
+]);
+
+export const repoHandlers = [
+  handler(CheckRepoAccess, async ({ data: { repo, personId } }, { send, get }) => {
+    const account = (await send(new FindPerson({ id: personId })))?.github;
+    if (!account) throw new Refusal('not-signed-in', `Working on ${repo} needs a GitHub sign-in, and there is none.`);
+    const github = get(GitHubApi);
+    const permission = await permissionOf(github, repo, account);
+    if (permission === 'none') {
+      throw new Refusal('no-repo-access', `The GitHub account ${account.login} has no access to ${repo}.`);
+    }
+    const [details, installation] = await Promise.all([
+      github.call(repo, 'GET ', RepoDetails),
+      github.installation(repo),
+    ]);
+    return {
+      canWrite: permission === 'write',
+      defaultBranch: details.default_branch,
+      appCanChangeWorkflows: mayChangeWorkflows(installation),
+    };
+  }),
+
+  handler(MintRepoToken, async ({ data: { repo, write } }, { get }) => {
+    const github = get(GitHubApi);
+    return { token: await github.token(repo, write ? 'push' : 'fetch'), gitUrl: github.gitUrl(repo) };
+  }),
+
+  handler(ReadRepoFile, async ({ data: { repo, path, maxBytes } }, { get }) => {
+    const entry = await get(GitHubApi).call(repo, 'GET /contents/{path}', Contents, { path }).catch(ifMissing);
+    if (!entry) return undefined;
+    if (Array.isArray(entry) || entry.type !== 'file')
+      throw new Refusal('not-a-file', `${path} in ${repo} is not a file.`);
+    const limit = Math.min(maxBytes, LARGEST_FILE_BYTES);
+    if (entry.size > limit) {
+      throw new Refusal('too-long', `${path} in ${repo} is ${entry.size} bytes long, and the limit is ${limit}.`);
+    }
+    return entry.content.replace(/\s/g, '');
+  }),
+
+  handler(ReadBranchHead, async ({ data: { repo, branch } }, { get }) => {
+    const ref = await get(GitHubApi)
+      .call(repo, 'GET /git/ref/{ref}', Ref, { ref: `heads/${branch}` })
+      .catch(ifMissing);
+    return ref?.object.sha;
+  }),
+];
