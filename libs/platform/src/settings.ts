@@ -62,6 +62,7 @@ const variables = z.object({
   ADJUTANT_HOLD_SECONDS: seconds(0, 20).default(20),
   ADJUTANT_STALL_SECONDS: seconds(1, DAY).default(300),
   ADJUTANT_CARD_SECONDS: seconds(1, 365 * DAY).default(14 * DAY),
+  ADJUTANT_PUSH_MEBIBYTES: numberBetween(1, 2000, 'a number of mebibytes').default(200),
 });
 
 type Variables = z.infer<typeof variables>;
@@ -91,6 +92,8 @@ export class Settings {
   readonly stallSeconds: number;
   /** How long a card waits for an answer before it expires. */
   readonly cardSeconds: number;
+  /** The largest push that is held for a card. */
+  readonly pushMebibytes: number;
 
   constructor(environment: Environment) {
     const env = parseVariables(environment);
@@ -107,6 +110,7 @@ export class Settings {
     this.holdSeconds = env.ADJUTANT_HOLD_SECONDS;
     this.stallSeconds = env.ADJUTANT_STALL_SECONDS;
     this.cardSeconds = env.ADJUTANT_CARD_SECONDS;
+    this.pushMebibytes = env.ADJUTANT_PUSH_MEBIBYTES;
     if (env.ADJUTANT_MODEL_URL) {
       this.model = { url: env.ADJUTANT_MODEL_URL, name: env.ADJUTANT_MODEL ?? 'default', key: env.ADJUTANT_MODEL_KEY };
     }
