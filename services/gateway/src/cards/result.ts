@@ -1,0 +1,10 @@
+import { Refusal, type SettleApproval } from '#contracts';
+import { clip } from '#platform';
+
+export type Result = SettleApproval['data'];
+
+/** A refusal is a result. Anything else is thrown on, to be tried again. */
+export function failureFrom(error: unknown): Result {
+  if (!(error instanceof Refusal)) throw error;
+  return { succeeded: false, summary: clip(error.message, 2000) };
+}

@@ -1,0 +1,11 @@
+import { CheckRepoAccess, FindTask, isJob, type Turn } from '#contracts';
+import type { Context } from '#eventing';
+import { checkMayUse, type Access } from './rules.js';
+
+/** Asked anew each time, so that access taken away on GitHub ends here too. Refused when the turn may not even read. */
+export async function accessOf({ agent, requester }: Turn, named: string, { send }: Context): Promise<Access> {
+  const task = isJob(agent) ? await send(new FindTask({ id: agent.taskId })) : undefined;
+  checkMayUse({ agent, task, repo: named });
+  const repo = task?.repo ?? named;
+  return { repo, agent, task, ...(await send(new CheckRepoAccess({ repo, personId: requester }))) };
+}

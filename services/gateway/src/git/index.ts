@@ -1,0 +1,8 @@
+import type { Provider } from '@nestjs/common';
+import { carryOutWhenGranted } from '../cards/carry-out.js';
+import { GitProxy } from './git-proxy.js';
+import { Mirrors } from './mirrors.js';
+
+export { GitProxy };
+
+export const gitProviders: Provider[] = [GitProxy, Mirrors, carryOutWhenGranted];

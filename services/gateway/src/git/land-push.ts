@@ -1,0 +1,81 @@
+import { BeginLanding, EndLanding, FindTask, isJob, Refusal, tasksTouchedBy } from '#contracts';
+import type { Push, RefUpdate, Turn } from '#contracts';
+import type { Context } from '#eventing';
+import { clip } from '#platform';
+import { failureFrom, type Result } from '../cards/result.js';
+import { accessOf } from './access.js';
+import { Mirrors, type Mirror } from './mirrors.js';
+import { pushUpstream, refusalIn } from './push-upstream.js';
+import { branchOf, isAncestor, shortName, shortSha, type Refs } from './repository.js';
+import { checkMayWrite } from './rules.js';
+
+/** `heads` is where the refs stand, when someone has built on the push since it landed. */
+type Landing = Result & { heads?: Refs };
+
+/** Safe to repeat from any point. While it is unknown whether the push landed, it throws and the landings stay open. */
+export async function landPush(approvalId: string, turn: Turn, push: Push, context: Context): Promise<Result> {
+  const begun: string[] = [];
+  const attempt = async (): Promise<Landing> => {
+    for (const taskId of tasksTouchedBy(push)) {
+      await context.send(new BeginLanding(taskId, { approvalId }));
+      begun.push(taskId);
+    }
+    // A landing that an earlier attempt ended would leave a push made now unrecorded.
+    const tasks = await Promise.all(begun.map((id) => context.send(new FindTask({ id }))));
+    const mayPush = tasks.every((task) => task?.openLandings.includes(approvalId));
+    return lookThenPush(turn, push, mayPush, context);
+  };
+  const { heads, ...result }: Landing = await attempt().catch(failureFrom);
+
+  const landed = result.succeeded;
+  for (const { ref, to, taskId } of push.refs) {
+    if (!taskId || !begun.includes(taskId)) continue;
+    const sha = landed ? (heads?.get(ref) ?? to) : undefined;
+    await context.send(new EndLanding(taskId, { approvalId, landed, sha, byJob: isJob(turn.agent) }));
+  }
+  return result;
+}
+
+async function lookThenPush(turn: Turn, push: Push, mayPush: boolean, context: Context): Promise<Landing> {
+  const mirrors = context.get(Mirrors);
+  const mirror = await mirrors.refresh(push.repo);
+  const earlier = await judge(push, mirror);
+  if (earlier) return earlier;
+  if (!mayPush) throw new Refusal('not-landed', 'GitHub did not take the push.');
+  checkMayWrite(await accessOf(turn, push.repo, context));
+
+  const answer = await pushUpstream(push, mirror, context);
+  if (answer.status === 0) return success(push);
+  const seen = await judge(push, await mirrors.refresh(push.repo));
+  if (seen) return seen;
+  const refusal = refusalIn(answer);
+  if (refusal) return { succeeded: false, summary: refusal };
+  throw new Error(`The push to ${push.repo} did not get through: ${clip(answer.stderr, 500)}`);
+}
+
+/** What GitHub's refs say of a push. Nothing while they all stand where they stood. */
+async function judge(push: Push, mirror: Mirror): Promise<Landing | undefined> {
+  const moved = push.refs.find(({ ref, from }) => mirror.refs.get(ref) !== from);
+  if (!moved) return undefined;
+  const arrivals = await Promise.all(push.refs.map((update) => hasArrived(update, mirror)));
+  if (arrivals.every(Boolean)) return { ...success(push), heads: mirror.refs };
+  return {
+    succeeded: false,
+    summary: `${shortName(moved.ref)} moved on GitHub while the card waited, so nothing was pushed.`,
+  };
+}
+
+async function hasArrived({ ref, from, to }: RefUpdate, { dir, refs }: Mirror): Promise<boolean> {
+  const now = refs.get(ref);
+  if (now === to) return true;
+  if (!to || !now || branchOf(ref) === undefined) return false;
+  // Someone may have built on it between the push and this look. A branch that always had the commit proves nothing.
+  return (await isAncestor(dir, to, now)) && !(from && (await isAncestor(dir, to, from)));
+}
+
+function success({ refs }: Push): Result {
+  const said = refs.map(({ ref, to }) =>
+    to ? `Pushed ${shortSha(to)} to ${shortName(ref)}.` : `Deleted ${shortName(ref)}.`,
+  );
+  return { succeeded: true, summary: clip(said.join(' '), 2000) };
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { FindOpenPullRequest, FindTask, idFrom, isJob, Refusal, Repo, textOwnerOf } from '#contracts';
+import type { DraftPullRequest } from '#contracts';
+import { cardFor, hold, HELD } from '../cards/hold.js';
+import { accessOf } from '../git/access.js';
+import { Mirrors } from '../git/mirrors.js';
+import { branchRef, mergeBase } from '../git/repository.js';
+import { checkMayWrite, checkTaskIsLive } from '../git/rules.js';
+import { tool, type Caller } from '../tools/tool.js';
+import { linkToTask } from './link.js';
+
+const Branch = z.string().min(1).max(255);
+
+const input = z.object({
+  title: z.string().trim().min(1).max(256),
+  body: z.string().max(60_000).describe('What changed, why, and how it was checked, in Markdown.'),
+  repo: Repo.optional().describe("As owner/repo. An engineer leaves it out: it is the task's."),
+  head: Branch.optional().describe("The pushed branch. An engineer leaves it out: it is the task's."),
+  base: Branch.optional().describe("The branch to merge into. The repo's default branch when left out."),
+});
+
+type Target = Pick<DraftPullRequest, 'repo' | 'head' | 'base' | 'taskId'>;
+
+export const createPullRequest = tool({
+  name: 'create_pull_request',
+  description:
+    'Open a draft pull request for a branch that you have already pushed. The person you work for approves it ' +
+    'first. If they do not answer at once your turn ends, and you are told the outcome later.',
+  input,
+  async run({ title, body, ...named }, caller) {
+    const since = Date.now();
+    const { turn, send, texts } = caller;
+    const target = await targetOf(named, caller);
+
+    const open = await send(new FindOpenPullRequest({ repo: target.repo, head: target.head }));
+    if (open) {
+      await linkToTask(target.taskId, open, caller);
+      return `Pull request #${open.number} is already open for ${target.head}, and shows every push to it: ${open.url}`;
+    }
+
+    const sha = await headToPropose(target, caller);
+    const bodyRef = await texts.put(textOwnerOf(turn.agent), idFrom('pull-request', turn.id, body), body);
+    const action: DraftPullRequest = { kind: 'pull-request', ...target, sha, title, body: bodyRef };
+    const { id } = await cardFor(turn, action, caller);
+    return (await hold({ id, turn, action, since }, caller))?.outcome ?? `Your pull request is ${HELD}`;
+  },
+});
+
+async function targetOf(named: Partial<Target>, caller: Caller): Promise<Target> {
+  const { turn, send } = caller;
+  const own = isJob(turn.agent) ? await send(new FindTask({ id: turn.agent.taskId })) : undefined;
+  const [repo, head] = [named.repo ?? own?.repo, named.head ?? own?.branch];
+  if (!repo || !head) throw new Refusal('invalid', 'Give both repo and head.');
+  const access = await accessOf(turn, repo, caller);
+  checkMayWrite(access);
+  const base = named.base ?? access.defaultBranch;
+  if (own && (head !== own.branch || base !== access.defaultBranch)) {
+    throw new Refusal('other-branch', `This job's pull request goes from ${own.branch} into ${access.defaultBranch}.`);
+  }
+  const task = own ?? (await send(new FindTask({ repo, branch: head })));
+  if (task) checkTaskIsLive(task);
+  return { repo: access.repo, head, base, taskId: task?.id };
+}
+
+/** Refuses what GitHub would refuse, so that nobody is asked to approve it. */
+async function headToPropose({ repo, head, base }: Target, { get }: Caller): Promise<string> {
+  const { dir, refs } = await get(Mirrors).refresh(repo);
+  const [sha, baseSha] = [refs.get(branchRef(head)), refs.get(branchRef(base))];
+  if (!sha) throw new Refusal('not-pushed', `The branch ${head} is not on GitHub. Push it first.`);
+  if (!baseSha) throw new Refusal('no-base', `${repo} has no branch ${base} to merge into.`);
+  const fork = await mergeBase(dir, sha, baseSha);
+  if (!fork) throw new Refusal('unrelated', `${head} shares no history with ${base}.`);
+  if (fork === sha) throw new Refusal('nothing-new', `${head} has no commits that ${base} lacks.`);
+  return sha;
+}

@@ -1,0 +1,1 @@
+export { createPullRequest } from './create-pull-request.js';

@@ -1,0 +1,34 @@
+import { FindOpenPullRequest, FindTask, OpenPullRequest, ReadBranchHead, Refusal } from '#contracts';
+import type { DraftPullRequest, PullRequest, Turn } from '#contracts';
+import type { Context } from '#eventing';
+import type { Result } from '../cards/result.js';
+import { accessOf } from '../git/access.js';
+import { checkMayWrite, checkTaskIsLive } from '../git/rules.js';
+import { linkToTask } from './link.js';
+
+/** Looks first, so a repeat finds the pull request that an earlier attempt opened. */
+export async function openApproved(turn: Turn, draft: DraftPullRequest, context: Context): Promise<Result> {
+  const { repo, head, taskId } = draft;
+  const pullRequest =
+    (await context.send(new FindOpenPullRequest({ repo, head }))) ?? (await open(turn, draft, context));
+  // The pull request is open even if its task has just closed and refuses the link.
+  await linkToTask(taskId, pullRequest, context).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+  });
+  const { number, url } = pullRequest;
+  return { succeeded: true, summary: `Pull request #${number} is open: ${url}`, url };
+}
+
+async function open(turn: Turn, draft: DraftPullRequest, context: Context): Promise<PullRequest> {
+  const { send, texts } = context;
+  const { repo, head, base, title, sha, taskId } = draft;
+  checkMayWrite(await accessOf(turn, repo, context));
+  const task = taskId ? await send(new FindTask({ id: taskId })) : undefined;
+  if (task) checkTaskIsLive(task);
+  const body = await texts.find(draft.body);
+  if (body === undefined) throw new Refusal('deleted', 'Its text has been deleted, so nothing was opened.');
+  if ((await send(new ReadBranchHead({ repo, branch: head }))) !== sha) {
+    throw new Refusal('moved', `${head} moved on GitHub while the card waited, so nothing was opened.`);
+  }
+  return send(new OpenPullRequest({ repo, head, base, title, body }));
+}
