@@ -1,1 +1,2 @@
 export * from './brief.js';
+export * from './messages.js';

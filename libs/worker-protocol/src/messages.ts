@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { Brief } from './brief.js';
+
+/** Computers outlive an upgrade of the services. Raise this with any change that an older worker would misread. */
+export const PROTOCOL = 1;
+
+/** What the gateway serves on its socket. The first takes the computer's credential, the others a turn's key. */
+export const ROUTES = { worker: '/worker', tools: '/tools', model: '/model', git: '/git/' } as const;
+
+export const MAX_TEXT = 32_000;
+export const MAX_REASON = 2000;
+
+const Name = z.string().regex(/^[\w-]{1,100}$/);
+const Text = z.string().max(MAX_TEXT);
+const Count = z.number().int().min(0);
+
+export const Entry = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('message'), text: Text, continues: z.boolean().optional() }),
+  z.object({ kind: z.literal('tool'), name: Text, input: Text, output: Text, ok: z.boolean() }),
+  z.object({ kind: z.literal('setup'), name: Text, output: Text, ok: z.boolean() }),
+]);
+export type Entry = z.infer<typeof Entry>;
+
+/** Parking and stopping are not among these: they are decided outside the computer. */
+export const Ending = z.object({
+  status: z.enum(['finished', 'blocked', 'failed']),
+  reason: z.string().max(MAX_REASON).optional(),
+});
+export type Ending = z.infer<typeof Ending>;
+
+/** Sent again, in order, until its `number` is acknowledged. */
+export const Numbered = z.object({ number: Count });
+
+const EntryReport = z.object({ type: z.literal('entry'), turnId: Name, index: Count, entry: Entry });
+const EndReport = z.object({ type: z.literal('ended'), turnId: Name, ending: Ending });
+export type Report = z.infer<typeof EntryReport | typeof EndReport>;
+
+/** `turns` are those it was given and whose end has not been acknowledged. */
+const Hello = z.object({
+  type: z.literal('hello'),
+  protocol: z.number(),
+  workerRun: Name,
+  turns: z.array(Name).max(1000),
+});
+export type Hello = z.infer<typeof Hello>;
+
+/** Text as it is written, at its place in the reply. It may be lost, since the entry that follows holds it too. */
+const Delta = z.object({ type: z.literal('delta'), turnId: Name, offset: Count, text: Text });
+export type Delta = z.infer<typeof Delta>;
+
+export const FromWorker = z.discriminatedUnion('type', [
+  Hello,
+  Delta,
+  EntryReport.extend(Numbered.shape),
+  EndReport.extend(Numbered.shape),
+]);
+export type FromWorker = z.infer<typeof FromWorker>;
+
+const Start = z.object({
+  type: z.literal('start'),
+  turnId: Name,
+  conversationId: Name,
+  key: z.string(),
+  brief: Brief,
+  model: z.string(),
+  stallSeconds: z.number(),
+});
+export type Start = z.infer<typeof Start>;
+
+export const ToWorker = z.discriminatedUnion('type', [
+  Start,
+  z.object({ type: z.literal('stop'), turnId: Name }),
+  z.object({ type: z.literal('ack'), number: Count }),
+  // With a number, it also acknowledges: sending that message again would not help.
+  z.object({ type: z.literal('refused'), reason: z.string(), number: Count.optional() }),
+]);
+export type ToWorker = z.infer<typeof ToWorker>;
