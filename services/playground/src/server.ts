@@ -9,6 +9,7 @@ import { createGitHub } from './github/index.js';
 import { refuseForeign, requireJsonPosts, whyForeign } from './guard.js';
 import { answerErrors, HttpError } from './http-error.js';
 import { modelRouter } from './model/index.js';
+import { pageRouter } from './page-router.js';
 import { createSlack } from './slack/index.js';
 
 export interface Playground {
@@ -59,7 +60,7 @@ async function mountParts(address: Address, webhookUrl?: string): Promise<Parts>
   app.use(refuseForeign);
   app.use('/control', requireJsonPosts);
   app.get('/control/changes', changes.listen);
-  app.use(slack.router, github.router, modelRouter({ dir: placeOf('model', address).dir }));
+  app.use(pageRouter(), slack.router, github.router, modelRouter({ dir: placeOf('model', address).dir }));
   app.use((request) => {
     throw new HttpError(404, `The playground has no ${request.method} ${request.path}.`);
   });

@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import type { BlockOf } from '../../slack/block-kit/blocks.js';
+import type { InputElement } from '../../slack/block-kit/elements.js';
+import { el } from '../el.js';
+import { plain, textObject } from './text-object.js';
+
+// Only defaults are set, so the browser keeps what was typed through every update.
+function field(element: InputElement, name: string, label: string): VNode {
+  if (element.type === 'plain_text_input') {
+    const { multiline, initial_value: defaultValue, placeholder } = element;
+    return el(multiline ? 'textarea' : 'input', {
+      name,
+      'aria-label': label,
+      defaultValue,
+      placeholder: placeholder?.text,
+    });
+  }
+  const initial = element.type === 'checkboxes' ? (element.initial_options ?? []) : [element.initial_option];
+  const isInitial = (value: string): boolean => initial.some((option) => option?.value === value);
+  if (element.type === 'static_select') {
+    return el(
+      'select',
+      { name, 'aria-label': label },
+      el('option', { value: '' }, element.placeholder?.text ?? 'Choose…'),
+      element.options.map(({ value, text }) => el('option', { value, defaultSelected: isInitial(value) }, plain(text))),
+    );
+  }
+  const type = element.type === 'checkboxes' ? 'checkbox' : 'radio';
+  return el(
+    'div',
+    element.options.map(({ value, text }) =>
+      el('label.choice', el('input', { type, name, value, defaultChecked: isInitial(value) }), textObject(text)),
+    ),
+  );
+}
+
+export const input = ({ block_id, label, hint, optional, element }: BlockOf<'input'>, error?: string): VNode =>
+  el(
+    'fieldset.input',
+    { key: block_id },
+    el('legend', plain(label), optional && el('span.muted', ' (optional)')),
+    field(element, block_id, plain(label)),
+    hint && el('p.muted', plain(hint)),
+    error && el('p.error', { role: 'alert' }, error),
+  );
