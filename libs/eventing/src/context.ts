@@ -8,16 +8,16 @@ import { Texts } from './texts.js';
 @Injectable()
 export class Context {
   readonly send: Bus['send'];
+  /** Any other provider. */
+  readonly get: <T>(token: Type<T>) => T;
 
   constructor(
     bus: Bus,
     readonly store: EventStore,
     readonly texts: Texts,
-    private readonly modules: ModuleRef,
+    modules: ModuleRef,
   ) {
     this.send = bus.send;
+    this.get = (token) => modules.get(token, { strict: false });
   }
-
-  /** Any other provider. */
-  readonly get = <T>(token: Type<T>): T => this.modules.get(token, { strict: false });
 }

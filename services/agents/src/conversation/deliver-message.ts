@@ -1,0 +1,80 @@
+import {
+  coordinatorComputer,
+  DeliverMessage,
+  FindPerson,
+  FindProject,
+  idFrom,
+  OpenConversation,
+  queueTurn,
+  Refusal,
+  textOwnerOf,
+  type Conversation,
+  type PersonView,
+} from '#contracts';
+import { handler, type Context } from '#eventing';
+import { bot } from '../bot/bot.js';
+import { createChiefOfStaff } from '../bot/chief-of-staff.js';
+import { lane } from '../lane/lane.js';
+import { conversation, conversationIn } from './conversation.js';
+
+type Delivery = DeliverMessage['data'];
+
+export const deliverMessage = handler(DeliverMessage, async ({ data }, context) => {
+  const { send, store, texts } = context;
+  const author = await send(new FindPerson({ id: data.author }));
+  if (!author?.github) {
+    throw new Refusal('not-signed-in', 'You are not signed in to Adjutant, so I have not acted on your message.');
+  }
+
+  const conversationId = conversationIn(data.thread);
+  const known = await store.load(conversation, conversationId);
+  const proposed = known ?? (await newConversation(data, context));
+  await checkMaySpeak(author, proposed, context);
+  if (!known) await store.run(conversation, new OpenConversation(conversationId, proposed));
+  // Someone else's message may have opened the thread first.
+  const opened = known ?? (await store.load(conversation, conversationId)) ?? proposed;
+  if (opened.owner !== proposed.owner) await checkMaySpeak(author, opened, context);
+
+  const { agent, computerId } = opened;
+  const id = idFrom('message', data.thread.channel, data.ts);
+  const prompt = agent.kind === 'bot' ? data.text : `${author.name} wrote: ${data.text}`;
+  await store.run(
+    lane,
+    queueTurn({
+      id,
+      conversationId,
+      agent,
+      computerId,
+      requester: author.id,
+      prompt: await texts.put(textOwnerOf(agent), id, prompt),
+      audience: { kind: 'thread', ...data.thread },
+      messageTs: data.ts,
+    }),
+  );
+  return {};
+});
+
+async function newConversation({ thread, direct, author }: Delivery, { send, store }: Context): Promise<Conversation> {
+  const project = direct ? undefined : await send(new FindProject({ channel: thread.channel }));
+  if (project) {
+    const agent = { kind: 'coordinator', projectId: project.id } as const;
+    return { agent, owner: author, computerId: coordinatorComputer(project.id) };
+  }
+  // A first message can overtake the reactor that makes the bot.
+  const chief = createChiefOfStaff(author);
+  await store.run(bot, chief);
+  // A thread that others read must not reach the files on the owner's computer.
+  const computerId = direct ? `bot-${chief.streamId}` : `thread-${conversationIn(thread)}`;
+  return { agent: { kind: 'bot', botId: chief.streamId }, owner: author, computerId };
+}
+
+async function checkMaySpeak(author: PersonView, { agent, owner }: Conversation, { send }: Context): Promise<void> {
+  if (agent.kind === 'bot') {
+    if (owner === author.id) return;
+    throw new Refusal('not-the-owner', "This thread is with someone else's bot. Mention me in a new one for yours.");
+  }
+  const project = await send(new FindProject({ id: agent.projectId }));
+  if (!project || !author.workspaceIds.includes(project.workspaceId)) {
+    throw new Refusal('not-a-member', "Only members of this channel's project can give it work.");
+  }
+}

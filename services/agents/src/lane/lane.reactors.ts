@@ -1,0 +1,14 @@
+import { endTurn, idFrom, isJob, queueTurn, textOwnerOf } from '#contracts';
+import { reactor } from '#eventing';
+
+export const followCards = reactor('follow-cards-with-turns', {
+  'approval.parked': ({ data: { turn } }) => [endTurn(turn, { status: 'parked' })],
+
+  'approval.closed': async ({ streamId, data: { turn, via, note } }, { texts }) => {
+    // A job needs a place before it resumes, which is the ledger's business.
+    if (via === 'call' || isJob(turn.agent)) return [];
+    const id = idFrom('outcome', streamId);
+    const prompt = await texts.put(textOwnerOf(turn.agent), id, note);
+    return [queueTurn({ ...turn, id, prompt, messageTs: undefined })];
+  },
+});
