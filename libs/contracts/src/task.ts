@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Id, Repo, Sha, TextRef, Title } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
-import { JobKind, Thread, TurnOutcome } from './turn.js';
+import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
 
 export const TaskStatus = z.enum(['open', 'in_progress', 'needs_input', 'done', 'merged', 'abandoned']);
 export type TaskStatus = z.infer<typeof TaskStatus>;
@@ -30,7 +30,6 @@ export const ProjectCommands = z.object({
   build: z.string().optional(),
   test: z.string().optional(),
   dev: z.string().optional(),
-  devUrl: z.string().optional(),
 });
 export type ProjectCommands = z.infer<typeof ProjectCommands>;
 
@@ -183,6 +182,16 @@ export type TaskSummary = z.infer<typeof TaskSummary>;
 /** A task's engineers share a computer and a session, so a fix round starts where the last one ended. */
 export const seatOf = (taskId: string, { kind, jobId }: Pick<Job, 'kind' | 'jobId'>): string =>
   kind === 'engineer' ? `engineer-${taskId}` : `verifier-${jobId}`;
+
+export const jobTurn = ({ id: taskId, projectId }: TaskView, job: Job, runId: string): Turn => ({
+  id: runId,
+  conversationId: seatOf(taskId, job),
+  agent: { kind: job.kind, projectId, taskId, jobId: job.jobId, resumed: runId !== job.runIds[0] },
+  computerId: seatOf(taskId, job),
+  requester: job.requester,
+  prompt: `${projectId}.${runId}`,
+  audience: { kind: 'task', taskId },
+});
 
 export class FileTask extends action('task.file', filing.extend({ taskId: Id, detail: LongText }), TaskView) {}
 /** Reads the pull request's head on GitHub when the status asked for is done. */

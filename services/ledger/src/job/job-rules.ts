@@ -1,0 +1,91 @@
+import { idFrom, Refusal } from '#contracts';
+import type { AddJob, CloseCard, EndRun, Job, JobOutcome, ReportVerdict, Task, TaskEvent } from '#contracts';
+import { nextStep } from '../task/next-step.js';
+import { openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
+
+function queueRun({ projectId }: Task, { jobId, places }: AddJob['data'], earlierRuns: number): TaskEvent {
+  const runId = idFrom('run', jobId, earlierRuns);
+  return { type: 'task.run-queued', data: { jobId, runId, projectId, places, resumed: earlierRuns > 0 } };
+}
+
+const runEnded = ({ projectId }: Task, { jobId }: Job, runId: string, waitsOn: string[]): TaskEvent => ({
+  type: 'task.run-ended',
+  data: { jobId, runId, projectId, waitsOn },
+});
+
+function jobOnRun(task: Task, runId: string, status: Job['status']): Job | undefined {
+  const job = openJobOf(task);
+  return job?.status === status && job.runIds.at(-1) === runId ? job : undefined;
+}
+
+export function addJob(task: Task, job: AddJob['data']): TaskEvent[] {
+  if (task.jobs.some(({ jobId }) => jobId === job.jobId)) return [];
+  refuseIfFinal(task);
+  const open = openJobOf(task);
+  if (open) {
+    throw new Refusal(
+      'job-open',
+      `Task #${task.number} has one job at a time, and its ${open.kind} is ${open.status}.`,
+    );
+  }
+  if (job.kind === 'verifier' && !(task.pullRequest && job.sha)) {
+    throw new Refusal('no-pull-request', `Task #${task.number} has no pull request to verify.`);
+  }
+  return [...toInProgress(task), { type: 'task.job-added', data: job }, queueRun(task, job, 0)];
+}
+
+export function startRun(task: Task, runId: string): TaskEvent[] {
+  const job = jobOnRun(task, runId, 'queued');
+  return job ? [{ type: 'task.run-started', data: { jobId: job.jobId, runId, notes: job.notes } }] : [];
+}
+
+/** The end of a turn ends the job only when nothing is left for it to hear. */
+export function endRun(task: Task, { runId, outcome, uncollectedCards }: EndRun['data']): TaskEvent[] {
+  const job = jobOnRun(task, runId, 'working');
+  if (!job) return [];
+  const { jobId } = job;
+  const waitsOn = [...new Set([...job.waitsOn, ...uncollectedCards])].filter((id) => !task.closedCards.includes(id));
+  const ended = runEnded(task, job, runId, waitsOn);
+  const status = outcome.status === 'parked' ? 'finished' : outcome.status;
+
+  if (status === 'stopped')
+    return [ended, { type: 'task.job-ended', data: { jobId, outcome: { ...outcome, status } } }];
+  if (job.notes.length) return [ended, queueRun(task, job, job.runIds.length)];
+  if (waitsOn.length) return [ended, { type: 'task.job-parked', data: { jobId } }];
+  return [ended, ...finishJob(task, job, { ...outcome, status }), nextStep(task, jobId)];
+}
+
+function finishJob({ verdict }: Task, { jobId, sha }: Job, outcome: JobOutcome): TaskEvent[] {
+  const ended: TaskEvent = { type: 'task.job-ended', data: { jobId, outcome } };
+  if (!sha || verdict?.jobId === jobId) return [ended];
+  const summary = outcome.reason?.trim() || 'The verifier ended without a verdict.';
+  return [{ type: 'task.verdict-reported', data: { jobId, sha, result: 'blocked', summary } }, ended];
+}
+
+export function stopJob(task: Task): TaskEvent[] {
+  const job = openJobOf(task);
+  if (!job) return [];
+  const runId = job.status === 'waiting' ? undefined : job.runIds.at(-1);
+  return [
+    ...(runId ? [runEnded(task, job, runId, job.waitsOn)] : []),
+    { type: 'task.job-ended', data: { jobId: job.jobId, outcome: { status: 'stopped' } } },
+  ];
+}
+
+/** The commit comes from the job, so a verifier can vouch only for what it was sent to check. */
+export function reportVerdict(task: Task, report: ReportVerdict['data']): TaskEvent[] {
+  const job = openJobOf(task);
+  if (job?.jobId !== report.jobId || !job.sha) {
+    throw new Refusal('not-the-verifier', "Only the task's running verifier can report a verdict.");
+  }
+  if (task.verdict?.jobId === job.jobId) throw new Refusal('already-reported', 'You have already given your verdict.');
+  return [{ type: 'task.verdict-reported', data: { ...report, sha: job.sha } }];
+}
+
+export function closeCard(task: Task, { approvalId, resume }: CloseCard['data']): TaskEvent[] {
+  if (task.closedCards.includes(approvalId)) return [];
+  const job = openJobOf(task);
+  if (!resume || job?.jobId !== resume.jobId) return [{ type: 'task.card-closed', data: { approvalId } }];
+  const closed: TaskEvent = { type: 'task.card-closed', data: { approvalId, resume } };
+  return job.status === 'waiting' ? [closed, queueRun(task, job, job.runIds.length)] : [closed];
+}

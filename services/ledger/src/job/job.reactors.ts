@@ -1,0 +1,104 @@
+import {
+  CloseCard,
+  EndRun,
+  endTurn,
+  idFrom,
+  isJob,
+  jobTurn,
+  ListUncollected,
+  messagesIn,
+  OpenCard,
+  queueTurn,
+  ReleasePlace,
+  RequestPlace,
+  StartRun,
+  tasksTouchedBy,
+  WithdrawApproval,
+  type Job,
+  type TaskView,
+} from '#contracts';
+import { reactor, Transcripts, type Context } from '#eventing';
+import { loadTask } from '../task/load-task.js';
+import { isFinal } from '../task/standing.js';
+import { wakeCoordinator } from '../task/wake-coordinator.js';
+import { jobPrompt } from './job-prompt.js';
+import { stepPrompt } from './step-prompt.js';
+
+const STOPPED = 'The job that asked was stopped.';
+const CLOSED = 'Its task was closed.';
+
+async function loadJob(taskId: string, jobId: string, context: Context): Promise<{ task: TaskView; job: Job }> {
+  const task = await loadTask(taskId, context);
+  const job = task.jobs.find((candidate) => candidate.jobId === jobId);
+  if (!job) throw new Error(`Task ${taskId} has no job ${jobId}`);
+  return { task, job };
+}
+
+const withdrawAll = (approvalIds: string[], reason: string): WithdrawApproval[] =>
+  approvalIds.map((id) => new WithdrawApproval(id, { reason }));
+
+/** One reactor for all of a task's events, so that a place or a turn is never let go before it was asked for. */
+export const runJobs = reactor('run-jobs', {
+  'task.run-queued': ({ streamId: taskId, data: { projectId, runId, places, resumed } }) => [
+    new RequestPlace(projectId, { runId, taskId, places, resumed }),
+  ],
+
+  'queue.place-granted': ({ data: { taskId, runId } }) => [new StartRun(taskId, { runId })],
+
+  'task.run-started': async ({ streamId, data: { jobId, runId, notes } }, context) => {
+    const { task, job } = await loadJob(streamId, jobId, context);
+    const prompt = notes.length ? notes.join('\n\n') : await jobPrompt(task, job, context.texts);
+    await context.texts.put(task.projectId, runId, prompt);
+    return [queueTurn(jobTurn(task, job, runId))];
+  },
+
+  'lane.turn-ended': async ({ data: { turn, outcome } }, { send }) => {
+    if (!isJob(turn.agent)) return [];
+    const uncollectedCards = await send(new ListUncollected({ turnId: turn.id }));
+    return [new EndRun(turn.agent.taskId, { jobId: turn.agent.jobId, runId: turn.id, outcome, uncollectedCards })];
+  },
+
+  'task.run-ended': async ({ streamId, data: { projectId, jobId, runId } }, context) => {
+    const { task, job } = await loadJob(streamId, jobId, context);
+    // Only a stopped job's turn is still running here. For any other, ending it again changes nothing.
+    return [endTurn(jobTurn(task, job, runId), { status: 'stopped' }), new ReleasePlace(projectId, { runId })];
+  },
+
+  'task.job-ended': async ({ streamId, data: { jobId, outcome } }, context) => {
+    if (outcome.status !== 'stopped') return [];
+    const { job } = await loadJob(streamId, jobId, context);
+    const cards = await Promise.all(job.runIds.map((turnId) => context.send(new ListUncollected({ turnId }))));
+    return withdrawAll(cards.flat(), STOPPED);
+  },
+
+  'task.status-changed': async ({ streamId, data: { status } }, context) =>
+    status === 'abandoned' ? withdrawAll((await loadTask(streamId, context)).openCards, CLOSED) : [],
+
+  'task.step-due': async ({ id, streamId, data: { jobId } }, context) => {
+    const task = await loadTask(streamId, context);
+    const job = task.jobs.find((candidate) => candidate.jobId === jobId);
+    const lastRun = job?.runIds.at(-1);
+    const transcript = job && lastRun ? await context.get(Transcripts).read(jobTurn(task, job, lastRun)) : [];
+    const prompt = stepPrompt(task, job, messagesIn(transcript).at(-1));
+    return [await wakeCoordinator(task, idFrom('step', streamId, id), prompt, context)];
+  },
+});
+
+export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
+  'approval.requested': async ({ streamId: approvalId, data: { turn, action } }, context) => {
+    for (const taskId of tasksTouchedBy(action)) {
+      await context.send(new OpenCard(taskId, { approvalId }));
+      // The card may have been asked for just as its task closed or its job stopped.
+      const task = await loadTask(taskId, context);
+      if (isFinal(task)) return withdrawAll([approvalId], CLOSED);
+      const asker = task.jobs.find(({ runIds }) => runIds.includes(turn.id));
+      if (asker?.status === 'stopped') return withdrawAll([approvalId], STOPPED);
+    }
+    return [];
+  },
+
+  'approval.closed': ({ streamId: approvalId, data: { turn, taskIds, via, note } }) => {
+    const resume = via === 'turn' && isJob(turn.agent) ? { jobId: turn.agent.jobId, note } : undefined;
+    return taskIds.map((taskId) => new CloseCard(taskId, { approvalId, resume }));
+  },
+});

@@ -1,0 +1,34 @@
+import { fenceUntrusted, type Job, type TaskView } from '#contracts';
+import { clip } from '#platform';
+import { short } from '../task/standing.js';
+
+const MAX_REPORT = 8000;
+
+const GO_ON =
+  'Move the task on: have a verifier check a new head, send an engineer to fix issues, mark it done after a pass ' +
+  'on the current head, or ask the requester with the status needs_input.';
+
+function standingOf({ pullRequest, verdict, verdictIsStale }: TaskView): string[] {
+  if (!pullRequest) return ['The task has no pull request.'];
+  const head = `The pull request is ${pullRequest.url}, at ${short(pullRequest.sha)}.`;
+  if (!verdict) return [head, 'No verifier has checked it.'];
+  const stale = verdictIsStale ? ', which is no longer the head' : '';
+  return [
+    head,
+    `The last verdict is "${verdict.result}" for ${short(verdict.sha)}${stale}.`,
+    fenceUntrusted("the verifier's summary", verdict.summary),
+  ];
+}
+
+/** What the coordinator is told when a task needs its next step. */
+export function stepPrompt(task: TaskView, job: Job | undefined, lastWords: string | undefined): string {
+  return [
+    job
+      ? `The ${job.kind} on task #${task.number} ended: ${job.status}.`
+      : `The pull request of task #${task.number} was changed by someone other than its engineer.`,
+    ...(job?.reason ? [fenceUntrusted('why it ended', job.reason)] : []),
+    ...(job && lastWords ? [fenceUntrusted(`the ${job.kind}'s last message`, clip(lastWords, MAX_REPORT))] : []),
+    ...standingOf(task),
+    GO_ON,
+  ].join('\n');
+}

@@ -1,0 +1,30 @@
+import { Module } from '@nestjs/common';
+import { BindChannel, CreateProject, ReleasePlace, RequestPlace } from '#contracts';
+import { handlersFor } from '#eventing';
+import { handoffHandlers } from './handoff/handoff.handlers.js';
+import { tellCoordinatorOfHandoffs } from './handoff/handoff.reactors.js';
+import { followCardsOnTasks, runJobs } from './job/job.reactors.js';
+import { queue } from './job/queue.js';
+import { LedgerRows } from './ledger.rows.js';
+import { project } from './project/project.js';
+import { projectQueries } from './project/project.queries.js';
+import { taskActions } from './task/task.actions.js';
+import { task, taskCommands } from './task/task.js';
+import { taskQueries } from './task/task.queries.js';
+
+@Module({
+  providers: [
+    ...handlersFor(project, [CreateProject, BindChannel]),
+    ...handlersFor(queue, [RequestPlace, ReleasePlace]),
+    ...handlersFor(task, taskCommands),
+    ...projectQueries,
+    ...taskActions,
+    ...taskQueries,
+    ...handoffHandlers,
+    LedgerRows,
+    runJobs,
+    followCardsOnTasks,
+    tellCoordinatorOfHandoffs,
+  ],
+})
+export class LedgerModule {}

@@ -1,0 +1,48 @@
+import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { readModel } from '#eventing';
+import { HandoffRow, handoffRows } from './handoff/handoff.rows.js';
+import { ProjectRow, projectRows } from './project/project.rows.js';
+import { TaskRow, taskRows } from './task/task.rows.js';
+
+class CreateLedger1798156800000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query(`
+      CREATE TABLE project (
+        id text PRIMARY KEY, "workspaceId" text NOT NULL, name text NOT NULL, repo text NOT NULL,
+        "repoKey" text NOT NULL, "createdBy" text NOT NULL, channel text
+      );
+      CREATE INDEX ON project ("workspaceId");
+      CREATE INDEX ON project ("repoKey");
+      CREATE INDEX ON project (channel);
+
+      CREATE TABLE task (
+        id text PRIMARY KEY, sequence bigint NOT NULL, "projectId" text NOT NULL, number integer NOT NULL,
+        status text NOT NULL, requester text NOT NULL, "repoKey" text NOT NULL, branch text NOT NULL,
+        state jsonb NOT NULL
+      );
+      CREATE INDEX ON task (sequence);
+      CREATE INDEX ON task ("projectId", number);
+      CREATE INDEX ON task (requester, sequence);
+      CREATE INDEX ON task ("repoKey", branch);
+
+      CREATE TABLE handoff (
+        id text PRIMARY KEY, sequence bigint NOT NULL, "taskId" text NOT NULL, source text NOT NULL,
+        "followUps" integer NOT NULL, state jsonb NOT NULL
+      );
+      CREATE INDEX ON handoff (sequence);
+      CREATE INDEX ON handoff ("taskId");
+      CREATE INDEX ON handoff (source, sequence);
+    `);
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('DROP TABLE project, task, handoff');
+  }
+}
+
+export class LedgerRows extends readModel({
+  name: 'ledger',
+  tables: [ProjectRow, TaskRow, HandoffRow],
+  migrations: [CreateLedger1798156800000],
+  projections: [projectRows, taskRows, handoffRows],
+}) {}

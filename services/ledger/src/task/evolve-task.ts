@@ -1,0 +1,71 @@
+import type { Job, Task, TaskEvent } from '#contracts';
+
+const without = (ids: string[], gone: string): string[] => ids.filter((id) => id !== gone);
+
+export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): Task | undefined {
+  if (type === 'task.opened') {
+    const { detail, ...opening } = data;
+    const nothingYet = { jobs: [], openCards: [], closedCards: [], openLandings: [] };
+    return { ...opening, ...nothingYet, details: [detail], status: 'open', landingsBegun: 0, automaticSteps: 0 };
+  }
+  if (!task) return undefined;
+
+  const withJob = (jobId: string, change: (job: Job) => Partial<Job>): Task => ({
+    ...task,
+    jobs: task.jobs.map((job) => (job.jobId === jobId ? { ...job, ...change(job) } : job)),
+  });
+  const withHead = (sha: string | undefined): Task =>
+    sha && task.pullRequest ? { ...task, pullRequest: { ...task.pullRequest, sha } } : task;
+
+  switch (type) {
+    case 'task.detail-added':
+      return { ...task, details: [...task.details, data.detail] };
+    case 'task.retitled':
+      return { ...task, title: data.title };
+    case 'task.status-changed':
+      return { ...task, status: data.status, question: data.question };
+    case 'task.job-added':
+      return { ...task, jobs: [...task.jobs, { ...data, status: 'queued', runIds: [], notes: [], waitsOn: [] }] };
+    case 'task.run-queued':
+      return withJob(data.jobId, ({ runIds }) => ({ status: 'queued', runIds: [...runIds, data.runId] }));
+    case 'task.run-started':
+      return withJob(data.jobId, () => ({ status: 'working', notes: [] }));
+    case 'task.run-ended':
+      return withJob(data.jobId, () => ({ waitsOn: data.waitsOn }));
+    case 'task.job-parked':
+      return withJob(data.jobId, () => ({ status: 'waiting' }));
+    case 'task.job-ended':
+      return withJob(data.jobId, () => data.outcome);
+    case 'task.verdict-reported':
+      return { ...task, verdict: data };
+    case 'task.card-opened':
+      return { ...task, openCards: [...task.openCards, data.approvalId] };
+    case 'task.card-closed': {
+      const { approvalId, resume } = data;
+      const told = resume
+        ? withJob(resume.jobId, (job) => ({
+            notes: [...job.notes, resume.note],
+            waitsOn: without(job.waitsOn, approvalId),
+          }))
+        : task;
+      return {
+        ...told,
+        openCards: without(task.openCards, approvalId),
+        closedCards: [...task.closedCards, approvalId],
+      };
+    }
+    case 'task.landing-begun':
+      return { ...task, openLandings: [...task.openLandings, data.approvalId], landingsBegun: task.landingsBegun + 1 };
+    case 'task.landing-ended':
+      return {
+        ...withHead(data.landed ? data.sha : undefined),
+        openLandings: without(task.openLandings, data.approvalId),
+      };
+    case 'task.pull-request-linked':
+      return { ...task, pullRequest: data };
+    case 'task.head-moved':
+      return withHead(data.sha);
+    case 'task.step-due':
+      return { ...task, automaticSteps: task.automaticSteps + 1 };
+  }
+}

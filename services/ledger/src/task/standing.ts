@@ -1,0 +1,43 @@
+import { Refusal, type Job, type Task, type TaskEvent, type TaskStage, type TaskView } from '#contracts';
+
+export const short = (sha: string): string => sha.slice(0, 7);
+
+export const openJobOf = ({ jobs }: Task): Job | undefined =>
+  jobs.find(({ status }) => status === 'queued' || status === 'working' || status === 'waiting');
+
+export const isFinal = ({ status }: Task): boolean => status === 'merged' || status === 'abandoned';
+
+export function refuseIfFinal(task: Task): void {
+  if (isFinal(task)) throw new Refusal('task-closed', `Task #${task.number} is ${task.status}, which is final.`);
+}
+
+export const toInProgress = ({ status }: Task): TaskEvent[] =>
+  status === 'in_progress' ? [] : [{ type: 'task.status-changed', data: { status: 'in_progress' } }];
+
+/** A push in flight counts, since it may already have landed. */
+export const verdictIsStale = ({ verdict, pullRequest, openLandings }: Task): boolean =>
+  verdict !== undefined && (verdict.sha !== pullRequest?.sha || openLandings.length > 0);
+
+function stageOf(task: Task): TaskStage {
+  switch (task.status) {
+    case 'done':
+    case 'merged':
+      return 'done';
+    case 'abandoned':
+      return 'abandoned';
+    case 'needs_input':
+      return 'needs-input';
+    case 'open':
+    case 'in_progress':
+      if (task.verdict?.result === 'pass' && !verdictIsStale(task)) return 'verified';
+      if (task.pullRequest) return 'pull-request-opened';
+      return task.status === 'open' ? 'accepted' : 'working';
+  }
+}
+
+export const viewOf = (id: string, task: Task): TaskView => ({
+  id,
+  ...task,
+  stage: stageOf(task),
+  verdictIsStale: verdictIsStale(task),
+});

@@ -1,0 +1,105 @@
+import {
+  AddDetail,
+  AddJob,
+  BeginLanding,
+  CloseCard,
+  EndLanding,
+  EndRun,
+  LinkPullRequest,
+  ObserveHead,
+  OpenCard,
+  OpenTask,
+  Refusal,
+  ReportVerdict,
+  Retitle,
+  SetStatus,
+  StartRun,
+  StopJob,
+  type Task,
+  type TaskEvent,
+} from '#contracts';
+import type { Decider } from '#eventing';
+import { addJob, closeCard, endRun, reportVerdict, startRun, stopJob } from '../job/job-rules.js';
+import { objectionToDone } from './done-rule.js';
+import { evolveTask } from './evolve-task.js';
+import { nextStep } from './next-step.js';
+import { isFinal, openJobOf, refuseIfFinal, toInProgress } from './standing.js';
+
+export const taskCommands = [
+  ...[OpenTask, AddDetail, Retitle, SetStatus],
+  ...[AddJob, StartRun, EndRun, StopJob, ReportVerdict, OpenCard, CloseCard],
+  ...[BeginLanding, EndLanding, LinkPullRequest, ObserveHead],
+];
+
+/** Jobs, cards and landings live here with the status, so that the done rule holds under any race. */
+export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, TaskEvent> = {
+  name: 'task',
+  evolve: evolveTask,
+  decide(state, { type, data }) {
+    if (type === 'task.open') return state ? [] : [{ type: 'task.opened', data }];
+    if (!state) throw new Refusal('unknown-task', 'There is no such task.');
+    switch (type) {
+      case 'task.add-detail':
+        refuseIfFinal(state);
+        return state.details.includes(data.detail) ? [] : [{ type: 'task.detail-added', data }];
+      case 'task.retitle':
+        return state.title === data.title ? [] : [{ type: 'task.retitled', data }];
+      case 'task.set-status':
+        return setStatus(state, data);
+      case 'task.add-job':
+        return addJob(state, data);
+      case 'task.start-run':
+        return startRun(state, data.runId);
+      case 'task.end-run':
+        return endRun(state, data);
+      case 'task.stop-job':
+        if (!openJobOf(state)) throw new Refusal('no-job', `Nobody is working on task #${state.number}.`);
+        return stopJob(state);
+      case 'task.report-verdict':
+        return reportVerdict(state, data);
+      case 'task.open-card':
+        if ([...state.openCards, ...state.closedCards].includes(data.approvalId)) return [];
+        return [{ type: 'task.card-opened', data }];
+      case 'task.close-card':
+        return closeCard(state, data);
+      case 'task.begin-landing':
+        if (state.openLandings.includes(data.approvalId)) return [];
+        refuseIfFinal(state);
+        return [...(state.pullRequest ? reopened(state) : []), { type: 'task.landing-begun', data }];
+      case 'task.end-landing':
+        if (!state.openLandings.includes(data.approvalId)) return [];
+        return [{ type: 'task.landing-ended', data }, ...(state.pullRequest && !data.byJob ? unattended(state) : [])];
+      case 'task.link-pull-request':
+        if (state.pullRequest?.number === data.number) return [];
+        return [...reopened(state), { type: 'task.pull-request-linked', data }, ...unattended(state)];
+      case 'task.observe-head':
+        return observeHead(state, data);
+    }
+  },
+};
+
+const reopened = (state: Task): TaskEvent[] => (state.status === 'done' ? toInProgress(state) : []);
+
+/** A change that no job will report must wake the coordinator itself. */
+const unattended = (state: Task): TaskEvent[] => (openJobOf(state) || isFinal(state) ? [] : [nextStep(state)]);
+
+function setStatus(state: Task, { status, question, seen }: SetStatus['data']): TaskEvent[] {
+  if ((status === 'needs_input') !== (question !== undefined)) {
+    throw new Refusal('question-mismatch', 'The status needs_input must have a question, and no other may.');
+  }
+  if (status === state.status && question === state.question) return [];
+  refuseIfFinal(state);
+  const objection = status === 'done' ? objectionToDone(state, seen) : undefined;
+  if (objection) throw objection;
+  return [
+    ...(status === 'abandoned' ? stopJob(state) : []),
+    { type: 'task.status-changed', data: { status, question } },
+  ];
+}
+
+function observeHead(state: Task, { sha, landingsBegun }: ObserveHead['data']): TaskEvent[] {
+  // What was read before or during a landing may be older than what the landing records.
+  const outdated = landingsBegun !== state.landingsBegun || state.openLandings.length > 0;
+  if (outdated || !state.pullRequest || state.pullRequest.sha === sha) return [];
+  return [...reopened(state), { type: 'task.head-moved', data: { sha } }];
+}
