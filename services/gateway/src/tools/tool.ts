@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseOrRefuse, type Turn } from '#contracts';
+import { parseOrRefuse, type Agent, type Thread, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
 
@@ -30,3 +30,12 @@ export function tool<S extends z.ZodObject>(spec: {
     run: (raw, caller) => spec.run(parseOrRefuse(input, raw ?? {}, `arguments for ${name}`) as z.output<S>, caller),
   };
 }
+
+/** Each kind of agent is offered only its own tools, so another kind here is a bug. */
+export function agentOf<K extends Agent['kind']>({ agent }: Turn, kind: K): Agent & { kind: K } {
+  if (agent.kind !== kind) throw new Error(`A ${agent.kind} was given a tool meant for a ${kind}`);
+  return agent as Agent & { kind: K };
+}
+
+export const threadOf = ({ audience }: Turn): Thread | undefined =>
+  audience.kind === 'thread' ? { channel: audience.channel, ts: audience.ts } : undefined;

@@ -1,0 +1,60 @@
+import { FindBot, FindPerson, FindProject, FindTask, Refusal, type JobAgent, type Turn } from '#contracts';
+import type { Context } from '#eventing';
+import type { Brief } from '#worker-protocol';
+import { TOOLS } from '../tools/toolbox.js';
+import {
+  botInstructions,
+  coordinatorInstructions,
+  engineerInstructions,
+  verifierInstructions,
+} from './instructions.js';
+import { setupSteps } from './setup-steps.js';
+
+type Role = Pick<Brief, 'mode' | 'instructions' | 'directory' | 'setup'>;
+
+const AUTHOR = { name: 'Adjutant', email: 'adjutant@noreply.invalid' };
+
+function present<T>(found: T | undefined, what: string): T {
+  if (found === undefined) throw new Refusal('gone', `The ${what} of this turn no longer exists.`);
+  return found;
+}
+
+async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, { send }: Context): Promise<Role> {
+  const task = present(await send(new FindTask({ id: taskId })), 'task');
+  const job = present(
+    task.jobs.find((candidate) => candidate.jobId === jobId),
+    'job',
+  );
+  return {
+    mode: 'full',
+    instructions: (kind === 'engineer' ? engineerInstructions : verifierInstructions)(task, job),
+    directory: `workspace/${task.repo.split('/')[1]}`,
+    setup: resumed ? [] : setupSteps(task, job),
+  };
+}
+
+async function roleOf({ agent, requester }: Turn, context: Context): Promise<Role> {
+  const { send } = context;
+  switch (agent.kind) {
+    case 'bot': {
+      const [bot, owner] = await Promise.all([
+        send(new FindBot({ id: agent.botId })),
+        send(new FindPerson({ id: requester })),
+      ]);
+      const instructions = botInstructions(present(bot, 'bot').name, present(owner, 'owner').name);
+      return { mode: 'full', instructions, directory: 'workspace', setup: [] };
+    }
+    case 'coordinator': {
+      const project = present(await send(new FindProject({ id: agent.projectId })), 'project');
+      return { mode: 'empty', instructions: coordinatorInstructions(project), directory: 'workspace', setup: [] };
+    }
+    case 'engineer':
+    case 'verifier':
+      return jobRole(agent, context);
+  }
+}
+
+export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
+  const [role, prompt] = await Promise.all([roleOf(turn, context), context.texts.read(turn.prompt)]);
+  return { ...role, prompt, author: AUTHOR, tools: TOOLS[turn.agent.kind].map(({ definition }) => definition) };
+}

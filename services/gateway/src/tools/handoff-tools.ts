@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import {
+  Acceptance,
+  FindHandoff,
+  Id,
+  idFrom,
+  ListHandoffs,
+  ListProjects,
+  LongText,
+  MakeHandoff,
+  MessageHandoff,
+  Refusal,
+  STAGE_LABELS,
+  Title,
+  type HandoffView,
+} from '#contracts';
+import { taskReport } from './task-report.js';
+import { agentOf, threadOf, tool, type Caller } from './tool.js';
+
+const handoffId = Id.describe('The id that send_to_project or handoff_status gave.');
+
+const reportOf = ({ id, task }: HandoffView): object => ({
+  handoff: id,
+  repo: task.repo,
+  stage: STAGE_LABELS[task.stage],
+  ...taskReport(task),
+});
+
+/** Only this bot's, and only in projects that its owner is still part of. */
+async function ownHandoffs(id: string | undefined, { turn, send }: Caller): Promise<HandoffView[]> {
+  const { botId } = agentOf(turn, 'bot');
+  const projects = await send(new ListProjects({ personId: turn.requester }));
+  const found = id ? [await send(new FindHandoff({ id }))] : await send(new ListHandoffs({ botId }));
+  const own = found
+    .filter((handoff) => handoff !== undefined)
+    .filter(({ origin }) => origin.kind === 'bot' && origin.botId === botId)
+    .filter(({ projectId }) => projects.some((project) => project.id === projectId));
+  if (id && !own.length) throw new Refusal('unknown-handoff', `You have no handoff ${id}. handoff_status lists yours.`);
+  return own;
+}
+
+const listProjects = tool({
+  name: 'list_projects',
+  description: 'List the projects that you can hand work to.',
+  input: z.object({}),
+  async run(_input, { turn, send }) {
+    const projects = await send(new ListProjects({ personId: turn.requester }));
+    return { projects: projects.map(({ id, name, repo }) => ({ id, name, repo })) };
+  },
+});
+
+const sendToProject = tool({
+  name: 'send_to_project',
+  description:
+    'Hand work to a project. Its coordinator has it built and verified, and a card in this thread follows it. ' +
+    'The project sees nothing of this conversation, so the request must stand alone.',
+  input: z.object({
+    project: z.string().trim().min(1).describe("The project's name or id, from list_projects."),
+    title: Title.describe('A few words.'),
+    request: LongText.describe('What is wanted, with all the context needed.'),
+    acceptance: Acceptance.describe('The acceptance condition: how anyone can tell that it is done.'),
+  }),
+  async run({ project, ...terms }, { turn, callId, send }) {
+    const projects = await send(new ListProjects({ personId: turn.requester }));
+    const [match, rival] = projects.filter(({ id, name, repo }) =>
+      [id, name, repo].some((word) => word.toLowerCase() === project.toLowerCase()),
+    );
+    if (!match) {
+      const names = projects.map(({ name }) => name).join(', ') || 'none';
+      throw new Refusal('unknown-project', `There is no project called ${project}. The projects are: ${names}.`);
+    }
+    if (rival) throw new Refusal('ambiguous-project', `More than one project is called ${project}. Give its id.`);
+    const origin = { kind: 'bot', botId: agentOf(turn, 'bot').botId, thread: threadOf(turn) } as const;
+    const handoff = { ...terms, handoffId: idFrom('handoff', callId), projectId: match.id, origin };
+    return reportOf(await send(new MakeHandoff({ ...handoff, requester: turn.requester })));
+  },
+});
+
+const messageProject = tool({
+  name: 'message_project',
+  description: "Send a follow-up, or the answer to the project's question, to a handoff that is still open.",
+  input: z.object({
+    handoff: handoffId,
+    message: LongText,
+    question: z.string().optional().describe('While the project asks one: that question, word for word.'),
+  }),
+  async run({ handoff, ...words }, caller) {
+    await ownHandoffs(handoff, caller);
+    const message = { ...words, handoffId: handoff, messageId: caller.callId, by: caller.turn.requester };
+    const { task } = await caller.send(new MessageHandoff(message));
+    return `The coordinator has your message about task #${task.number}.`;
+  },
+});
+
+const handoffStatus = tool({
+  name: 'handoff_status',
+  description: 'See where your handoffs stand: status, any question, the jobs, the pull request and the verdict.',
+  input: z.object({ handoff: handoffId.optional().describe('Leave it out for your newest twenty.') }),
+  run: async ({ handoff }, caller) => ({ handoffs: (await ownHandoffs(handoff, caller)).map(reportOf) }),
+});
+
+export const handoffTools = [listProjects, sendToProject, messageProject, handoffStatus];

@@ -1,0 +1,2 @@
+export { briefFor } from '../briefs/brief-for.js';
+export { callTool } from './toolbox.js';

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import {
+  Acceptance,
+  FileTask,
+  FindTask,
+  idFrom,
+  ListTasks,
+  LongText,
+  Question,
+  Refusal,
+  TaskStatus,
+  Title,
+  UpdateTask,
+  type TaskView,
+} from '#contracts';
+import { taskReport } from './task-report.js';
+import { agentOf, threadOf, tool, type Caller } from './tool.js';
+
+export const taskNumber = z.number().int().min(1).max(1e9).describe("The task's number.");
+
+export async function ownTask(number: number, { turn, send }: Caller): Promise<TaskView> {
+  const task = await send(new FindTask({ projectId: agentOf(turn, 'coordinator').projectId, number }));
+  if (!task) throw new Refusal('unknown-task', `This project has no task with the number ${number}.`);
+  return task;
+}
+
+const createTask = tool({
+  name: 'create_task',
+  description: 'Add a task to the ledger. First check with list_tasks that no open task already covers it.',
+  input: z.object({
+    title: Title.describe('A few words.'),
+    detail: LongText.optional().describe('What is wanted. Engineers and verifiers read this, not the conversation.'),
+    acceptance: Acceptance.optional().describe('How anyone can tell that it is done.'),
+  }),
+  async run({ title, detail = title, acceptance }, { turn, callId, send }) {
+    const { conversationId, requester, audience } = turn;
+    const { projectId } = agentOf(turn, 'coordinator');
+    const parent = audience.kind === 'task' ? await send(new FindTask({ id: audience.taskId })) : undefined;
+    const place = { projectId, conversationId, requester, thread: threadOf(turn) ?? parent?.thread };
+    return taskReport(
+      await send(new FileTask({ ...place, taskId: idFrom('task', callId), title, detail, acceptance })),
+    );
+  },
+});
+
+const updateTask = tool({
+  name: 'update_task',
+  description:
+    'Change a task. The status done is refused while a job or card is open, and unless a verifier has passed the ' +
+    "pull request's current head. Abandoned is final, and stops its job.",
+  input: z.object({
+    task: taskNumber,
+    status: TaskStatus.exclude(['merged']).optional(),
+    question: Question.optional().describe('With needs_input: what the requester must answer.'),
+    title: Title.optional(),
+    detail: LongText.optional().describe('Added to what the task already says.'),
+  }),
+  async run({ task, ...changes }, caller) {
+    const { id: taskId } = await ownTask(task, caller);
+    return taskReport(await caller.send(new UpdateTask({ taskId, ...changes })));
+  },
+});
+
+const listTasks = tool({
+  name: 'list_tasks',
+  description: "List the project's tasks, newest first, a hundred at most.",
+  input: z.object({
+    statuses: z.array(TaskStatus).min(1).optional().describe('Only these. Leave it out for all.'),
+    before: taskNumber.optional().describe('Only tasks with a lower number, to see older ones.'),
+  }),
+  async run({ statuses, before }, { turn, send }) {
+    const { projectId } = agentOf(turn, 'coordinator');
+    const tasks = await send(new ListTasks({ projectId, statuses, beforeNumber: before }));
+    return {
+      tasks: tasks.map(({ number, title, status, question, pullRequest }) => ({
+        task: number,
+        title,
+        status,
+        question,
+        pullRequest: pullRequest?.url,
+      })),
+    };
+  },
+});
+
+export const ledgerTools = [createTask, updateTask, listTasks];

@@ -1,0 +1,25 @@
+import type { Job, TaskView } from '#contracts';
+
+const jobReport = ({ kind, status, reason, sha }: Job, index: number): object => ({
+  job: index + 1,
+  kind,
+  status: status === 'waiting' ? 'waiting for approval' : status,
+  reason,
+  commit: sha,
+});
+
+/** A task as a model reads it, without ids that mean nothing to it. */
+export const taskReport = (task: TaskView): object => ({
+  task: task.number,
+  title: task.title,
+  status: task.status,
+  question: task.question,
+  jobs: task.jobs.map(jobReport),
+  pullRequest: task.pullRequest && { url: task.pullRequest.url, head: task.pullRequest.sha },
+  verdict: task.verdict && {
+    result: task.verdict.result,
+    commit: task.verdict.sha,
+    summary: task.verdict.summary,
+    stale: task.verdictIsStale,
+  },
+});

@@ -1,0 +1,38 @@
+import { idFrom, Refusal, type Agent, type Turn } from '#contracts';
+import { causedBy, type Context } from '#eventing';
+import { logger } from '#platform';
+import type { ToolCall, ToolResult } from '#worker-protocol';
+import { createPullRequest } from '../pull-requests/index.js';
+import { handoffTools } from './handoff-tools.js';
+import { jobTools } from './job-tools.js';
+import { ledgerTools } from './ledger-tools.js';
+import { reportVerdict } from './report-verdict.js';
+import type { Tool } from './tool.js';
+
+const log = logger('tools');
+
+export const TOOLS: Record<Agent['kind'], Tool[]> = {
+  bot: [...handoffTools, createPullRequest],
+  coordinator: [...ledgerTools, ...jobTools],
+  engineer: [createPullRequest],
+  verifier: [reportVerdict],
+};
+
+export async function callTool(turn: Turn, call: ToolCall, context: Context): Promise<ToolResult> {
+  const found = TOOLS[turn.agent.kind].find(({ definition }) => definition.name === call.name);
+  if (!found) return { ok: false, text: `You have no tool called ${call.name}.` };
+  // Some models number their calls from zero in every reply, so the call's id alone is not enough.
+  const callId = idFrom(turn.id, call.callId, call.name, JSON.stringify(call.input ?? null));
+  const cause = { causationId: callId, correlationId: turn.id, actor: `${turn.agent.kind} for ${turn.requester}` };
+  try {
+    const result = await causedBy(cause, () => found.run(call.input, { ...context, turn, callId }));
+    return { ok: true, text: typeof result === 'string' ? result : JSON.stringify(result) };
+  } catch (error) {
+    if (error instanceof Refusal) return { ok: false, text: error.message };
+    log.warn({ tool: call.name, turn: turn.id, err: error }, 'A tool call failed');
+    return {
+      ok: false,
+      text: 'The call failed through no fault of yours. Check whether it took effect before repeating it.',
+    };
+  }
+}
