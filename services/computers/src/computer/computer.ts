@@ -1,0 +1,101 @@
+import { Refusal } from '#contracts';
+import type {
+  ComputerEvent,
+  DismissComputer,
+  RecordComputerDeath,
+  RecordComputerRemoval,
+  RecordComputerStart,
+  RecordComputerStartFailure,
+  RecordComputerStop,
+  ReleaseComputer,
+  RestartComputer,
+  StopComputer,
+  StopIdleComputer,
+  StopStrayComputer,
+  UseComputer,
+} from '#contracts';
+import type { Decider } from '#eventing';
+import { evolve, isOff, isOn, NEW_COMPUTER, type Computer } from './computer.state.js';
+
+type ComputerCommand =
+  | UseComputer
+  | ReleaseComputer
+  | DismissComputer
+  | StopComputer
+  | StopIdleComputer
+  | StopStrayComputer
+  | RestartComputer
+  | RecordComputerStart
+  | RecordComputerStartFailure
+  | RecordComputerStop
+  | RecordComputerDeath
+  | RecordComputerRemoval;
+
+const MAX_RESTARTS = 3;
+
+const START: ComputerEvent = { type: 'computer.start-wanted', data: {} };
+const stop = (reason: string, forced = false): ComputerEvent => ({
+  type: 'computer.stop-wanted',
+  data: { reason, forced },
+});
+
+function decide(state: Computer = NEW_COMPUTER, { type, data }: ComputerCommand): ComputerEvent[] {
+  const { status, turnIds } = state;
+  switch (type) {
+    case 'computer.use': {
+      if (turnIds.includes(data.turnId)) return [];
+      const mustStart = status === 'stopping' ? !state.forced : !isOn(state);
+      return [{ type: 'computer.used', data }, ...(mustStart ? [START] : [])];
+    }
+    case 'computer.release':
+      return turnIds.includes(data.turnId) ? thenLeave(state, { type: 'computer.released', data }) : [];
+    case 'computer.dismiss':
+      return thenLeave(state, { type: 'computer.dismissed', data });
+    case 'computer.stop':
+      return isOn(state) || (status === 'stopping' && !state.forced) ? [stop(data.reason, true)] : [];
+    case 'computer.stop-idle':
+      return isOn(state) && state.idleUntil && Date.parse(state.idleUntil) <= Date.parse(data.now)
+        ? [stop('The computer was stopped for being idle.')]
+        : [];
+    case 'computer.stop-stray':
+      return isOff(state) ? [stop('The computer was not meant to be running.', true)] : [];
+    case 'computer.restart':
+      if (status !== 'stopped' || !turnIds.length) return [];
+      if (state.startsSinceUse > MAX_RESTARTS) {
+        throw new Refusal('keeps-stopping', 'The computer keeps stopping before it can take the turn.');
+      }
+      return [START];
+    case 'computer.record-start':
+      return status === 'starting' ? [{ type: 'computer.started', data }] : [];
+    case 'computer.record-start-failure':
+      return status === 'starting' ? [{ type: 'computer.start-failed', data }] : [];
+    case 'computer.record-stop':
+      return status === 'stopping' ? [{ type: 'computer.stopped', data: { reason: state.stopReason } }] : [];
+    case 'computer.record-death':
+      return status === 'running' && data.boot === state.boot
+        ? [{ type: 'computer.stopped', data: { reason: data.reason } }]
+        : [];
+    case 'computer.record-removal':
+      return status === 'removing' ? [{ type: 'computer.removed', data }] : [];
+  }
+}
+
+/** A job's end and its last turn's end come in either order. Whichever is later lets the computer go. */
+function thenLeave(before: Computer, event: ComputerEvent): ComputerEvent[] {
+  const state = evolve(before, event);
+  if (state.turnIds.length || !state.lastJobId) return [event];
+  if (state.jobsWithoutDisk.includes(state.lastJobId)) {
+    const gone = state.status === 'removing' || state.status === 'removed';
+    return gone ? [event] : [event, { type: 'computer.removal-wanted', data: {} }];
+  }
+  return state.endedJobs.includes(state.lastJobId) && isOn(state)
+    ? [event, stop('The computer was stopped because its last job had ended.')]
+    : [event];
+}
+
+export const computer: Decider<Computer, ComputerCommand, ComputerEvent> = {
+  name: 'computer',
+  snapshotShape: 1,
+  decide,
+  evolve,
+};

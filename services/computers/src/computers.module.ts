@@ -1,0 +1,63 @@
+import { Module } from '@nestjs/common';
+import {
+  DismissComputer,
+  IdentifyComputer,
+  RecordComputerDeath,
+  RecordComputerRemoval,
+  RecordComputerStart,
+  RecordComputerStartFailure,
+  RecordComputerStop,
+  ReleaseComputer,
+  RestartComputer,
+  StopComputer,
+  StopIdleComputer,
+  StopStrayComputer,
+  UseComputer,
+} from '#contracts';
+import { handler, handlersFor } from '#eventing';
+import { Settings } from '#platform';
+import { computer } from './computer/computer.js';
+import {
+  carryOutComputerChanges,
+  dismissComputersOfJobs,
+  reconcileComputers,
+  useComputersForTurns,
+  watchComputers,
+} from './computer/computer.reactors.js';
+import { ComputerRows } from './computer/computer.rows.js';
+import { Credentials } from './computer/credentials.js';
+import { Lookout } from './computer/lookout.js';
+import { Operator } from './computer/operator.js';
+import { chooseProvider } from './providers/choose.js';
+import { ComputerProvider } from './providers/provider.js';
+
+@Module({
+  providers: [
+    ...handlersFor(computer, [
+      UseComputer,
+      ReleaseComputer,
+      DismissComputer,
+      StopComputer,
+      StopIdleComputer,
+      StopStrayComputer,
+      RestartComputer,
+      RecordComputerStart,
+      RecordComputerStartFailure,
+      RecordComputerStop,
+      RecordComputerDeath,
+      RecordComputerRemoval,
+    ]),
+    handler(IdentifyComputer, ({ data }, { get }) => get(Credentials).identify(data.credential)),
+    { provide: ComputerProvider, useFactory: chooseProvider, inject: [Settings] },
+    ComputerRows,
+    Credentials,
+    Lookout,
+    Operator,
+    useComputersForTurns,
+    dismissComputersOfJobs,
+    carryOutComputerChanges,
+    watchComputers,
+    reconcileComputers,
+  ],
+})
+export class ComputersModule {}
