@@ -1,0 +1,122 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { IdentifyComputer, parseOrRefuse, type Turn } from '#contracts';
+import { Context } from '#eventing';
+import { logger, messageOf, OperatorError, Settings } from '#platform';
+import { ROUTES, ToolCall } from '#worker-protocol';
+import { GitProxy } from '../git/index.js';
+import { callTool } from '../tools/index.js';
+import { Denial, deny, denyOnSocket, readJson, secretIn } from './http.js';
+import { ModelProxy } from './model-proxy.js';
+import { OutboundProxy } from './outbound/outbound-proxy.js';
+import { listenIn } from './socket-file.js';
+import { TurnKeys } from './turn-keys.js';
+import { Workers } from './workers/workers.js';
+
+const log = logger('gateway');
+
+const MAX_CALL_BYTES = 1_000_000;
+const STAND_BY_MS = 1000;
+const CHALLENGE = 'Basic realm="Adjutant"';
+const NEEDS_KEY = 'This needs the key of a running turn.';
+
+/** The one way out of a computer. It finds out who is asking, and hands the request on. */
+@Injectable()
+export class Door implements OnApplicationBootstrap, OnModuleDestroy {
+  // A large push may take longer to arrive than Node allows by default.
+  private readonly server = createServer({ requestTimeout: 0 });
+  private readonly sockets = new Set<Socket>();
+  private standingBy?: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly context: Context,
+    private readonly keys: TurnKeys,
+    private readonly workers: Workers,
+    private readonly model: ModelProxy,
+    private readonly git: GitProxy,
+    private readonly outbound: OutboundProxy,
+  ) {
+    this.server
+      .on('connection', (socket) => {
+        this.sockets.add(socket);
+        socket.on('close', () => this.sockets.delete(socket)).on('error', () => socket.destroy());
+      })
+      .on('request', (request, response) => void this.route(request, response).catch((error) => deny(response, error)))
+      .on('upgrade', (request, socket, head) => {
+        this.admitWorker(request, socket, head).catch((error) => denyOnSocket(socket, error));
+      })
+      .on('connect', (request, socket, head) => {
+        this.tunnel(request, socket, head).catch((error) => denyOnSocket(socket, error));
+      });
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    await this.listen().catch((error: unknown) => {
+      throw new OperatorError(`Cannot open the gateway's socket under ADJUTANT_HOME: ${messageOf(error)}`);
+    });
+  }
+
+  onModuleDestroy(): void {
+    this.closed = true;
+    clearTimeout(this.standingBy);
+    this.server.close();
+    for (const socket of this.sockets) socket.destroy();
+  }
+
+  /** A second gateway on one home takes over when the first is gone. */
+  private async listen(): Promise<void> {
+    const listening = await listenIn(join(this.settings.home, 'gateway'), this.server);
+    if (this.closed) return void this.server.close();
+    if (listening) return;
+    const retry = (): void => void this.listen().catch((error: unknown) => log.error(messageOf(error)));
+    this.standingBy = setTimeout(retry, STAND_BY_MS);
+  }
+
+  private async route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { url = '', method } = request;
+    if (!url.startsWith('/')) {
+      this.keys.closeAtEnd(await this.proxyUser(request), response);
+      return this.outbound.forward(request, response);
+    }
+    const turn = await this.keys.turnOf(secretIn(request.headers.authorization));
+    if (!turn) throw new Denial(401, NEEDS_KEY, { 'www-authenticate': CHALLENGE });
+    // A push or a tool call may itself end the turn, and must still be answered.
+    if (url.startsWith(ROUTES.git)) return this.git.handle(request, response, turn);
+    if (method === 'POST' && url === ROUTES.tools) return this.answerCall(request, response, turn);
+    if (method === 'POST' && url === `${ROUTES.model}/chat/completions`) {
+      this.keys.closeAtEnd(turn, response);
+      return this.model.complete(request, response);
+    }
+    throw new Denial(404, 'The gateway has no such route.');
+  }
+
+  private async answerCall(request: IncomingMessage, response: ServerResponse, turn: Turn): Promise<void> {
+    const call = parseOrRefuse(ToolCall, await readJson(request, MAX_CALL_BYTES), 'tool call');
+    const result = await callTool(turn, call, this.context);
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(result));
+  }
+
+  private async admitWorker(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    if (request.url !== ROUTES.worker) throw new Denial(404, 'The gateway has no such route.');
+    const credential = secretIn(request.headers.authorization);
+    const computerId = credential && (await this.context.send(new IdentifyComputer({ credential })));
+    if (!computerId) throw new Denial(401, "This needs a computer's credential.");
+    this.workers.accept(computerId, request, socket, head);
+  }
+
+  private async tunnel(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    this.keys.closeAtEnd(await this.proxyUser(request), socket);
+    await this.outbound.tunnel(request, socket, head);
+  }
+
+  private async proxyUser({ headers }: IncomingMessage): Promise<Turn> {
+    const turn = await this.keys.turnOf(secretIn(headers['proxy-authorization']));
+    if (!turn) throw new Denial(407, NEEDS_KEY, { 'proxy-authenticate': CHALLENGE });
+    return turn;
+  }
+}

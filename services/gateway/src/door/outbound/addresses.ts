@@ -1,0 +1,34 @@
+import ipaddr from 'ipaddr.js';
+
+type Address = ipaddr.IPv4 | ipaddr.IPv6;
+
+const GLOBAL_IPV6 = '2000::/3';
+// Azure serves its hosts' metadata on an address outside the reserved ranges.
+const AZURE_METADATA = '168.63.129.16';
+
+function isWithin(address: Address, entry: string): boolean {
+  if (ipaddr.isValid(entry)) return ipaddr.process(entry).toString() === address.toString();
+  if (!ipaddr.isValidCIDR(entry)) return false;
+  const range = ipaddr.parseCIDR(entry);
+  return range[0].kind() === address.kind() && address.match(range);
+}
+
+const isPublic = (address: Address): boolean =>
+  address.range() === 'unicast' &&
+  (address.kind() === 'ipv4' ? !isWithin(address, AZURE_METADATA) : isWithin(address, GLOBAL_IPV6));
+
+export interface Surroundings {
+  /** Names, addresses and ranges that the operator has opened to computers. */
+  listed: string[];
+  /** This machine's addresses. Even a public one leads to its own servers, past any firewall. */
+  own: string[];
+}
+
+/** Whether a computer may connect to `address`, which is what `host` resolved to. */
+export function mayReach(host: string, address: string, { listed, own }: Surroundings): boolean {
+  if (!ipaddr.isValid(address)) return false;
+  // This also turns an IPv4 address written as IPv6 back into IPv4.
+  const parsed = ipaddr.process(address);
+  if (listed.some((entry) => entry === host || isWithin(parsed, entry))) return true;
+  return isPublic(parsed) && !own.some((entry) => isWithin(parsed, entry));
+}

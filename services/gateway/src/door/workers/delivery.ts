@@ -1,0 +1,100 @@
+import { ClaimTurn, endTurn, laneOf, ListRunningTurns, Refusal, type RunningTurn, type Turn } from '#contracts';
+import type { Context } from '#eventing';
+import { clip, KeyedQueue, logger, messageOf, Settings } from '#platform';
+import { MAX_REASON, type Hello, type Start, type ToWorker } from '#worker-protocol';
+import { briefFor } from '../../tools/index.js';
+import { NO_MODEL } from '../model-proxy.js';
+import { TurnKeys } from '../turn-keys.js';
+import { Reports } from './reports.js';
+
+const log = logger('gateway');
+
+const MAX_ATTEMPTS = 3;
+const RESTARTED = "The agent's computer restarted in the middle of the turn. The turn was not run again.";
+
+export interface Line {
+  computerId: string;
+  isOpen(): boolean;
+  send(message: ToWorker): void;
+}
+
+/** Keeps one worker's turns the same as its computer's running turns. All it knows comes from the hello and the lanes. */
+export class Delivery {
+  /** The turns that the worker has, or is about to be sent. */
+  private readonly given: Set<string>;
+  private readonly failedAttempts = new Map<string, number>();
+  private readonly queue = new KeyedQueue();
+  private running = new Map<string, RunningTurn>();
+
+  constructor(
+    private readonly line: Line,
+    private readonly hello: Hello,
+    private readonly context: Context,
+  ) {
+    this.given = new Set(hello.turns);
+  }
+
+  runningTurn(turnId: string): Turn | undefined {
+    return this.running.get(turnId)?.turn;
+  }
+
+  hasExactly(turnIds: string[]): boolean {
+    return turnIds.length === this.given.size && turnIds.every((id) => this.given.has(id));
+  }
+
+  reconcile(): Promise<void> {
+    const { computerId } = this.line;
+    return this.queue.run(computerId, async () => {
+      const listed = await this.context.send(new ListRunningTurns({ computerId }));
+      this.running = new Map(listed.map((running) => [running.turn.id, running]));
+      for (const turnId of this.given) {
+        if (this.running.has(turnId)) continue;
+        this.given.delete(turnId);
+        this.line.send({ type: 'stop', turnId });
+      }
+      for (const { turn } of listed) {
+        if (this.given.has(turn.id)) continue;
+        this.given.add(turn.id);
+        // A brief can be slow to make, and must not hold up the other turns.
+        this.deliver(turn).catch((error: unknown) => {
+          log.warn({ turnId: turn.id, err: error }, 'A turn could not be delivered, and will be tried again');
+          this.given.delete(turn.id);
+        });
+      }
+    });
+  }
+
+  private async deliver(turn: Turn): Promise<void> {
+    try {
+      if (!this.line.isOpen()) return;
+      await this.context.send(new ClaimTurn(laneOf(turn), { turnId: turn.id, workerRun: this.hello.workerRun }));
+      const start = await this.startOf(turn);
+      if (this.given.has(turn.id)) this.line.send(start);
+    } catch (error) {
+      const reason = clip(this.reasonToFail(turn, error), MAX_REASON);
+      await this.context.send(endTurn(turn, { status: 'failed', reason }));
+    }
+  }
+
+  private async startOf(turn: Turn): Promise<Start> {
+    const { get } = this.context;
+    const { model, stallSeconds } = get(Settings);
+    if (!model) throw new Refusal('no-model', NO_MODEL);
+    const [brief, key] = await Promise.all([
+      briefFor(turn, this.context),
+      get(TurnKeys).issue(turn),
+      get(Reports).expect(turn),
+    ]);
+    const { id: turnId, conversationId } = turn;
+    return { type: 'start', turnId, conversationId, key, brief, model: model.name, stallSeconds };
+  }
+
+  /** Throws the error on when another attempt may do better. */
+  private reasonToFail(turn: Turn, error: unknown): string {
+    if (error instanceof Refusal) return error.code === 'claimed-by-another' ? RESTARTED : error.message;
+    const attempts = (this.failedAttempts.get(turn.id) ?? 0) + 1;
+    this.failedAttempts.set(turn.id, attempts);
+    if (attempts < MAX_ATTEMPTS || !this.line.isOpen()) throw error;
+    return `The turn could not be started: ${messageOf(error)}`;
+  }
+}

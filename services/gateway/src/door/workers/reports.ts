@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { endTurn, Refusal, Turn } from '#contracts';
+import { Buckets, Bus, Transcripts, type Bucket } from '#eventing';
+import type { Entry, Report } from '#worker-protocol';
+import { KEEP_MS } from '../turn-keys.js';
+
+const MAX_TRANSCRIPT_BYTES = 10_000_000;
+const MAX_ENTRIES = 10_000;
+const TOO_LONG = `The turn went past the limit of ${MAX_ENTRIES} steps or ${MAX_TRANSCRIPT_BYTES / 1e6} MB of transcript.`;
+
+const Account = z.object({ turn: Turn, entries: z.number(), bytes: z.number() });
+type Account = z.infer<typeof Account>;
+
+/**
+ * Stores what workers report. A turn's account is open from its delivery until its worker reports the end, because a
+ * turn that was stopped from outside still has its last words to hand in.
+ */
+@Injectable()
+export class Reports {
+  private readonly accounts: Bucket<Account>;
+
+  constructor(
+    buckets: Buckets,
+    private readonly bus: Bus,
+    private readonly transcripts: Transcripts,
+  ) {
+    this.accounts = buckets.open('delivered-turns', Account, { ttlMs: KEEP_MS });
+  }
+
+  async expect(turn: Turn): Promise<void> {
+    await this.accounts.swap(turn.id, 0, { turn, entries: 0, bytes: 0 });
+  }
+
+  async store(computerId: string, report: Report): Promise<void> {
+    const account = await this.accounts.get(report.turnId);
+    if (account?.turn.computerId !== computerId) {
+      throw new Refusal('not-your-turn', `This computer has no open turn ${report.turnId}.`);
+    }
+    if (report.type === 'entry') return this.append(account, report.index, report.entry);
+    await this.bus.send(endTurn(account.turn, report.ending));
+    await this.accounts.delete(report.turnId);
+  }
+
+  private async append({ turn, entries, bytes }: Account, index: number, entry: Entry): Promise<void> {
+    if (index < entries) return;
+    const total = bytes + Buffer.byteLength(JSON.stringify(entry));
+    if (total > MAX_TRANSCRIPT_BYTES || index >= MAX_ENTRIES) {
+      await this.bus.send(endTurn(turn, { status: 'failed', reason: TOO_LONG }));
+      throw new Refusal('too-long', TOO_LONG);
+    }
+    await this.transcripts.append(turn, index, entry);
+    await this.accounts.put(turn.id, { turn, entries: index + 1, bytes: total });
+  }
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { forwardLoopback } from './gateway/forwarder.js';
+import { Link } from './gateway/link.js';
+import { reasonOf, warn } from './text.js';
+import { Turns } from './turn/turns.js';
+
+const variables = z
+  .object({
+    HOME: z.string(),
+    PATH: z.string(),
+    LANG: z.string().default('C.UTF-8'),
+    ADJUTANT_SOCKET: z.string(),
+    ADJUTANT_CREDENTIAL_FILE: z.string(),
+  })
+  .safeParse(process.env);
+if (!variables.success) {
+  warn(`The worker needs ${variables.error.issues.map(({ path }) => path.join('.')).join(', ')} to be set.`);
+  process.exit(1);
+}
+const { ADJUTANT_SOCKET: socket, ADJUTANT_CREDENTIAL_FILE: credentialFile, ...environment } = variables.data;
+
+// The SDK leaves writes to a dead runtime unhandled, and one turn's trouble must not end the others.
+process.on('unhandledRejection', (error) => warn(reasonOf(error)));
+
+const link = new Link(socket, credentialFile);
+const turns = new Turns({ link, socket, environment, port: await forwardLoopback(socket) });
+link.keepOpen(turns);
+
+for (const signal of ['SIGTERM', 'SIGINT']) {
+  process.once(signal, () => void turns.killAll().finally(() => process.exit(0)));
+}

@@ -1,0 +1,10 @@
+import type { Link } from '../gateway/link.js';
+
+/** What every turn on this computer shares. */
+export interface Computer {
+  link: Link;
+  /** The gateway's socket, and the loopback port that leads to it. */
+  socket: string;
+  port: number;
+  environment: { HOME: string; PATH: string; LANG: string };
+}

@@ -1,0 +1,40 @@
+import { ROUTES, type Start } from '#worker-protocol';
+import type { Computer } from './computer.js';
+import { markOf } from './processes.js';
+
+const GITHUB = ['https://github.com/', 'git@github.com:', 'ssh://git@github.com/'];
+const OWN_HOSTS = 'localhost,127.0.0.1,::1,0.0.0.0';
+
+/** The whole environment of a turn's set-up steps, runtime and shells. */
+export function environmentOf({ turnId, key, brief }: Start, { environment, port }: Computer): Record<string, string> {
+  const git = `http://127.0.0.1:${port}${ROUTES.git}`;
+  const proxy = `http://turn:${key}@127.0.0.1:${port}`;
+  return {
+    ...environment,
+    ...markOf(turnId),
+    // The key travels as a header, so git neither prints it in a URL nor saves it in a clone.
+    ...gitConfig([
+      ...GITHUB.map((prefix): Setting => [`url.${git}.insteadOf`, prefix]),
+      [`http.${git}.extraHeader`, `Authorization: Bearer ${key}`],
+      ['user.name', brief.author.name],
+      ['user.email', brief.author.email],
+    ]),
+    GIT_LFS_SKIP_SMUDGE: '1',
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_EDITOR: 'true',
+    // Programs disagree on which case they read.
+    ...{ http_proxy: proxy, https_proxy: proxy, no_proxy: OWN_HOSTS },
+    ...{ HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NO_PROXY: OWN_HOSTS },
+  };
+}
+
+type Setting = [name: string, value: string];
+
+const gitConfig = (settings: Setting[]): Record<string, string> =>
+  Object.fromEntries([
+    ['GIT_CONFIG_COUNT', String(settings.length)],
+    ...settings.flatMap(([name, value], index): Setting[] => [
+      [`GIT_CONFIG_KEY_${index}`, name],
+      [`GIT_CONFIG_VALUE_${index}`, value],
+    ]),
+  ]);

@@ -1,0 +1,20 @@
+import type { Ending } from '#worker-protocol';
+import { head } from '../text.js';
+
+export const failed = (reason: string): Ending => ({ status: 'failed', reason });
+
+export const RUNTIME_DIED = failed("The agent's runtime stopped unexpectedly.");
+
+export const stalled = (seconds: number): Ending =>
+  failed(`The agent stalled: nothing came from it or its model for ${seconds} seconds.`);
+
+export function modelFailure({ statusCode, message }: { statusCode?: number; message: string }): Ending {
+  const detail = head(message.replace(/\s+/g, ' ').trim(), 400);
+  if (statusCode === 401 || statusCode === 403) {
+    return failed(`The model's provider refused the key (HTTP ${statusCode}). Check ADJUTANT_MODEL_KEY.`);
+  }
+  if (statusCode === 402)
+    return failed("The model's provider wants payment (HTTP 402): its credit or quota is used up.");
+  if (statusCode === 429) return failed("The model's provider is limiting requests (HTTP 429). Try again in a while.");
+  return failed(`The model call failed${statusCode ? ` (HTTP ${statusCode})` : ''}: ${detail}`);
+}

@@ -1,0 +1,70 @@
+import { EventEmitter, once } from 'node:events';
+import type { SessionEvent } from '@github/copilot-sdk';
+import type { Ending } from '#worker-protocol';
+import { modelFailure } from './failures.js';
+import type { Recorder } from './recorder.js';
+
+// These only wait for a sub-agent, which has events of its own for as long as it is well.
+const WAITING_FOR_AGENTS = ['task', 'read_agent'];
+
+/** Follows a session's events: records what the agent says and does, and knows what it is busy with. */
+export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls-done': [] }> {
+  lastEventAt = performance.now();
+  /** Whether the model has stopped. A command that it left running may wake it again. */
+  idle = false;
+  private readonly calls = new Map<string, { name: string; input: string }>();
+
+  constructor(private readonly recorder: Recorder) {
+    super();
+  }
+
+  get isRunningTool(): boolean {
+    return [...this.calls.values()].some(({ name }) => !WAITING_FOR_AGENTS.includes(name));
+  }
+
+  async callsDone(): Promise<void> {
+    if (this.calls.size) await once(this, 'calls-done');
+  }
+
+  recordUnfinishedCalls(): void {
+    for (const id of this.calls.keys()) this.finishCall(id, 'The turn ended before this call did.', false);
+  }
+
+  readonly follow = (event: SessionEvent): void => {
+    this.lastEventAt = performance.now();
+    if (event.type === 'tool.execution_start') {
+      const { toolCallId, toolName, arguments: input } = event.data;
+      this.calls.set(toolCallId, { name: toolName, input: JSON.stringify(input ?? {}) });
+    } else if (event.type === 'tool.execution_complete') {
+      const { toolCallId, result, error, success } = event.data;
+      this.finishCall(toolCallId, result?.content ?? error?.message ?? '', success);
+    } else if (!event.agentId) this.followMainAgent(event);
+  };
+
+  private followMainAgent(event: SessionEvent): void {
+    switch (event.type) {
+      case 'assistant.turn_start':
+        this.idle = false;
+        return;
+      case 'assistant.message_delta':
+        return this.recorder.write(event.data.messageId, event.data.deltaContent);
+      case 'assistant.message':
+        return this.recorder.say(event.data.content);
+      case 'session.error':
+        return void this.emit('failure', modelFailure(event.data));
+      case 'assistant.idle':
+      case 'session.idle':
+        this.idle = true;
+        return void this.emit('idle');
+      default:
+    }
+  }
+
+  private finishCall(id: string, output: string, ok: boolean): void {
+    const call = this.calls.get(id);
+    if (!call) return;
+    this.calls.delete(id);
+    this.recorder.tool({ ...call, output, ok });
+    if (!this.calls.size) this.emit('calls-done');
+  }
+}

@@ -1,0 +1,78 @@
+import { MAX_REASON, MAX_TEXT, type Ending, type Entry } from '#worker-protocol';
+import type { Link } from '../gateway/link.js';
+import { head, split, tail } from '../text.js';
+
+const MAX_NAME = 200;
+const MAX_INPUT = 2000;
+const MAX_OUTPUT = 4000;
+const BETWEEN_MESSAGES = '\n\n';
+
+/** Writes one turn's transcript, and streams its reply with offsets into all of its messages joined. */
+export class Recorder {
+  private entries = 0;
+  private replyLength = 0;
+  private draft = { id: '', text: '' };
+  private lastReport = Promise.resolve();
+  private ended = false;
+
+  constructor(
+    private readonly turn: { turnId: string; key: string },
+    private readonly link: Pick<Link, 'report' | 'stream'>,
+  ) {}
+
+  /** Settles once everything recorded so far is stored. */
+  get stored(): Promise<void> {
+    return this.lastReport;
+  }
+
+  /** A new `id` before the last message was complete is the model starting over, and replaces that draft. */
+  write(id: string, text: string): void {
+    if (id !== this.draft.id) this.draft = { id, text: '' };
+    if (!text || this.ended) return;
+    const gap = this.replyLength ? BETWEEN_MESSAGES : '';
+    let offset = this.replyLength + (this.draft.text ? gap.length + this.draft.text.length : 0);
+    for (const part of split(this.draft.text ? text : gap + text, MAX_TEXT)) {
+      this.link.stream({ type: 'delta', turnId: this.turn.turnId, offset, text: part });
+      offset += part.length;
+    }
+    this.draft.text += text;
+  }
+
+  /** A complete message, whatever part of it was streamed. */
+  say(text: string): void {
+    if (!text.startsWith(this.draft.text)) this.draft.text = '';
+    this.write(this.draft.id, text.slice(this.draft.text.length));
+    this.draft = { id: '', text: '' };
+    if (!text) return;
+    this.replyLength += (this.replyLength ? BETWEEN_MESSAGES.length : 0) + text.length;
+    split(text, MAX_TEXT).forEach((part, index) =>
+      this.record({ kind: 'message', text: part, ...(index > 0 && { continues: true }) }),
+    );
+  }
+
+  tool({ name, input, output, ok }: { name: string; input: string; output: string; ok: boolean }): void {
+    const shown = { input: head(this.hideKey(input), MAX_INPUT), output: tail(this.hideKey(output), MAX_OUTPUT) };
+    this.record({ kind: 'tool', name: head(name, MAX_NAME), ...shown, ok });
+  }
+
+  setup({ name, output, ok }: { name: string; output: string; ok: boolean }): void {
+    this.record({ kind: 'setup', name: head(name, MAX_NAME), output: tail(this.hideKey(output), MAX_OUTPUT), ok });
+  }
+
+  /** People may have read a message that was cut short, so it is kept. Nothing is recorded after this. */
+  end({ status, reason }: Ending): Promise<void> {
+    this.say(this.draft.text);
+    this.ended = true;
+    const ending = { status, reason: reason && head(this.hideKey(reason), MAX_REASON) };
+    return this.link.report({ type: 'ended', turnId: this.turn.turnId, ending });
+  }
+
+  private record(entry: Entry): void {
+    if (this.ended) return;
+    this.lastReport = this.link.report({ type: 'entry', turnId: this.turn.turnId, index: this.entries++, entry });
+  }
+
+  private hideKey(text: string): string {
+    return text.replaceAll(this.turn.key, '[turn key]');
+  }
+}

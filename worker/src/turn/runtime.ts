@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { CopilotClient, type CopilotSession, type SessionConfigBase, type Tool } from '@github/copilot-sdk';
+import { ROUTES, type Start, type ToolCall, type ToolResult } from '#worker-protocol';
+import { reasonOf, warn } from '../text.js';
+import type { Computer } from './computer.js';
+
+// Nobody is at a terminal to answer, and the runtime's own web tools need a GitHub login.
+const UNUSABLE_TOOLS = ['ask_user', 'web_fetch', 'web_search', 'fetch_copilot_cli_documentation'];
+
+const PROCESSES_END =
+  'Every process you start is stopped when you end your turn. ' +
+  'If you need the result of a command that is still running, wait for it with read_bash first.';
+
+export interface SessionParts {
+  cwd: string;
+  env: Record<string, string>;
+  callTool(call: ToolCall): Promise<ToolResult>;
+  onEvent: SessionConfigBase['onEvent'];
+}
+
+/** One turn's Copilot runtime, and the conversation's session in it. A runtime per turn gives each its own key. */
+export class Runtime {
+  readonly client: CopilotClient;
+  private readonly folder: string;
+  private readonly config: SessionConfigBase;
+
+  constructor(
+    private readonly start: Start,
+    computer: Computer,
+    parts: SessionParts,
+  ) {
+    this.folder = join(computer.environment.HOME, '.adjutant', 'conversations', start.conversationId);
+    this.config = configOf(start, computer, parts);
+    this.client = new CopilotClient({
+      mode: start.brief.mode === 'empty' ? 'empty' : 'copilot-cli',
+      baseDirectory: this.folder,
+      workingDirectory: parts.cwd,
+      useLoggedInUser: false,
+      env: { ...parts.env, COPILOT_OFFLINE: 'true' },
+    });
+  }
+
+  /** `forgot` says that the conversation had a history, and this session lacks it. */
+  async open(): Promise<{ session: CopilotSession; forgot: boolean }> {
+    await mkdir(this.folder, { recursive: true });
+    await this.client.start();
+    const hasHistory = existsSync(this.historyMark);
+    const resumed = hasHistory ? await this.resume() : undefined;
+    const session = resumed ?? (await this.create());
+    // This is not a session option, and a resume forgets it.
+    if (this.start.brief.mode === 'empty') await session.rpc.options.update({ includedBuiltinAgents: [] });
+    return { session, forgot: hasHistory && !resumed };
+  }
+
+  /** A session can be resumed only once it holds a message. */
+  async noteHistory(): Promise<void> {
+    await writeFile(this.historyMark, '');
+  }
+
+  private get historyMark(): string {
+    return `${this.folder}.begun`;
+  }
+
+  private async resume(): Promise<CopilotSession | undefined> {
+    try {
+      return await this.client.resumeSession(this.start.conversationId, this.config);
+    } catch (error) {
+      // A runtime that has died is no reason to give up the history.
+      await this.client.ping();
+      warn(`Conversation ${this.start.conversationId} cannot be resumed: ${reasonOf(error)}`);
+      return undefined;
+    }
+  }
+
+  private async create(): Promise<CopilotSession> {
+    const state = join(this.folder, 'session-state', this.start.conversationId);
+    if (existsSync(state)) {
+      const setAside = join(this.folder, 'unreadable-session');
+      await rm(setAside, { recursive: true, force: true });
+      await rename(state, setAside);
+    }
+    return this.client.createSession({ ...this.config, sessionId: this.start.conversationId });
+  }
+}
+
+function configOf({ brief, key, model }: Start, { port }: Computer, parts: SessionParts): SessionConfigBase {
+  const tools = brief.tools.map((definition): Tool => ({
+    ...definition,
+    skipPermission: true,
+    defer: 'never',
+    handler: async (input, { toolCallId }) => {
+      const { ok, text } = await parts.callTool({ callId: toolCallId, name: definition.name, input });
+      return ok
+        ? { resultType: 'success', textResultForLlm: text }
+        : { resultType: 'failure', textResultForLlm: text, error: text };
+    },
+  }));
+  const shared: SessionConfigBase = {
+    model,
+    tools,
+    provider: { type: 'openai', baseUrl: `http://127.0.0.1:${port}${ROUTES.model}`, apiKey: key },
+    streaming: true,
+    workingDirectory: parts.cwd,
+    onEvent: parts.onEvent,
+  };
+  if (brief.mode === 'empty') {
+    return {
+      ...shared,
+      availableTools: ['custom:*'],
+      systemMessage: { mode: 'replace', content: brief.instructions },
+      // A large result would become a file, which this agent cannot read.
+      largeOutput: { enabled: false },
+    };
+  }
+  return {
+    ...shared,
+    excludedTools: UNUSABLE_TOOLS.map((name) => `builtin:${name}`),
+    systemMessage: { mode: 'append', content: `${brief.instructions}\n\n${PROCESSES_END}` },
+    coauthorEnabled: false,
+    // The rules are enforced outside the computer.
+    onPermissionRequest: () => ({ kind: 'approve-once' }),
+  };
+}

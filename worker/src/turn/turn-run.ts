@@ -1,0 +1,141 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { CopilotSession } from '@github/copilot-sdk';
+import type { Ending, Start, ToolCall, ToolResult } from '#worker-protocol';
+import { forwardCall } from '../gateway/tool-calls.js';
+import { reasonOf, tail, warn } from '../text.js';
+import { atMost } from '../wait.js';
+import type { Computer } from './computer.js';
+import { environmentOf } from './environment.js';
+import { failed, RUNTIME_DIED, stalled } from './failures.js';
+import { killProcessesOf } from './processes.js';
+import { Progress } from './progress.js';
+import { Recorder } from './recorder.js';
+import { Runtime } from './runtime.js';
+import { runStep } from './setup.js';
+
+const SETUP_SECONDS = 20 * 60;
+const CHECK_MS = 250;
+const LAST_CALL_MS = 2000;
+const SHUTDOWN_MS = 3000;
+
+const FINISHED: Ending = { status: 'finished' };
+const FORGOT = 'I could not recover the earlier part of this conversation, so I am starting afresh.';
+
+/** One turn, from its set-up steps to the last of its processes. */
+export class TurnRun {
+  private readonly recorder: Recorder;
+  private readonly progress: Progress;
+  private readonly place: { cwd: string; env: Record<string, string> };
+  private readonly over = new AbortController();
+  private readonly ending: Promise<Ending>;
+  private settle!: (ending: Ending) => void;
+  private runtime?: Runtime;
+  private session?: CopilotSession;
+  private stopping = false;
+
+  constructor(
+    private readonly start: Start,
+    private readonly computer: Computer,
+  ) {
+    this.recorder = new Recorder(start, computer.link);
+    this.progress = new Progress(this.recorder);
+    this.place = { cwd: join(computer.environment.HOME, start.brief.directory), env: environmentOf(start, computer) };
+    this.ending = new Promise((resolve) => (this.settle = resolve));
+  }
+
+  /** Never fails: whatever goes wrong becomes the turn's ending. */
+  async run(): Promise<void> {
+    this.work().catch((error: unknown) => this.end(failed(`The agent could not run: ${reasonOf(error)}`)));
+    const ending = await this.ending;
+    // An answer is reported at once. Anything else waits for what the runtime says as it is cut off.
+    if (ending.status !== 'finished') await this.shutDown();
+    this.progress.recordUnfinishedCalls();
+    const acknowledged = this.recorder.end(ending);
+    if (ending.status === 'finished') await this.shutDown();
+    await acknowledged;
+  }
+
+  /** The turn has ended outside. A running call may be about to say why, and the session should remember that. */
+  stop(): void {
+    this.stopping = true;
+    void atMost(LAST_CALL_MS, this.progress.callsDone()).then(() => this.end(failed('The turn was stopped.')));
+  }
+
+  private end(ending: Ending): void {
+    this.settle(ending);
+    this.over.abort();
+  }
+
+  private async work(): Promise<void> {
+    await mkdir(this.place.cwd, { recursive: true });
+    await this.setUp();
+    if (this.over.signal.aborted || this.stopping) return;
+
+    this.progress.on('failure', (ending) => this.end(ending));
+    this.progress.on('idle', () => void this.finishUnlessWaiting());
+    const parts = { ...this.place, onEvent: this.progress.follow, callTool: this.callTool };
+    const runtime = (this.runtime = new Runtime(this.start, this.computer, parts));
+    void this.watch(runtime);
+    const { session, forgot } = await runtime.open();
+    this.session = session;
+    this.over.signal.throwIfAborted();
+    if (forgot) this.recorder.say(FORGOT);
+    await session.send({ prompt: this.start.brief.prompt });
+    await runtime.noteHistory();
+  }
+
+  private async setUp(): Promise<void> {
+    const { signal } = this.over;
+    for (const { name, command } of this.start.brief.setup) {
+      if (signal.aborted) return;
+      const { output, problem } = await runStep(command, { ...this.place, limitSeconds: SETUP_SECONDS, signal });
+      this.recorder.setup({ name, output, ok: !problem });
+      if (!problem) continue;
+      const reason = `The set-up step "${name}" ${problem}.\n${tail(output.trim(), 1000)}`.trim();
+      this.end({ status: 'blocked', reason });
+    }
+  }
+
+  private readonly callTool = async (call: ToolCall): Promise<ToolResult> => {
+    // A call may end the turn, and what was said before it belongs in the reply.
+    await this.recorder.stored;
+    return forwardCall(call, { socketPath: this.computer.socket, key: this.start.key, signal: this.over.signal });
+  };
+
+  /** A sub-agent that is still working wakes the model when it is done. A command left running is not waited for. */
+  private async finishUnlessWaiting(): Promise<void> {
+    const listed = await this.session?.rpc.tasks.list().catch(() => undefined);
+    const waiting = listed?.tasks.some(({ type, status }) => type === 'agent' && status === 'running');
+    if (this.progress.idle && !waiting) this.end(FINISHED);
+  }
+
+  /** A runtime that dies or hangs sends no event, so it has to be asked. */
+  private async watch({ client }: Runtime): Promise<void> {
+    const { stallSeconds } = this.start;
+    let excusedAt = performance.now();
+    while (!this.over.signal.aborted) {
+      await delay(CHECK_MS);
+      try {
+        const answers = this.session && (await atMost(CHECK_MS * 4, client.ping()));
+        if ((answers && this.progress.isRunningTool) || !this.computer.link.isUp) excusedAt = performance.now();
+      } catch {
+        return this.end(RUNTIME_DIED);
+      }
+      const silentMs = performance.now() - Math.max(excusedAt, this.progress.lastEventAt);
+      if (silentMs > stallSeconds * 1000) this.end(this.progress.idle ? FINISHED : stalled(stallSeconds));
+    }
+  }
+
+  private async shutDown(): Promise<void> {
+    const client = this.runtime?.client;
+    const politely = async (): Promise<void> => {
+      if (!this.progress.idle) await this.session?.abort();
+      await this.session?.disconnect();
+    };
+    await atMost(SHUTDOWN_MS, politely()).catch(() => undefined);
+    await client?.forceStop();
+    await killProcessesOf(this.start.turnId).catch((error: unknown) => warn(reasonOf(error)));
+  }
+}
