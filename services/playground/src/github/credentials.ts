@@ -1,6 +1,6 @@
-import { generateKeyPairSync, randomBytes, randomUUID } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { join } from 'node:path';
+import { generatedOnce } from '../generated-once.js';
 
 export const APP = { id: 4242, slug: 'adjutant', name: 'Adjutant' };
 
@@ -10,7 +10,6 @@ export interface Credentials {
 }
 
 export function credentialsIn(dir: string): Credentials {
-  mkdirSync(dir, { recursive: true, mode: 0o700 });
   return {
     privateKey: generatedOnce(join(dir, 'app.pem'), newPrivateKey),
     webhookSecret: generatedOnce(join(dir, 'webhook-secret'), () => randomBytes(32).toString('hex')),
@@ -32,20 +31,4 @@ export function githubEnvironment({ dir, origin }: { dir: string; origin: string
 function newPrivateKey(): string {
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   return privateKey.export({ type: 'pkcs1', format: 'pem' }).toString();
-}
-
-function generatedOnce(file: string, generate: () => string): string {
-  if (!existsSync(file)) {
-    // Linking never overwrites and never shows half a file, so two processes that race agree on the winner.
-    const draft = `${file}.${randomUUID()}`;
-    writeFileSync(draft, generate(), { mode: 0o600 });
-    try {
-      linkSync(draft, file);
-    } catch (error) {
-      if (!existsSync(file)) throw error;
-    } finally {
-      rmSync(draft);
-    }
-  }
-  return readFileSync(file, 'utf8');
 }

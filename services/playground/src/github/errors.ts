@@ -1,11 +1,13 @@
+import { HttpError } from '../http-error.js';
+
 /** A refusal, in the shape of GitHub's error bodies. */
-export class ApiError extends Error {
+export class ApiError extends HttpError {
   constructor(
-    readonly status: number,
+    status: number,
     message: string,
     readonly errors?: Problem[],
   ) {
-    super(message);
+    super(status, message);
   }
 }
 

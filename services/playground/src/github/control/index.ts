@@ -1,6 +1,6 @@
-import express, { Router, type ErrorRequestHandler } from 'express';
-import { z } from 'zod';
-import { ApiError, asApiError } from '../errors.js';
+import express, { Router } from 'express';
+import { answerErrors } from '../../http-error.js';
+import { ApiError } from '../errors.js';
 import type { Fault } from '../faults.js';
 import type { Site } from '../site.js';
 import { actionRoutes } from './actions.js';
@@ -13,14 +13,5 @@ export function controlRoutes(site: Site, faults: Fault[]): Router {
     .use(({ method, originalUrl }) => {
       throw new ApiError(404, `There is no route ${method} ${originalUrl}`);
     })
-    .use(answerWithReason);
+    .use(answerErrors);
 }
-
-const answerWithReason: ErrorRequestHandler = (error, _request, response, _next) => {
-  if (error instanceof z.ZodError) {
-    const problems = error.issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
-    return void response.status(400).json({ error: problems.join('; ') });
-  }
-  const { status, message } = asApiError(error);
-  response.status(status).json({ error: message });
-};
