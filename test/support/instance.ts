@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { endingWithUs } from '#platform';
 import { runningOn } from '../../services/cli/src/home/run-record.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
-import { endingWithUs } from '../../services/cli/src/system/run.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/services/cli/src/main.js', import.meta.url));
 /** Under jest's own deadline, so that a wait that fails can show the logs. */

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OperatorError, type Settings } from '#platform';
+import { isAlive, OperatorError, type Settings } from '#platform';
 import { Claim, makeHome } from '../home/claim.js';
 import { readRunRecord } from '../home/run-record.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import { warningIn } from '../supervisor/warnings.js';
-import { isAlive } from '../system/processes.js';
 import { tell } from '../system/terminal.js';
 import { bringUp } from './bring-up.js';
 import { planStart, type Plan, type StartOptions } from './plan.js';

@@ -1,10 +1,9 @@
 import { EventingAdmin, type ParkedEvent } from '#eventing';
-import { messageOf, OperatorError, type Settings } from '#platform';
+import { isAlive, messageOf, OperatorError, type Settings } from '#platform';
 import { runningOn } from '../home/run-record.js';
 import { settingsWith } from '../home/with-servers.js';
 import type { ServerUrls } from '../servers/servers.js';
 import { withServices } from '../services/with-services.js';
-import { isAlive } from '../system/processes.js';
 import type { Answer } from './answer.js';
 
 export async function status({ home }: Settings): Promise<Answer> {

@@ -1,10 +1,10 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, OperatorError, type Settings } from '#platform';
+import { messageOf, OperatorError, startOf, type Settings } from '#platform';
 import { ensureServers, type ServerUrls } from '../servers/servers.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import { tryLock, type Release } from '../system/lock.js';
-import { endProcess, startOf } from '../system/processes.js';
+import { endProcess } from '../system/end-process.js';
 import { readRunRecord, removeRunRecord, writeRunRecord } from './run-record.js';
 
 export async function makeHome(home: string): Promise<void> {

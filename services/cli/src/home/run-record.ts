@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readIfPresent, writePrivateFile } from '../system/files.js';
-import { isAlive } from '../system/processes.js';
+import { isAlive, readIfPresent, writePrivateFile } from '#platform';
 
 const known = z.object({ pid: z.int().positive(), started: z.string() });
 

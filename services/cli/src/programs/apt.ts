@@ -1,7 +1,6 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readIfPresent } from '../system/files.js';
-import { run } from '../system/run.js';
+import { readIfPresent, run } from '#platform';
 import { tell } from '../system/terminal.js';
 import { parseOsRelease, sourceLists, TARGET_FORMAT, type DebianRelease } from './sources.js';
 

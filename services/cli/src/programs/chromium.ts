@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { asRoot, findProgram, libraryFolders, onPath } from './program.js';
+import { asRoot } from '#platform';
+import { findProgram, libraryFolders, onPath } from './program.js';
 
 const WRAPPER = 'chromium';
 

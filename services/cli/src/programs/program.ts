@@ -1,9 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { messageOf, OperatorError } from '#platform';
+import { messageOf, OperatorError, run } from '#platform';
 import { lock } from '../system/lock.js';
-import { isRoot, run } from '../system/run.js';
 import { tell } from '../system/terminal.js';
 import { PrivateApt } from './apt.js';
 
@@ -25,8 +24,6 @@ export interface Recipe {
   unpack(apt: PrivateApt, root: string): Promise<void>;
   advice: string;
 }
-
-export const asRoot = (command: string): string => (isRoot() ? command : `sudo ${command}`);
 
 export const onPath = (name: string): string[] =>
   [...(process.env.PATH ?? '').split(delimiter), '/usr/local/sbin', '/usr/sbin']

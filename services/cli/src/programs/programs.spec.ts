@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { namespaceFix } from './bubblewrap.js';
+import { namespaceFix } from '#platform';
 import { parseOsRelease, sourceLists } from './sources.js';
 import { isAtLeast, versionIn } from './versions.js';
 

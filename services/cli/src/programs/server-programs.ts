@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { asRoot } from '#platform';
 import { debianRelease } from './apt.js';
-import { asRoot, entriesOf, findProgram, onPath, type Program } from './program.js';
+import { entriesOf, findProgram, onPath, type Program } from './program.js';
 import { isAtLeast, versionIn } from './versions.js';
 
 // Before this version a crash of the process could destroy a stream.

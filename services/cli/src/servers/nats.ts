@@ -2,9 +2,9 @@ import { mkdir } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import type { Settings } from '#platform';
+import { writePrivateFile } from '#platform';
 import { findNats } from '../programs/server-programs.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
-import { writePrivateFile } from '../system/files.js';
 import { freePort, LOOPBACK } from '../system/ports.js';
 import { passwordIn, USER } from './password.js';
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readIfPresent, writePrivateFile } from '../system/files.js';
+import { readIfPresent, writePrivateFile } from '#platform';
 
 export const USER = 'adjutant';
 

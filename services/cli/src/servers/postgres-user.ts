@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { isRoot, run, type Invocation } from '#platform';
 import { libraryPath, type Program } from '../programs/program.js';
-import { isRoot, run, type Invocation } from '../system/run.js';
 
 /** How PostgreSQL's programs are run, and where they see their folder. */
 export interface PostgresUser {

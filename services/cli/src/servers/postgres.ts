@@ -1,12 +1,10 @@
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pg from 'pg';
-import { messageOf, OperatorError, type Settings } from '#platform';
+import { messageOf, OperatorError, readIfPresent, run, type Settings } from '#platform';
 import { findPostgres } from '../programs/server-programs.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
-import { readIfPresent } from '../system/files.js';
 import { freePort, LOOPBACK } from '../system/ports.js';
-import { run } from '../system/run.js';
 import { passwordIn, USER } from './password.js';
 import { postgresUser, type PostgresUser } from './postgres-user.js';
 

@@ -2,8 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { OperatorError } from '#platform';
-import { causeIn, endingWithUs, type Invocation } from '../system/run.js';
+import { causeIn, endingWithUs, OperatorError, type Invocation } from '#platform';
 import type { LogFile } from './log-file.js';
 
 export interface ChildSpec extends Invocation {

@@ -4,10 +4,9 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
-import { Settings } from '#platform';
+import { Settings, startOf } from '#platform';
 import { Claim } from '../home/claim.js';
 import { writeRunRecord } from '../home/run-record.js';
-import { startOf } from '../system/processes.js';
 import type { ChildSpec } from './child.js';
 import { Supervisor } from './supervisor.js';
 
