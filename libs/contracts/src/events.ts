@@ -6,6 +6,7 @@ import { HandoffEvent } from './handoff.js';
 import { PersonEvent, WorkspaceEvent } from './identity.js';
 import { IssueEvent } from './issue.js';
 import { ProjectEvent, QueueEvent } from './project.js';
+import { InboxEvent, PostEvent } from './slack.js';
 import { TaskEvent } from './task.js';
 import { LaneEvent } from './turn.js';
 
@@ -17,8 +18,10 @@ export const AnyEvent = z.discriminatedUnion('type', [
   ConversationEvent,
   HandoffEvent,
   IssueEvent,
+  InboxEvent,
   LaneEvent,
   PersonEvent,
+  PostEvent,
   ProjectEvent,
   QueueEvent,
   TaskEvent,

@@ -11,6 +11,7 @@ export * from './issue.js';
 export * from './message.js';
 export * from './project.js';
 export * from './refusal.js';
+export * from './slack.js';
 export * from './task.js';
 export * from './transcript.js';
 export * from './turn.js';

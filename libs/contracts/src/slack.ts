@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { Id, TextRef, Time } from './ids.js';
+import { command, event, Nothing } from './message.js';
+import { Thread } from './turn.js';
+
+const received = z.object({
+  thread: Thread,
+  ts: z.string().min(1),
+  direct: z.boolean(),
+  author: Id,
+  text: TextRef,
+  hasFiles: z.boolean(),
+});
+const handled = received.pick({ ts: true, text: true });
+
+/** An inbox holds the messages of one Slack thread until each has been passed on. */
+export class ReceiveMessage extends command('inbox.receive', received) {}
+export class MarkHandled extends command('inbox.mark-handled', handled) {}
+export const InboxEvent = z.discriminatedUnion('type', [
+  event('inbox.message-received', received),
+  event('inbox.message-handled', handled),
+]);
+export type InboxEvent = z.infer<typeof InboxEvent>;
+export type ReceivedMessage = z.infer<typeof received>;
+
+export const Destination = z.object({
+  channel: z.string().min(1),
+  threadTs: z.string().optional(),
+  /** Who it is for. Their DM gets it when the channel cannot. */
+  person: Id,
+  /** The name it appears under, in place of the app's. */
+  speaker: z.string().optional(),
+});
+export type Destination = z.infer<typeof Destination>;
+
+const wish = z.object({ to: Destination, streamed: z.boolean(), at: Time });
+
+/** A post is one message of the app's in Slack. It is wanted before it is sent, and made once its `ts` is known. */
+export class WantPost extends command('post.want', wish) {}
+export class RecordPost extends command('post.record', z.object({ ts: z.string().min(1) })) {}
+export class RecordRemoval extends command('post.record-removal', Nothing) {}
+export const PostEvent = z.discriminatedUnion('type', [
+  event('post.wanted', wish),
+  event('post.made', RecordPost.schema),
+  event('post.removed', Nothing),
+]);
+export type PostEvent = z.infer<typeof PostEvent>;
+export type Post = z.infer<typeof wish> & { ts?: string; removed?: boolean };
