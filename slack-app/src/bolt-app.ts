@@ -1,0 +1,51 @@
+import { App, type AppOptions, type ReceiverEvent, type SocketModeReceiver } from '@slack/bolt';
+import { Refusal } from '#contracts';
+import type { Context } from '#eventing';
+import { logger, messageOf } from '#platform';
+import { answerClick } from './approvals/answer-click.js';
+import { showHome } from './home/show-home.js';
+import { Intake } from './inbox/intake.js';
+import { sdkLogger } from './slack/sdk-logger.js';
+import { Slack } from './slack/slack.js';
+
+const log = logger('slack');
+
+/** Bolt acks an event before any listener runs, so storing has to come before Bolt. A failed store sends no ack. */
+class StoreFirstApp extends App {
+  constructor(
+    options: AppOptions,
+    private readonly store: (body: unknown) => Promise<void>,
+  ) {
+    super(options);
+  }
+
+  override async processEvent(event: ReceiverEvent): Promise<void> {
+    try {
+      await this.store(event.body);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // Slack would only send the same payload again.
+      log.warn(error.message);
+      return event.ack();
+    }
+    return super.processEvent(event);
+  }
+}
+
+export function listenWithBolt(receiver: SocketModeReceiver, context: Context): void {
+  const slack = context.get(Slack);
+  const options: AppOptions = {
+    receiver,
+    logger: sdkLogger,
+    convoStore: false,
+    clientOptions: slack.clientOptions(),
+    authorize: async () => {
+      const { user_id, bot_id } = await slack.identity();
+      return { botToken: slack.settings.botToken, botUserId: user_id, botId: bot_id };
+    },
+  };
+  const app = new StoreFirstApp(options, (body) => context.get(Intake).store(body));
+  app.action(/.*/, ({ body, ack, respond }) => answerClick({ body, ack, respond }, context));
+  app.event('app_home_opened', ({ event }) => showHome(event, context));
+  app.error(async (error) => log.warn(`A Slack payload was not handled: ${messageOf(error)}`));
+}

@@ -1,0 +1,61 @@
+import type { KnownBlock } from '@slack/types';
+import type { ApprovalAction, ApprovalView } from '#contracts';
+import { context, plainPassage, richText, section, type Card, type Text } from './blocks.js';
+import { pullRequestPassages } from './pull-request.js';
+import { pushPassages } from './push.js';
+import { escaped, link, mention, oneLine } from './text.js';
+
+export const APPROVE = 'approval.approve';
+export const DECLINE = 'approval.decline';
+
+const REASON = 600;
+
+const buttons = (value: string): KnownBlock => ({
+  type: 'actions',
+  elements: [
+    { type: 'button', text: { type: 'plain_text', text: 'Approve' }, style: 'primary', action_id: APPROVE, value },
+    { type: 'button', text: { type: 'plain_text', text: 'Decline' }, action_id: DECLINE, value },
+  ],
+});
+
+export const titleOf = ({ kind, repo }: ApprovalAction): string =>
+  kind === 'push' ? `Push to ${repo}` : `Draft pull request in ${repo}`;
+
+function outcomeOf({ status, result, action, turn, withdrawnBecause = '' }: ApprovalView): string | undefined {
+  const approver = mention(turn.requester);
+  switch (status) {
+    case 'pending':
+      return undefined;
+    case 'granted': {
+      const approved = `Approved by ${approver}`;
+      if (!result)
+        return `:hourglass_flowing_sand: ${approved}. ${action.kind === 'push' ? 'Landing' : 'Opening'} it now.`;
+      const summary = escaped(result.summary, REASON);
+      if (!result.succeeded) return `:warning: ${approved}, but it failed. ${summary}`;
+      return `:white_check_mark: ${approved}. ${summary} ${result.url ? link(result.url, 'View on GitHub') : ''}`.trim();
+    }
+    case 'denied':
+      return `:no_entry_sign: Declined by ${approver}. Nothing reached GitHub.`;
+    case 'expired':
+      return ':clock3: This expired with no answer, and nothing ran. Ask again in this thread for a new card.';
+    case 'withdrawn':
+      return `:leftwards_arrow_with_hook: This was withdrawn, and nothing ran. ${escaped(withdrawnBecause, REASON)}`;
+  }
+}
+
+/** `body` is a pull request's description. */
+export function approvalCard(approval: ApprovalView, { asker, body }: { asker: string; body: string }): Card<Text> {
+  const { id, action, turn } = approval;
+  const title = titleOf(action);
+  const outcome = outcomeOf(approval);
+  const who = escaped(oneLine(asker), 200);
+  const ask = outcome ? `Asked by ${who}` : `${mention(turn.requester)}, ${who} asks for your approval.`;
+  const passages = action.kind === 'push' ? pushPassages(action) : pullRequestPassages(action, body);
+  const [top, bottom] = [section(`*${title}*\n${ask}`), outcome ? section(outcome) : buttons(id)];
+  const promise = context('Nothing reaches GitHub until you approve, and then only what is shown here.');
+  const text = `${title}: ${outcome ?? ask}`;
+  return [
+    { text, blocks: [top, ...passages.map(richText), bottom, ...(outcome ? [] : [promise])] },
+    { text, blocks: [top, ...passages.flatMap(plainPassage), bottom] },
+  ];
+}

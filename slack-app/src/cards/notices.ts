@@ -1,0 +1,35 @@
+import type { TurnOutcome } from '#contracts';
+import { plainSections, type Card, type Text } from './blocks.js';
+import { LIMITS } from './limits.js';
+import { escaped, mention } from './text.js';
+
+const TRY_AGAIN = 'Your next message will work as usual.';
+
+export const notice = (words: string): Text => ({ text: escaped(words, LIMITS.text) });
+
+/** `markdown` has had its mentions escaped. */
+export function replyCard(markdown: string): Card {
+  const words = markdown.replaceAll('&lt;', '<');
+  return [{ markdown_text: markdown }, { ...notice(words), blocks: plainSections(words) }];
+}
+
+/** What to add to a turn's reply, if anything. `unanswered` says that a person wrote and the agent said nothing. */
+export function endingOf({ status, reason }: TurnOutcome, { unanswered }: { unanswered: boolean }): Text | undefined {
+  const why = reason?.trim() ? `\n${escaped(reason.trim(), LIMITS.section)}` : '';
+  switch (status) {
+    case 'failed':
+      return { text: `:warning: I could not finish this.${why}\n${TRY_AGAIN}` };
+    case 'blocked':
+      return { text: `:warning: I could not start on this.${why}\n${TRY_AGAIN}` };
+    case 'stopped':
+      return { text: `I was stopped before I finished.${why}` };
+    case 'finished':
+      return unanswered ? { text: 'I have finished, and have nothing to add.' } : undefined;
+    case 'parked':
+      return undefined;
+  }
+}
+
+export const cardRefused = (approver: string, code: string): Text => ({
+  text: `:warning: ${mention(approver)} Slack refused to show an approval card (${code}). I will keep trying, and nothing runs without your approval.`,
+});

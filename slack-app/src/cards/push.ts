@@ -1,0 +1,41 @@
+import type { Push, RefUpdate } from '#contracts';
+import { clip } from '#platform';
+import { firstLines, span, type Line, type Passage } from './blocks.js';
+import { counted, oneLine, shortSha } from './text.js';
+
+/** For each list that may be cut. The refs never are, and twenty long ones take the rest of a message. */
+const ROOM = 1000;
+
+export const refName = (ref: string): string => oneLine(ref.replace(/^refs\/heads\//, ''));
+
+// A ref may be all `<@`, which grows when it is made inert, and every ref must fit.
+const refSpan = (ref: string): Line[number] => span(refName(ref).replace(/<(?=[!@])/g, '‹'), 'code');
+
+function refLine({ ref, from, to, rewritesHistory }: RefUpdate): Line {
+  if (!to) return [refSpan(ref), span('  '), span('delete', 'bold'), span(from ? `, was ${shortSha(from)}` : '')];
+  const change = from ? `update, ${shortSha(from)} → ${shortSha(to)}` : `new, at ${shortSha(to)}`;
+  return [refSpan(ref), span(`  ${change}`), ...(rewritesHistory ? [span('  ⚠ rewrites history', 'bold')] : [])];
+}
+
+export function pushPassages(push: Push): Passage[] {
+  const { refs, commitCount, fileCount, sensitivePaths } = push;
+  const path = (name: string): Line[number] => span(oneLine(name), 'code');
+  const sensitive = sensitivePaths.map((name) => [path(name)]);
+  const commits = push.commits.map(({ sha, subject }) => [
+    span(shortSha(sha), 'code'),
+    span(`  ${clip(oneLine(subject), 100)}`),
+  ]);
+  const files = push.files.map((file) => [path(file.path), span(`  +${file.added} −${file.removed}`)]);
+  const diffstat = `${counted(fileCount, 'file')} changed, +${push.added} −${push.removed}`;
+  return [
+    { heading: counted(refs.length, 'ref'), lines: refs.map(refLine) },
+    ...(sensitive.length
+      ? [{ heading: '⚠ Sensitive paths', lines: firstLines(sensitive, sensitive.length, ROOM) }]
+      : []),
+    {
+      heading: commitCount ? counted(commitCount, 'commit') : 'No new commits',
+      lines: firstLines(commits, commitCount, ROOM),
+    },
+    ...(fileCount ? [{ heading: diffstat, lines: firstLines(files, fileCount, ROOM) }] : []),
+  ];
+}

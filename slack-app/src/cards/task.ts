@@ -1,0 +1,93 @@
+import type { KnownBlock } from '@slack/types';
+import { isClosed, STAGE_LABELS, type Job, type TaskStage, type TaskView, type Verdict } from '#contracts';
+import { clip } from '#platform';
+import { context, richText, section, span, type Card, type Text } from './blocks.js';
+import { escaped, link, mention, oneLine, shortSha } from './text.js';
+
+const STAGE_ICONS: Record<TaskStage, string> = {
+  accepted: ':inbox_tray:',
+  working: ':hammer_and_wrench:',
+  'needs-input': ':speech_balloon:',
+  'pull-request-opened': ':mag:',
+  verified: ':white_check_mark:',
+  done: ':tada:',
+  abandoned: ':no_entry_sign:',
+};
+
+const JOB_STATES: Record<Job['status'], string | undefined> = {
+  queued: 'is queued for a free place',
+  working: 'is working',
+  waiting: 'is waiting for approval',
+  finished: undefined,
+  blocked: 'was blocked',
+  failed: 'failed',
+  stopped: 'was stopped',
+};
+
+const VERDICTS: Record<Verdict['result'], string> = {
+  pass: 'The verifier passed',
+  issues: 'The verifier found issues in',
+  blocked: 'The verifier could not check',
+};
+
+export const stageLine = (stage: TaskStage): string => `${STAGE_ICONS[stage]} *${STAGE_LABELS[stage]}*`;
+
+const pullRequestLink = ({ pullRequest }: TaskView): string | undefined =>
+  pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`);
+
+function activityOf({ jobs, status, openCards, openLandings }: TaskView): string | undefined {
+  if (isClosed(status)) return undefined;
+  if (openLandings.length) return 'An approved push is landing.';
+  const job = jobs.at(-1);
+  // A job counts as working for the first seconds of a card, while its call still waits.
+  const state = job && JOB_STATES[job.status === 'working' && openCards.length ? 'waiting' : job.status];
+  if (!job || !state) return openCards.length ? 'A card is waiting for approval.' : undefined;
+  return `The ${job.kind} ${state}${job.reason ? `: ${escaped(job.reason, 1500)}` : '.'}`;
+}
+
+function verdictBlocks({ verdict, verdictIsStale }: TaskView): KnownBlock[] {
+  if (!verdict) return [];
+  const finding = [span(`${VERDICTS[verdict.result]} `, 'bold'), span(shortSha(verdict.sha), 'code')];
+  const stale = verdictIsStale ? [span(' · '), span('stale', 'bold'), span(': the branch has moved since')] : [];
+  return [richText({ lines: [[...finding, span(' · tests only'), ...stale]], quote: verdict.summary })];
+}
+
+/** `mention` is the app's user id, when an answer in the card's thread has to mention it. */
+export function taskCard(task: TaskView, where: { project: string; mention?: string }): Card<Text> {
+  const { number, stage, acceptance } = task;
+  const name = `${escaped(where.project, 150)} #${number}`;
+  const title = oneLine(task.title);
+  const activity = activityOf(task);
+  const question = task.status === 'needs_input' ? task.question : undefined;
+  const howToAnswer = `To answer, reply in this thread${where.mention ? ` and mention ${mention(where.mention)}` : ''}.`;
+  const pullRequest = pullRequestLink(task);
+  const terms = acceptance ? [[span(`Acceptance: ${acceptance}`)]] : [];
+  const blocks = [
+    richText({ heading: title, lines: terms }),
+    section([[stageLine(stage), pullRequest].filter(Boolean).join('  ·  '), activity].filter(Boolean).join('\n')),
+    ...(question ? [richText({ quote: question }), context(howToAnswer)] : []),
+    ...verdictBlocks(task),
+    context(`${name}  ·  ${task.repo}`),
+  ];
+  const text = `${name} ${escaped(title, 400)}: ${STAGE_LABELS[stage]}`;
+  const essentials = [text, pullRequest, question ? `${escaped(question, 2000)}\n${howToAnswer}` : activity];
+  return [
+    { text, blocks },
+    { text: essentials.filter(Boolean).join('\n'), blocks: [] },
+  ];
+}
+
+/** The line that calls the requester, for a status that needs them or ends the task. */
+export function taskNews(task: TaskView): Text | undefined {
+  const subject = `${mention(task.requester)} Task #${task.number} (${escaped(clip(oneLine(task.title), 80), 400)})`;
+  switch (task.status) {
+    case 'needs_input':
+      return { text: `${subject} needs your input. ${escaped(task.question ?? '', 500)}`.trim() };
+    case 'done':
+      return { text: `${subject} is done. ${pullRequestLink(task) ?? ''}`.trim() };
+    case 'abandoned':
+      return { text: `${subject} was abandoned.` };
+    default:
+      return undefined;
+  }
+}

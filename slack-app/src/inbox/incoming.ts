@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { Id, parseOrRefuse, type ReceivedMessage } from '#contracts';
+import { mentionsIn, type Wording } from './wording.js';
+
+const KEPT_SUBTYPES = [undefined, 'file_share', 'thread_broadcast'];
+
+const Ts = z.string().regex(/^\d+\.\d+$/, 'must be a Slack timestamp');
+const optional = z.string().nullish();
+
+const Payload = z.object({ type: z.string().optional() });
+const Envelope = z.object({
+  event: z.looseObject({ type: z.string(), subtype: optional, bot_id: optional, edited: z.unknown().optional() }),
+});
+const Attachment = z.object({
+  pretext: optional,
+  title: optional,
+  text: optional,
+  fallback: optional,
+  fields: z.array(z.object({ title: optional, value: z.coerce.string().nullish() })).nullish(),
+});
+const Message = z.object({
+  channel: z.string().min(1),
+  channel_type: optional,
+  user: Id,
+  ts: Ts,
+  thread_ts: Ts.optional(),
+  text: z.string().default(''),
+  attachments: z.array(Attachment).default([]),
+  files: z.array(z.unknown()).default([]),
+});
+
+export interface Incoming extends Omit<ReceivedMessage, 'text'> {
+  wording: Wording;
+  /** False for a reply in a channel thread that names nobody, which counts only from the conversation's owner. */
+  addressed: boolean;
+}
+
+function textOf({ pretext, title, text, fields, fallback }: z.infer<typeof Attachment>): string {
+  const rows = (fields ?? []).map((field) => [field.title, field.value].filter(Boolean).join(': '));
+  return [pretext, title, text, ...rows].filter(Boolean).join('\n') || (fallback ?? '');
+}
+
+/** The new message from a person that a payload holds, if it may be meant for the app. Refuses a malformed one. */
+export function incomingIn(payload: unknown, appUser: string): Incoming | undefined {
+  if (parseOrRefuse(Payload, payload, 'Slack payload').type !== 'event_callback') return undefined;
+  const { event } = parseOrRefuse(Envelope, payload, 'Slack event');
+  if (event.type !== 'message' && event.type !== 'app_mention') return undefined;
+  if (event.bot_id || event.edited || !KEPT_SUBTYPES.includes(event.subtype ?? undefined)) return undefined;
+
+  const { channel, user, ts, thread_ts = ts, text, ...message } = parseOrRefuse(Message, event, 'Slack message');
+  const direct = message.channel_type === 'im';
+  const mentions = mentionsIn(text);
+  const addressed = direct || event.type === 'app_mention' || mentions.includes(appUser);
+  if (user === appUser || (!addressed && (thread_ts === ts || mentions.length))) return undefined;
+  return {
+    thread: { channel, ts: thread_ts },
+    ts,
+    direct,
+    author: user,
+    hasFiles: message.files.length > 0,
+    wording: { text, attachments: message.attachments.map(textOf).filter(Boolean) },
+    addressed,
+  };
+}

@@ -1,0 +1,1 @@
+export { SlackAppModule } from './slack-app.module.js';

@@ -1,0 +1,111 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { FindRunningTurn, idFrom, isJob, laneOf, REPLY_DELTAS, ReplyDelta, replyIn } from '#contracts';
+import type { Destination, Turn, TurnOutcome } from '#contracts';
+import { Context, Live, Transcripts } from '#eventing';
+import { KeyedQueue, logger, messageOf } from '#platform';
+import { endingOf } from '../cards/notices.js';
+import { Outbox } from '../outbox/outbox.js';
+import { TaskCards } from '../tasks/task-cards.js';
+import { withDelta } from './draft.js';
+import { partsOf, settledPartOf } from './markdown.js';
+import { speakerOf } from './speaker.js';
+import { Streams } from './streams.js';
+
+const log = logger('slack');
+
+const COALESCE_MS = 750;
+const LONGEST_DRAFT = 200_000;
+
+interface Followed {
+  turn: Turn;
+  to?: Destination;
+  writing: boolean;
+}
+
+const partId = (turn: Turn, index: number): string => idFrom('reply', turn.id, index);
+
+/** Shows what bots and coordinators say. Deltas are a preview, and the transcript has the last word. */
+@Injectable()
+export class Replies implements OnModuleDestroy {
+  /** Kept for any turn, because its first deltas may come before the event that says it started. */
+  private readonly drafts = new LRUCache<string, string>({ max: 500 });
+  private readonly followed = new LRUCache<string, Followed>({ max: 500 });
+  private readonly turns = new KeyedQueue();
+  private readonly stopListening: () => void;
+
+  constructor(
+    private readonly context: Context,
+    private readonly transcripts: Transcripts,
+    private readonly outbox: Outbox,
+    private readonly streams: Streams,
+    private readonly tasks: TaskCards,
+    live: Live,
+  ) {
+    this.stopListening = live.listen(REPLY_DELTAS, ReplyDelta, (delta) => {
+      if (delta.offset > LONGEST_DRAFT) return;
+      this.drafts.set(delta.turnId, withDelta(this.drafts.get(delta.turnId) ?? '', delta));
+      void this.keepUp(delta.turnId);
+    });
+  }
+
+  follow(turn: Turn): void {
+    if (isJob(turn.agent)) return;
+    this.followed.set(turn.id, { turn, writing: false });
+    void this.keepUp(turn.id);
+  }
+
+  async finish(turn: Turn, outcome: TurnOutcome): Promise<void> {
+    this.followed.delete(turn.id);
+    this.drafts.delete(turn.id);
+    if (isJob(turn.agent)) return;
+    await this.turns.run(turn.id, async () => {
+      const parts = partsOf(replyIn(await this.transcripts.read(turn)));
+      const to = await this.destinationOf(turn);
+      for (const [index, part] of parts.entries()) {
+        await this.streams.write(partId(turn, index), to, part, { complete: true });
+      }
+      // The preview may have run to more messages than the reply has.
+      for (let index = parts.length; await this.outbox.remove(partId(turn, index));) index++;
+      const ending = endingOf(outcome, { unanswered: !parts.length && turn.messageTs !== undefined });
+      if (ending) await this.outbox.postOnce(idFrom('ending', turn.id), to, [ending]);
+    });
+  }
+
+  onModuleDestroy(): void {
+    this.stopListening();
+    this.followed.clear();
+  }
+
+  private async keepUp(turnId: string): Promise<void> {
+    const followed = this.followed.get(turnId);
+    if (!followed || followed.writing) return;
+    followed.writing = true;
+    let shown = '';
+    while (this.followed.get(turnId) === followed && (this.drafts.get(turnId) ?? '') !== shown) {
+      const draft = (shown = this.drafts.get(turnId) ?? '');
+      await this.turns
+        .run(turnId, () => this.preview(followed, draft))
+        .catch((error: unknown) => log.info({ turnId }, `A reply's preview fell behind: ${messageOf(error)}`));
+      await delay(COALESCE_MS, undefined, { ref: false });
+    }
+    followed.writing = false;
+  }
+
+  private async preview(followed: Followed, draft: string): Promise<void> {
+    const { turn } = followed;
+    // Another process may have finished the reply, and a preview must never overwrite that.
+    const running = await this.context.send(new FindRunningTurn({ laneId: laneOf(turn) }));
+    if (running?.turn.id !== turn.id) return;
+    followed.to ??= await this.destinationOf(turn);
+    const parts = partsOf(settledPartOf(draft));
+    for (const [index, part] of parts.entries()) {
+      await this.streams.write(partId(turn, index), followed.to, part, { complete: index < parts.length - 1 });
+    }
+  }
+
+  private async destinationOf(turn: Turn): Promise<Destination> {
+    return { ...(await this.tasks.audienceOf(turn)), speaker: await speakerOf(turn.agent, this.context) };
+  }
+}

@@ -1,0 +1,27 @@
+import { Module } from '@nestjs/common';
+import { MarkHandled, ReceiveMessage } from '#contracts';
+import { handlersFor, readiness } from '#eventing';
+import { inbox } from './inbox/inbox.js';
+import { deliverSlackMessages } from './inbox/inbox.reactors.js';
+import { Intake } from './inbox/intake.js';
+import { Outbox } from './outbox/outbox.js';
+import { showAgentStatus, showReceipts } from './replies/progress.reactors.js';
+import { Replies } from './replies/replies.js';
+import { Streams } from './replies/streams.js';
+import { Slack } from './slack/slack.js';
+import { Socket } from './socket.js';
+import { TaskCards } from './tasks/task-cards.js';
+import { writeToSlack } from './write.reactor.js';
+
+@Module({
+  providers: [
+    ...[Slack, Socket, Intake, Outbox, Streams, Replies, TaskCards],
+    ...handlersFor(inbox, [ReceiveMessage, MarkHandled]),
+    deliverSlackMessages,
+    showReceipts,
+    showAgentStatus,
+    writeToSlack,
+    readiness('slack-app', ({ get }) => get(Socket).problem),
+  ],
+})
+export class SlackAppModule {}

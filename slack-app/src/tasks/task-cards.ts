@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { FindConversation, FindProject, FindTask, idFrom } from '#contracts';
+import type { Destination, TaskStatus, TaskView, Turn } from '#contracts';
+import { Context } from '#eventing';
+import { KeyedQueue } from '#platform';
+import { taskCard, taskNews } from '../cards/task.js';
+import { Outbox, type Posted } from '../outbox/outbox.js';
+import { Slack } from '../slack/slack.js';
+
+export const taskCardId = (taskId: string): string => idFrom('task-card', taskId);
+
+const threadOf = ({ to, ts }: Posted, person: string): Destination => ({
+  channel: to.channel,
+  threadTs: to.threadTs ?? ts,
+  person,
+});
+
+/** Keeps each task's one card up to date, and knows the thread that belongs to it. */
+@Injectable()
+export class TaskCards {
+  private readonly tasks = new KeyedQueue();
+
+  constructor(
+    private readonly context: Context,
+    private readonly outbox: Outbox,
+    private readonly slack: Slack,
+  ) {}
+
+  async update(taskId: string): Promise<void> {
+    await this.show(taskId);
+  }
+
+  /** An edit notifies nobody, so a question or an outcome also gets a line of its own. */
+  async announce(taskId: string, status: TaskStatus, eventId: string): Promise<void> {
+    const { task, card } = await this.show(taskId);
+    const news = task.status === status && taskNews(task);
+    if (news) await this.outbox.postOnce(idFrom('task-news', eventId), threadOf(card, task.requester), [news]);
+  }
+
+  /** Where a turn's words go. If that is with a task, its card is posted first. */
+  async audienceOf({ audience, requester }: Turn): Promise<Destination> {
+    if (audience.kind === 'thread') return { channel: audience.channel, threadTs: audience.ts, person: requester };
+    const card = (await this.outbox.find(taskCardId(audience.taskId))) ?? (await this.show(audience.taskId)).card;
+    return threadOf(card, requester);
+  }
+
+  private show(taskId: string): Promise<{ task: TaskView; card: Posted }> {
+    return this.tasks.run(taskId, async () => {
+      const task = await this.context.send(new FindTask({ id: taskId }));
+      if (!task) throw new Error(`There is no task ${taskId}`);
+      const project = await this.context.send(new FindProject({ id: task.projectId }));
+      const id = taskCardId(taskId);
+      const to = (await this.outbox.find(id))?.to ?? (await this.destinationOf(task, project?.channel));
+      const content = taskCard(task, { project: project?.name ?? task.repo, mention: await this.mentionNeeded(task) });
+      return { task, card: await this.outbox.show(id, to, content) };
+    });
+  }
+
+  private async destinationOf({ thread, requester: person }: TaskView, channel?: string): Promise<Destination> {
+    if (thread) return { channel: thread.channel, threadTs: thread.ts, person };
+    return channel ? { channel, person } : this.outbox.directTo(person);
+  }
+
+  /** Only a conversation's owner is heard without mentioning the app. */
+  private async mentionNeeded({ status, thread, requester }: TaskView): Promise<string | undefined> {
+    if (status !== 'needs_input') return undefined;
+    const conversation = thread && (await this.context.send(new FindConversation(thread)));
+    return conversation?.owner === requester ? undefined : (await this.slack.identity()).user_id;
+  }
+}
