@@ -6,11 +6,8 @@ import { ROUTES, type Start, type ToolCall, type ToolResult } from '#worker-prot
 import { reasonOf, warn } from '../text.js';
 import type { Computer } from './computer.js';
 
-// Nobody is at a terminal to answer, and the runtime's own web tools need a GitHub login.
-const UNUSABLE_TOOLS = ['ask_user', 'web_fetch', 'web_search', 'fetch_copilot_cli_documentation'];
-
 const PROCESSES_END =
-  'Every process you start is stopped when you end your turn. ' +
+  'Start servers with mode "async". They, and every other process you start, are stopped when you end your turn. ' +
   'If you need the result of a command that is still running, wait for it with read_bash first.';
 
 export interface SessionParts {
@@ -88,6 +85,8 @@ export class Runtime {
 function configOf({ brief, key, model }: Start, { port }: Computer, parts: SessionParts): SessionConfigBase {
   const tools = brief.tools.map((definition): Tool => ({
     ...definition,
+    // The runtime has a hidden create_pull_request of its own, which would take the call.
+    overridesBuiltInTool: true,
     skipPermission: true,
     defer: 'never',
     handler: async (input, { toolCallId }) => {
@@ -114,9 +113,9 @@ function configOf({ brief, key, model }: Start, { port }: Computer, parts: Sessi
       largeOutput: { enabled: false },
     };
   }
+  // Offline and with nobody to ask, the runtime itself leaves out its web and question tools.
   return {
     ...shared,
-    excludedTools: UNUSABLE_TOOLS.map((name) => `builtin:${name}`),
     systemMessage: { mode: 'append', content: `${brief.instructions}\n\n${PROCESSES_END}` },
     coauthorEnabled: false,
     // The rules are enforced outside the computer.
