@@ -7,7 +7,7 @@ import { Cause, causedBy, currentCause } from './cause.js';
 import { Connection, encode, Unavailable } from './connection.js';
 import { commandIdOf } from './event-store.js';
 import { nobodyListens } from './live.js';
-import { onAbort, pause, within } from './signals.js';
+import { onAbort, pause, sharedController, within } from './signals.js';
 
 const log = logger('bus');
 
@@ -32,7 +32,7 @@ const isStreamCommand = (message: Message): message is StreamCommand => 'streamI
 /** Carries commands and queries to the service that owns them, over NATS even within one process. */
 @Injectable()
 export class Bus {
-  private readonly closing = new AbortController();
+  private readonly closing = sharedController();
 
   constructor(private readonly connection: Connection) {}
 

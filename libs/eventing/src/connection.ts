@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { connect, Events, NatsError, StorageType } from 'nats';
 import type { JetStreamClient, JetStreamManager, MsgRequest, NatsConnection, StoredMsg } from 'nats';
 import { messageOf, OperatorError } from '#platform';
+import { sharedController } from './signals.js';
 
 export const EVENTS = 'events';
 export const TEXTS = 'texts';
@@ -25,7 +26,7 @@ export const encode = (value: unknown): Uint8Array => Buffer.from(JSON.stringify
 /** One process's link to NATS. It reconnects for ever, and tells those who must start afresh when it drops. */
 export class Connection {
   readonly jetstream: JetStreamClient;
-  private link = new AbortController();
+  private link = sharedController();
   private readonly changes = new EventEmitter().setMaxListeners(0);
 
   constructor(
@@ -33,7 +34,6 @@ export class Connection {
     readonly manager: JetStreamManager,
   ) {
     this.jetstream = nats.jetstream();
-    EventEmitter.setMaxListeners(0, this.link.signal);
     void this.watchLink();
   }
 
@@ -117,8 +117,7 @@ export class Connection {
     for await (const { type } of this.nats.status()) {
       if (type === Events.Disconnect) this.link.abort();
       if (type === Events.Reconnect) {
-        this.link = new AbortController();
-        EventEmitter.setMaxListeners(0, this.link.signal);
+        this.link = sharedController();
         this.changes.emit('up');
       }
     }

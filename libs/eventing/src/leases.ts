@@ -5,7 +5,7 @@ import { logger, messageOf } from '#platform';
 import { Buckets, type Bucket } from './buckets.js';
 import { Connection } from './connection.js';
 import { Live } from './live.js';
-import { pause, within } from './signals.js';
+import { pause, sharedController, within } from './signals.js';
 
 const log = logger('leases');
 
@@ -21,7 +21,7 @@ const FROZEN_MS = 15_000;
 export class Leases {
   private readonly self = randomUUID();
   private readonly holders: Bucket<string>;
-  private readonly closing = new AbortController();
+  private readonly closing = sharedController();
   private readonly running: Promise<void>[] = [];
 
   constructor(
