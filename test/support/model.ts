@@ -18,14 +18,15 @@ export type ModelRequest = CompletionRequest & {
   closed: Promise<unknown>;
 };
 
-/** `status` is an HTTP error. `partial` streams that text and then never ends. */
-export type ModelAnswer = Completion | { status: number; message?: string } | { partial: string };
+/** `status` is an HTTP error. `partial` streams that text and then never ends. `hangUp` gives no answer at all. */
+export type ModelAnswer = Completion | { status: number; message?: string } | { partial: string } | { hangUp: true };
 export type Script = (request: ModelRequest) => ModelAnswer | Promise<ModelAnswer>;
 
 const KEY = 'sk-the-real-model-key';
 
 function respond(response: ServerResponse, answer: ModelAnswer) {
-  if ('status' in answer) {
+  if ('hangUp' in answer) response.destroy();
+  else if ('status' in answer) {
     response.writeHead(answer.status, { 'content-type': 'application/json', 'retry-after': '0' });
     response.end(JSON.stringify({ error: { message: answer.message ?? 'The model says no.' } }));
   } else if ('partial' in answer) {

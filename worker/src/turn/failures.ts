@@ -9,7 +9,9 @@ export const stalled = (seconds: number): Ending =>
   failed(`The agent stalled: nothing came from it or its model for ${seconds} seconds.`);
 
 export function modelFailure({ statusCode, message }: { statusCode?: number; message: string }): Ending {
-  const detail = head(message.replace(/\s+/g, ' ').trim(), 400);
+  // The runtime puts an account of its retries before the cause.
+  const cause = message.replace(/^.*Last error: (\d{3} )?/s, '');
+  const detail = head(cause.replace(/\s+/g, ' ').trim(), 400);
   if (statusCode === 401 || statusCode === 403) {
     return failed(`The model's provider refused the key (HTTP ${statusCode}). Check ADJUTANT_MODEL_KEY.`);
   }

@@ -6,7 +6,7 @@ const MAX_SWEEPS = 10;
 /** Everything a turn starts inherits this. Unlike a process group, it survives `setsid` and a dead parent. */
 export const markOf = (turnId: string): Record<string, string> => ({ [MARK]: turnId });
 
-async function processesOf(turnId: string): Promise<number[]> {
+export async function processesOf(turnId: string): Promise<number[]> {
   const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger);
   const environments = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '')));
   return pids.filter((_, index) => environments[index]?.split('\0').includes(`${MARK}=${turnId}`));

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { SessionEvent } from '@github/copilot-sdk';
+import { z } from 'zod';
 import type { Ending } from '#worker-protocol';
 import { modelFailure } from './failures.js';
 import type { Recorder } from './recorder.js';
@@ -7,11 +8,18 @@ import type { Recorder } from './recorder.js';
 // These only wait for a sub-agent, which has events of its own for as long as it is well.
 const WAITING_FOR_AGENTS = ['task', 'read_agent'];
 
+const Command = z.object({ command: z.string() });
+const BackgroundCommand = z.union([
+  Command.extend({ mode: z.literal('async') }),
+  Command.extend({ detach: z.literal(true) }),
+]);
+
 /** Follows a session's events: records what the agent says and does, and knows what it is busy with. */
 export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls-done': [] }> {
   lastEventAt = performance.now();
   /** Whether the model has stopped. A command that it left running may wake it again. */
   idle = false;
+  private readonly sentToBackground = new Set<string>();
   private readonly calls = new Map<string, { name: string; input: string }>();
 
   constructor(private readonly recorder: Recorder) {
@@ -20,6 +28,14 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
 
   get isRunningTool(): boolean {
     return [...this.calls.values()].some(({ name }) => !WAITING_FOR_AGENTS.includes(name));
+  }
+
+  /**
+   * The runtime wakes the model when a sub-agent or a slow command is done, so the turn waits for those. A command that
+   * the agent itself sent to the background is taken for a server, which would never be done.
+   */
+  awaits({ type, status, command = '' }: { type: string; status: string; command?: string }): boolean {
+    return status === 'running' && (type === 'agent' || (type === 'shell' && !this.sentToBackground.has(command)));
   }
 
   async callsDone(): Promise<void> {
@@ -35,6 +51,8 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
     if (event.type === 'tool.execution_start') {
       const { toolCallId, toolName, arguments: input } = event.data;
       this.calls.set(toolCallId, { name: toolName, input: JSON.stringify(input ?? {}) });
+      const background = BackgroundCommand.safeParse(input).data;
+      if (background) this.sentToBackground.add(background.command);
     } else if (event.type === 'tool.execution_complete') {
       const { toolCallId, result, error, success } = event.data;
       this.finishCall(toolCallId, result?.content ?? error?.message ?? '', success);

@@ -78,7 +78,10 @@ export class TurnRun {
     const parts = { ...this.place, onEvent: this.progress.follow, callTool: this.callTool };
     const runtime = (this.runtime = new Runtime(this.start, this.computer, parts));
     void this.watch(runtime);
-    const { session, forgot } = await runtime.open();
+    // A turn that ended meanwhile may have been cleared away before its runtime had started.
+    const { session, forgot } = await runtime.open().finally(() => {
+      if (this.over.signal.aborted) void runtime.client.forceStop();
+    });
     this.session = session;
     this.over.signal.throwIfAborted();
     if (forgot) this.recorder.say(FORGOT);
@@ -104,10 +107,9 @@ export class TurnRun {
     return forwardCall(call, { socketPath: this.computer.socket, key: this.start.key, signal: this.over.signal });
   };
 
-  /** A sub-agent that is still working wakes the model when it is done. A command left running is not waited for. */
   private async finishUnlessWaiting(): Promise<void> {
     const listed = await this.session?.rpc.tasks.list().catch(() => undefined);
-    const waiting = listed?.tasks.some(({ type, status }) => type === 'agent' && status === 'running');
+    const waiting = listed?.tasks.some((task) => this.progress.awaits(task));
     if (this.progress.idle && !waiting) this.end(FINISHED);
   }
 
@@ -124,8 +126,16 @@ export class TurnRun {
         return this.end(RUNTIME_DIED);
       }
       const silentMs = performance.now() - Math.max(excusedAt, this.progress.lastEventAt);
-      if (silentMs > stallSeconds * 1000) this.end(this.progress.idle ? FINISHED : stalled(stallSeconds));
+      if (silentMs > stallSeconds * 1000 && !this.over.signal.aborted) this.giveUpWaiting();
     }
+  }
+
+  private giveUpWaiting(): void {
+    const { stallSeconds } = this.start;
+    if (!this.progress.idle) return this.end(stalled(stallSeconds));
+    // The model has answered, and only what it left running holds the turn open.
+    this.recorder.say(`Something I had started was still running ${stallSeconds} seconds later, so it was stopped.`);
+    this.end(FINISHED);
   }
 
   private async shutDown(): Promise<void> {

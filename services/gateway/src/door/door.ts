@@ -27,7 +27,7 @@ const NEEDS_KEY = 'This needs the key of a running turn.';
 @Injectable()
 export class Door implements OnApplicationBootstrap, OnModuleDestroy {
   // A large push may take longer to arrive than Node allows by default.
-  private readonly server = createServer({ requestTimeout: 0 });
+  private readonly server = createServer({ requestTimeout: 0, headersTimeout: 60_000 });
   private readonly sockets = new Set<Socket>();
   private standingBy?: NodeJS.Timeout;
   private closed = false;

@@ -23,7 +23,15 @@ const ProviderError = z.object({ error: z.object({ message: z.string(), code: z.
 export class ModelProxy {
   constructor(private readonly settings: Settings) {}
 
+  /** Says no the way a provider does, since the runtime shows the reason in no other form. */
   async complete(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    await this.relay(request, response).catch((error: unknown) => {
+      if (!(error instanceof Denial) || response.headersSent) throw error;
+      answerError(response, error);
+    });
+  }
+
+  private async relay(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { model } = this.settings;
     if (!model) throw new Denial(503, NO_MODEL);
     const caller = new AbortController();
@@ -65,9 +73,13 @@ async function passOnError(answer: Response, response: ServerResponse, key: stri
   const given = status === 401 || status === 403 ? undefined : await errorIn(answer);
   const message = clip(hideKey(given?.message ?? `The model's provider answered with status ${status}.`), 1000);
   const retryAfter = headers.get('retry-after');
-  response
-    .writeHead(status, { 'content-type': 'application/json', ...(retryAfter && { 'retry-after': retryAfter }) })
-    .end(JSON.stringify({ error: { message, code: given?.code && hideKey(given.code) } }));
+  const denial = new Denial(status, message, retryAfter ? { 'retry-after': retryAfter } : {});
+  answerError(response, denial, given?.code && hideKey(given.code));
+}
+
+function answerError(response: ServerResponse, { status, message, headers }: Denial, code?: string | null): void {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(JSON.stringify({ error: { message, code } }));
 }
 
 async function errorIn(answer: Response): Promise<z.infer<typeof ProviderError>['error'] | undefined> {
