@@ -10,7 +10,7 @@ import { Slack } from './slack/slack.js';
 
 const log = logger('slack');
 
-const FIRST_RETRY_MS = 100;
+const CHECK_MS = 200;
 const LONGEST_RETRY_MS = 10_000;
 const NOT_CONNECTED = 'the socket to Slack is not connected';
 
@@ -24,11 +24,9 @@ const blame =
 /** Keeps the Socket Mode connection up. */
 @Injectable()
 export class Socket implements OnApplicationBootstrap, OnModuleDestroy {
-  /** Why no message would arrive now. */
-  problem?: string = NOT_CONNECTED;
   private readonly receiver: SocketModeReceiver;
   private readonly closing = new AbortController();
-  private dropped: Promise<unknown> = Promise.resolve();
+  private failure?: string;
 
   constructor(
     private readonly slack: Slack,
@@ -45,6 +43,12 @@ export class Socket implements OnApplicationBootstrap, OnModuleDestroy {
         return false;
       },
     });
+  }
+
+  /** Why no message would arrive now. The SDK's `disconnected` event comes long after a socket has gone silent. */
+  get problem(): string | undefined {
+    if (this.receiver.client.websocket?.isActive()) return undefined;
+    return this.failure ? `${NOT_CONNECTED}: ${this.failure}` : NOT_CONNECTED;
   }
 
   async onApplicationBootstrap(): Promise<void> {
@@ -65,18 +69,15 @@ export class Socket implements OnApplicationBootstrap, OnModuleDestroy {
     await this.slack.identity().catch(blame('ADJUTANT_SLACK_BOT_TOKEN'));
     this.closing.signal.throwIfAborted();
     await this.receiver.start().catch(blame('ADJUTANT_SLACK_APP_TOKEN'));
-    this.problem = undefined;
-    this.dropped = new Promise((resolve) => this.receiver.client.once('disconnected', resolve));
+    this.failure = undefined;
   }
 
   private async stayConnected(): Promise<void> {
     const { signal } = this.closing;
     for (let failures = 0; !signal.aborted;) {
-      await this.dropped;
-      this.problem ??= NOT_CONNECTED;
       try {
-        await delay(Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS), undefined, { signal });
-        await this.connect();
+        await delay(Math.min(CHECK_MS * 2 ** failures, LONGEST_RETRY_MS), undefined, { signal });
+        if (this.problem) await this.connect();
         failures = 0;
       } catch (error) {
         failures++;
@@ -86,8 +87,8 @@ export class Socket implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private report(error: unknown): void {
-    const problem = `${NOT_CONNECTED}: ${messageOf(error ?? 'Slack closed it')}`;
-    if (problem !== this.problem) log.warn(`Trying again, since ${problem}`);
-    this.problem = problem;
+    const failure = messageOf(error ?? 'Slack closed it');
+    if (failure !== this.failure) log.warn(`Trying again, since ${NOT_CONNECTED}: ${failure}`);
+    this.failure = failure;
   }
 }

@@ -6,13 +6,18 @@ import { Slack } from '../slack/slack.js';
 const RECEIVED = 'eyes';
 const QUEUED = 'hourglass_flowing_sand';
 
-/** Removing a reaction has a low rate limit, so it is skipped for a turn known never to have had one. */
-const startedAtOnce = new LRUCache<string, true>({ max: 1000 });
+/** Removing a reaction has a low rate limit, so it is skipped for a turn known to have none. */
+const unmarked = new LRUCache<string, true>({ max: 1000 });
 
 async function markQueued({ audience, messageTs }: Turn, change: 'add' | 'remove', { get }: Context): Promise<void> {
   if (audience.kind !== 'thread' || !messageTs) return;
   const reaction = { channel: audience.channel, timestamp: messageTs, name: QUEUED };
   await get(Slack).ifAllowed(({ reactions }) => reactions[change](reaction));
+}
+
+async function unmark(turn: Turn, context: Context): Promise<void> {
+  if (!unmarked.has(turn.id)) await markQueued(turn, 'remove', context);
+  unmarked.set(turn.id, true);
 }
 
 export const showReceipts = reactor('show-receipts', {
@@ -21,12 +26,11 @@ export const showReceipts = reactor('show-receipts', {
     await get(Slack).ifAllowed(({ reactions }) => reactions.add(reaction));
   },
   'lane.turn-queued': async ({ data: { turn, ahead } }, context) => {
+    unmarked.set(turn.id, ahead ? undefined : true);
     if (ahead) await markQueued(turn, 'add', context);
-    else startedAtOnce.set(turn.id, true);
   },
-  'lane.turn-started': async ({ data: { turn } }, context) => {
-    if (!startedAtOnce.delete(turn.id)) await markQueued(turn, 'remove', context);
-  },
+  'lane.turn-started': ({ data: { turn } }, context) => unmark(turn, context),
+  'lane.turn-ended': ({ data: { turn } }, context) => unmark(turn, context),
 });
 
 async function setStatus({ agent, audience }: Turn, status: 'processing' | 'active', context: Context): Promise<void> {

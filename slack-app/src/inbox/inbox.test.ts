@@ -1,0 +1,127 @@
+import { afterAll, afterEach, beforeAll, expect, jest, test } from '@jest/globals';
+import { idFrom } from '#contracts';
+import { EventingAdmin, Texts } from '#eventing';
+import { OperatorError } from '#platform';
+import { startSlackApp } from '../../../test/support/slack-app.js';
+import { until } from '../../../test/support/until.js';
+import { Socket } from '../socket.js';
+
+let rig, slack;
+beforeAll(async () => ({ slack } = rig = await startSlackApp()));
+afterEach(() => slack.clearFaults());
+afterAll(() => rig?.stop());
+
+const promptOf = (turn) => rig.core.get(Texts).read(turn.prompt);
+const copyOf = ({ channel, ts }) => rig.core.get(Texts).find(`slack.${idFrom(channel, ts)}`);
+const unready = () => rig.core.get(EventingAdmin).unready(['slack-app']);
+const receiptOn = ({ channel, ts }) =>
+  slack.waitForMessage(channel, (one) => one.ts === ts && one.reactions?.some(({ name }) => name === 'eyes'));
+
+test('a DM gets a receipt and a turn in plain words, and the copy of its text is dropped', async () => {
+  const attachments = [{ title: 'Incident', text: 'disk &gt; 90%' }];
+  const text = 'fix <http://setup.py|setup.py> &amp; more';
+  const message = await slack.post('/slack/messages', { user: 'ada', channel: 'dm-ada', text, attachments });
+  expect(await promptOf(await rig.turnFor(message))).toMatch(/^fix setup\.py & more\n\n.*\nIncident\ndisk > 90%\n/);
+  await receiptOn(message);
+  await until('the copy to go', async () => (await copyOf(message)) === undefined);
+});
+
+test.each(['app_mention', 'message'])('a mention sent twice, %s first, and edited, is one turn', async (first) => {
+  await slack.nextDelivery({ twice: true, first });
+  const { message, turn } = await rig.ask('<@adjutant> hi', 'general');
+  await slack.edit('ada', message, '<@adjutant> hi again');
+  await slack.waitForAcks();
+  await rig.end(turn, 'See https://example.com');
+  expect(await promptOf(turn)).toBe('hi');
+  expect((await rig.finalPostsIn(message)).map(({ text }) => text)).toEqual(['See https://example.com']);
+  expect(await copyOf(message)).toBeUndefined();
+});
+
+test("in a channel thread only the owner's own replies count without a mention, in order", async () => {
+  const message = await slack.say('ada', 'general', '<@adjutant> first');
+  const reply = (user, text) => slack.say(user, 'general', text, message.ts);
+  const second = await reply('ada', 'second');
+  const ignored = [
+    await reply('ben', 'aside'),
+    await reply('ada', '<@ben> look'),
+    await slack.say('ada', 'general', 'lunch?'),
+  ];
+  const third = await reply('ada', 'third');
+  for (const next of [message, second, third]) await rig.end(await rig.turnFor(next), 'ok');
+  await receiptOn(third);
+  const shown = await slack.messages('general');
+  for (const one of ignored) {
+    expect(await copyOf(one)).toBeUndefined();
+    expect(shown.find(({ ts }) => ts === one.ts).reactions).toBeUndefined();
+  }
+});
+
+test('a refusal is told in the DM thread, or privately in a channel', async () => {
+  const direct = await slack.say('gus', 'dm-gus', 'hello');
+  await slack.say('gus', 'general', '<@adjutant> hello');
+  const told = ({ text }) => text.includes('not signed in');
+  expect(await slack.waitForMessage('dm-gus', told)).toMatchObject({ thread_ts: direct.ts });
+  expect(await slack.waitForMessage('general', told)).toMatchObject({ ephemeral_to: 'gus' });
+});
+
+// The playground sends only well-formed events and has no files, so these enter where the socket hands over to Bolt.
+function receive(body) {
+  const ack = jest.fn(async () => undefined);
+  rig.app.get(Socket).receiver.client.emit('slack_event', { body, ack });
+  return ack;
+}
+const acked = (ack) => until('the ack', () => ack.mock.calls.length);
+
+test('a message with files is answered, and told that they are not read', async () => {
+  const { message, turn } = await rig.ask();
+  await rig.end(turn, 'hi');
+  const shared = { channel: 'dm-ada', channel_type: 'im', user: 'ada', ts: '5.000001', thread_ts: message.ts };
+  const event = { type: 'message', subtype: 'file_share', text: 'read this', files: [{ id: 'F1' }], ...shared };
+  await acked(receive({ type: 'event_callback', event }));
+  expect(await promptOf(await rig.turnFor(shared))).toBe('read this');
+  await slack.waitForMessage('dm-ada', ({ text }) => text.includes('cannot read files yet'));
+});
+
+test('malformed payloads are refused, and the next message works', async () => {
+  const click = { type: 'block_actions', team: { id: 'T' }, user: { id: 'ada' }, actions: [{ action_id: 'x' }] };
+  const events = [undefined, { type: 'message', ts: 5 }].map((event) => ({ type: 'event_callback', event }));
+  for (const body of [null, click, ...events]) await acked(receive(body));
+  expect(await promptOf((await rig.ask('still there?')).turn)).toBe('still there?');
+});
+
+test('a message that cannot be stored is not acked, so Slack sends it again', async () => {
+  const put = jest.spyOn(rig.app.get(Texts), 'put').mockRejectedValueOnce(new Error('the disk is full'));
+  expect(await promptOf((await rig.ask('keep me')).turn)).toBe('keep me');
+  expect(put).toHaveBeenCalledTimes(2);
+  put.mockRestore();
+});
+
+test('it is unready while Slack is unreachable, and then gets what was sent meanwhile', async () => {
+  await slack.fault({ method: 'apps.connections.open', kind: 'server_error', times: 1000 });
+  await slack.dropSockets();
+  await until('the reason', async () => (await unready()).join().includes('500'));
+  const message = await slack.say('ada', 'dm-ada', 'anyone?');
+  await slack.clearFaults();
+  await rig.turnFor(message);
+  expect(await unready()).toEqual([]);
+});
+
+test('a socket that goes silent is replaced, and so is one that Slack retires', async () => {
+  await slack.silenceSockets();
+  await rig.ask('into the void');
+  const { opened } = await slack.overview();
+  await slack.refreshSockets();
+  await slack.waitForOverview((now) => now.opened > opened && now.connections === 1);
+  expect(await promptOf((await rig.ask('and now')).turn)).toBe('and now');
+});
+
+test('a start while Slack is down goes on trying', async () => {
+  await rig.restart(() => slack.fault({ method: 'auth.test', kind: 'server_error', times: 2 }));
+  expect(await promptOf((await rig.ask('up yet?')).turn)).toBe('up yet?');
+});
+
+test.each(['ADJUTANT_SLACK_BOT_TOKEN', 'ADJUTANT_SLACK_APP_TOKEN'])('a wrong %s stops the start', async (variable) => {
+  const error = await rig.launch({ [variable]: 'wrong' }).catch((reason) => reason);
+  expect(error).toBeInstanceOf(OperatorError);
+  expect(error.message).toContain(`${variable} (invalid_auth)`);
+});
