@@ -78,7 +78,8 @@ export class Operator {
   }
 
   private async restart(id: string, state: Computer): Promise<Message[]> {
-    const waiting = await this.failClaimedTurns(id, state);
+    const unclaimed = await this.failClaimedTurns(id, state);
+    const waiting = unclaimed.filter(({ turn }) => state.turnIds.includes(turn.id));
     if (!waiting.length) return [];
     try {
       await this.context.send(new RestartComputer(id, {}));
