@@ -30,7 +30,7 @@ function outcomeOf({ status, result, action, turn, withdrawnBecause = '' }: Appr
       const approved = `Approved by ${approver}`;
       if (!result)
         return `:hourglass_flowing_sand: ${approved}. ${action.kind === 'push' ? 'Landing' : 'Opening'} it now.`;
-      const summary = escaped(result.summary, REASON);
+      const summary = escaped(result.summary.replace(result.url ?? '', '').trim(), REASON);
       if (!result.succeeded) return `:warning: ${approved}, but it failed. ${summary}`;
       return `:white_check_mark: ${approved}. ${summary} ${result.url ? link(result.url, 'View on GitHub') : ''}`.trim();
     }

@@ -1,11 +1,11 @@
 import type { DraftPullRequest } from '#contracts';
 import { context, plainPassage, richText, span, type Card, type Passage, type Text } from './blocks.js';
-import { chunks, counted, inert, oneLine, shortSha } from './text.js';
+import { chunks, counted, oneLine, shortSha } from './text.js';
 
 const BODY_PER_MESSAGE = 8000;
 
 // Shown as its source, because rendered Markdown could hide what will be published.
-const bodyParts = (body: string): string[] => chunks(inert(body), BODY_PER_MESSAGE).filter((part) => part.trim());
+const bodyParts = (body: string): string[] => chunks(body, BODY_PER_MESSAGE).filter((part) => part.trim());
 
 export function pullRequestPassages({ head, base, sha, title }: DraftPullRequest, body: string): Passage[] {
   const [first, ...rest] = bodyParts(body);

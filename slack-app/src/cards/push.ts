@@ -8,13 +8,20 @@ const ROOM = 1000;
 
 export const refName = (ref: string): string => oneLine(ref.replace(/^refs\/heads\//, ''));
 
-// A ref may be all `<@`, which grows when it is made inert, and every ref must fit.
-const refSpan = (ref: string): Line[number] => span(refName(ref).replace(/<(?=[!@])/g, '‹'), 'code');
-
 function refLine({ ref, from, to, rewritesHistory }: RefUpdate): Line {
-  if (!to) return [refSpan(ref), span('  '), span('delete', 'bold'), span(from ? `, was ${shortSha(from)}` : '')];
+  if (!to)
+    return [
+      span(refName(ref), 'code'),
+      span('  '),
+      span('delete', 'bold'),
+      span(from ? `, was ${shortSha(from)}` : ''),
+    ];
   const change = from ? `update, ${shortSha(from)} → ${shortSha(to)}` : `new, at ${shortSha(to)}`;
-  return [refSpan(ref), span(`  ${change}`), ...(rewritesHistory ? [span('  ⚠ rewrites history', 'bold')] : [])];
+  return [
+    span(refName(ref), 'code'),
+    span(`  ${change}`),
+    ...(rewritesHistory ? [span('  ⚠ rewrites history', 'bold')] : []),
+  ];
 }
 
 export function pushPassages(push: Push): Passage[] {

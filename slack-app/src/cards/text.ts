@@ -9,8 +9,11 @@ export function escaped(text: string, max: number): string {
   return safe.length <= max ? safe : clip(safe, max).replace(/&[a-z]*…$/, '…');
 }
 
-/** For fields that Slack shows literally. It may build a notification from them, so a word joiner breaks up mentions. */
-export const inert = (text: string): string => text.replace(/<(?=[!@])/g, '<\u2060');
+/** The bracket that opens a mention. HTML's comments and doctype cannot ping, and are common in code. */
+export const MENTION_START = /<(?=@|!(?!--|doctype))/gi;
+
+/** For fields that Slack shows literally, where an entity would show too. It may build a notification from them. */
+export const inert = (text: string): string => text.replace(MENTION_START, '‹');
 
 /** A name or title, with nothing that could fake a second line or reverse what is read. */
 export const oneLine = (text: string): string =>

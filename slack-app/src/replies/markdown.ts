@@ -1,4 +1,5 @@
 import { LIMITS } from '../cards/limits.js';
+import { MENTION_START } from '../cards/text.js';
 
 const FENCE = /^([ \t]{0,12})(`{3,100}|~{3,100})([^`\n]*)\n?$/;
 const LONG_LINE = 1000;
@@ -8,8 +9,8 @@ interface Fence {
   marker: string;
 }
 
-/** Mentions are live in Markdown too. HTML's comments and doctype cannot ping, and are common in code. */
-const withoutPings = (markdown: string): string => markdown.replace(/<(?=@|!(?!--|doctype))/gi, '&lt;');
+/** Mentions are live in Markdown too. An ampersand is left alone, since links need it. */
+const withoutPings = (markdown: string): string => markdown.replace(MENTION_START, '&lt;');
 
 /** Text that is still being written, less an ending that the next delta may turn into a mention or a character. */
 export const settledPartOf = (text: string): string => text.replace(/(<(![a-z-]{0,6})?|[\uD800-\uDBFF])$/i, '');

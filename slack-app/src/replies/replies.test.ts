@@ -1,5 +1,6 @@
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, expect, jest, test } from '@jest/globals';
 import { startSlackApp } from '../../../test/support/slack-app.js';
+import { LIMITS } from '../cards/limits.js';
 
 let rig, slack;
 beforeAll(async () => ({ slack } = rig = await startSlackApp()));
@@ -66,6 +67,16 @@ test('a stream that Slack ends goes on by edits', async () => {
   await shown(message, 'Before and after');
   await rig.end(turn, 'Before and after.');
   expect(await finalTexts(message)).toEqual(['Before and after.']);
+});
+
+test('a stream that has grown old is stopped before Slack ends it', async () => {
+  const { message, turn } = await streaming('Slow');
+  const limit = jest.replaceProperty(LIMITS, 'streamMs', 0);
+  rig.delta(turn, 4, ' going');
+  const edited = await shown(message, 'Slow going').finally(() => limit.restore());
+  expect(edited.streaming).toBe(false);
+  await rig.end(turn, 'Slow going.');
+  expect(await finalTexts(message)).toEqual(['Slow going.']);
 });
 
 test('a restart in mid-stream ends with the one whole answer', async () => {
