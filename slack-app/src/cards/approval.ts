@@ -37,9 +37,9 @@ function outcomeOf({ status, result, action, turn, withdrawnBecause = '' }: Appr
     case 'denied':
       return `:no_entry_sign: Declined by ${approver}. Nothing reached GitHub.`;
     case 'expired':
-      return ':clock3: This expired with no answer, and nothing ran. Ask again in this thread for a new card.';
+      return ':hourglass: This expired with no answer, and nothing ran. Ask again in this thread for a new card.';
     case 'withdrawn':
-      return `:leftwards_arrow_with_hook: This was withdrawn, and nothing ran. ${escaped(withdrawnBecause, REASON)}`;
+      return `:no_entry_sign: This was withdrawn, and nothing ran. ${escaped(withdrawnBecause, REASON)}`;
   }
 }
 
