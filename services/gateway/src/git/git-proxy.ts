@@ -21,12 +21,8 @@ export class GitProxy {
   ) {}
 
   /** Answers `/git/OWNER/REPO[.git]/...`, whatever goes wrong. */
-  async handle(
-    request: IncomingMessage & { originalUrl?: string },
-    response: ServerResponse,
-    turn: Turn,
-  ): Promise<void> {
-    const url = request.originalUrl ?? request.url ?? '';
+  async handle(request: IncomingMessage, response: ServerResponse, turn: Turn): Promise<void> {
+    const url = request.url ?? '';
     const [, name, path = ''] = /^\/git\/([^/]+\/[^/]+?)(?:\.git)?\/+(.*)$/.exec(url) ?? [];
     const route = `${request.method} ${path}`;
     response.setHeader('cache-control', 'no-store');
@@ -46,33 +42,34 @@ export class GitProxy {
 
   private async serve(
     route: string,
-    repo: string,
+    named: string,
     turn: Turn,
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> {
     switch (route) {
       case 'GET info/refs?service=git-upload-pack': {
-        const { defaultBranch } = await accessOf(turn, repo, this.context);
+        const { repo, defaultBranch } = await accessOf(turn, named, this.context);
         const { dir } = await this.mirrors.refresh(repo);
         await this.mirrors.pointHead(repo, defaultBranch);
         return advertiseForFetch(dir, request, as('git-upload-pack-advertisement', response));
       }
       case 'POST git-upload-pack': {
-        await accessOf(turn, repo, this.context);
+        const { repo } = await accessOf(turn, named, this.context);
         const { dir } = await this.mirrors.open(repo);
         return serveFetch(dir, request, as('git-upload-pack-result', response));
       }
       case 'GET info/refs?service=git-receive-pack': {
-        checkMayWrite(await accessOf(turn, repo, this.context));
-        const { refs } = await this.mirrors.refresh(repo);
+        const access = await accessOf(turn, named, this.context);
+        checkMayWrite(access);
+        const { refs } = await this.mirrors.refresh(access.repo);
         const advertisement = Buffer.concat([serviceHeader('git-receive-pack'), advertiseForPush(refs)]);
         return void as('git-receive-pack-advertisement', response).end(advertisement);
       }
       case 'POST git-receive-pack': {
         const caller = new AbortController();
         response.once('close', () => caller.abort());
-        const report = await receivePush(request, { turn, repo, hungUp: caller.signal }, this.context);
+        const report = await receivePush(request, { turn, repo: named, hungUp: caller.signal }, this.context);
         return void as('git-receive-pack-result', response).end(report);
       }
       default:

@@ -37,12 +37,14 @@ export async function landPush(approvalId: string, turn: Turn, push: Push, conte
 }
 
 async function lookThenPush(turn: Turn, push: Push, mayPush: boolean, context: Context): Promise<Landing> {
+  // Asked first, since it also renews tokens that GitHub has revoked. A no counts only if nothing has landed yet.
+  const denial = await accessOf(turn, push.repo, context).then(checkMayWrite).catch(failureFrom);
   const mirrors = context.get(Mirrors);
   const mirror = await mirrors.refresh(push.repo);
   const earlier = await judge(push, mirror);
   if (earlier) return earlier;
   if (!mayPush) throw new Refusal('not-landed', 'GitHub did not take the push.');
-  checkMayWrite(await accessOf(turn, push.repo, context));
+  if (denial) return denial;
 
   const answer = await pushUpstream(push, mirror, context);
   if (answer.status === 0) return success(push);

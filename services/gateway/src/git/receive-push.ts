@@ -65,7 +65,7 @@ async function takePush(body: PushBody, pusher: Pusher, context: Context): Promi
 
   const { id, exists } = await cardFor(pusher.turn, { repo: access.repo.toLowerCase(), commands }, context);
   if (!tips.length) return { id, action: push };
-  const blob = heldPackOf(id);
+  const blob = `push-${id}`;
   if (!exists) {
     // Any other branch may be gone by the time the card is answered, so the pack does not lean on one.
     const lasting = [...commands.map(({ from }) => from), mirror.refs.get(branchRef(access.defaultBranch))];
@@ -80,8 +80,6 @@ async function takePush(body: PushBody, pusher: Pusher, context: Context): Promi
   }
   return { id, action: { ...push, blob } };
 }
-
-const heldPackOf = (approvalId: string): string => `push-${approvalId}`;
 
 async function withTask(
   command: RefCommand,

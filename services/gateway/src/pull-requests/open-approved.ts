@@ -11,10 +11,7 @@ export async function openApproved(turn: Turn, draft: DraftPullRequest, context:
   const { repo, head, taskId } = draft;
   const pullRequest =
     (await context.send(new FindOpenPullRequest({ repo, head }))) ?? (await open(turn, draft, context));
-  // The pull request is open even if its task has just closed and refuses the link.
-  await linkToTask(taskId, pullRequest, context).catch((error: unknown) => {
-    if (!(error instanceof Refusal)) throw error;
-  });
+  await linkToTask(taskId, pullRequest, context);
   const { number, url } = pullRequest;
   return { succeeded: true, summary: `Pull request #${number} is open: ${url}`, url };
 }
