@@ -29,6 +29,8 @@ export interface ServicesOptions {
   settings: Settings;
   /** Nest modules by service name. With none, the result is only a client: `send`, and `get(EventingAdmin)`. */
   services: Record<string, Type>;
+  /** Keeps the services' projections and runs nothing else of them, so nothing reacts, connects or listens. */
+  projectionsOnly?: boolean;
   /** Projects and answers, but runs no reactor or timer. */
   passive?: boolean;
   patience?: Patience;
@@ -41,14 +43,21 @@ export interface RunningServices extends Pick<Context, 'send' | 'get'> {
 @Module({})
 class Root {}
 
-function rootModule({ settings, services }: ServicesOptions, connection: Connection): DynamicModule {
+const readModelsOf = (module: Type): Type[] =>
+  ((Reflect.getMetadata('providers', module) ?? []) as Type[]).filter(
+    (provider) => provider.prototype instanceof ReadModel,
+  );
+
+function rootModule({ settings, services, projectionsOnly }: ServicesOptions, connection: Connection): DynamicModule {
   const shared = [
     ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Texts, Transcripts],
     { provide: Settings, useValue: settings },
     { provide: Connection, useValue: connection },
   ];
-  const imports = [CqrsModule.forRoot(), ...Object.values(services)];
-  return { module: Root, global: true, imports, providers: shared, exports: shared };
+  const modules = Object.values(services);
+  const imports = [CqrsModule.forRoot(), ...(projectionsOnly ? [] : modules)];
+  const providers = [...shared, ...(projectionsOnly ? modules.flatMap(readModelsOf) : [])];
+  return { module: Root, global: true, imports, providers, exports: shared };
 }
 
 function providersOf<T>(app: INestApplicationContext, kind: abstract new (...parts: never[]) => T): T[] {
@@ -86,7 +95,7 @@ export async function startServices(options: ServicesOptions): Promise<RunningSe
     await startReadModels(app);
     if (!options.passive) await startReactorsAndTimers(app, options.patience ?? PATIENCE);
     serveMessages(app);
-    reportReadiness(app, Object.keys(options.services));
+    if (!options.projectionsOnly) reportReadiness(app, Object.keys(options.services));
     await connection.nats.flush();
   } catch (error) {
     await close();

@@ -1,6 +1,5 @@
-import { Module, type Type } from '@nestjs/common';
-import type { readModel } from '#eventing';
-import { SERVICES, type ServiceName } from '#platform';
+import type { Type } from '@nestjs/common';
+import type { ServiceName } from '#platform';
 
 // Loaded on demand, so that a process pays only for the services it runs.
 const LOADERS: Record<ServiceName, () => Promise<Type>> = {
@@ -19,17 +18,4 @@ export async function loadModules(names: readonly ServiceName[]): Promise<Record
   const modules: Record<string, Type> = {};
   for (const name of names) modules[name] = await LOADERS[name]();
   return modules;
-}
-
-const MARK: keyof InstanceType<ReturnType<typeof readModel>> = 'maintain';
-const isReadModel = (provider: unknown): provider is Type =>
-  typeof provider === 'function' && MARK in provider.prototype;
-
-/** Every service's projections and nothing else of it, so that nothing connects to Slack or listens on a port. */
-export async function loadReadModels(): Promise<Record<string, Type>> {
-  const modules = Object.values(await loadModules(SERVICES));
-  const providers = modules.flatMap((module): unknown[] => Reflect.getMetadata('providers', module) ?? []);
-  @Module({ providers: providers.filter(isReadModel) })
-  class ReadModels {}
-  return { rebuild: ReadModels };
 }

@@ -7,7 +7,8 @@ export async function withServices<T>(
   settings: Settings,
   services: Record<string, Type>,
   work: (running: RunningServices) => Promise<T>,
+  { projectionsOnly = false } = {},
 ): Promise<T> {
-  const running = await startServices({ settings, services, passive: true });
+  const running = await startServices({ settings, services, passive: true, projectionsOnly });
   return work(running).finally(() => running.close());
 }
