@@ -16,6 +16,8 @@ export function environmentOf({ turnId, key, brief }: Start, { environment, port
     ...gitConfig([
       ...GITHUB.map((prefix): Setting => [`url.${git}.insteadOf`, prefix]),
       [`http.${git}.extraHeader`, `Authorization: Bearer ${key}`],
+      // A push that was held set no upstream, and a plain `git push` must still work afterwards.
+      ['push.autoSetupRemote', 'true'],
       ['user.name', brief.author.name],
       ['user.email', brief.author.email],
     ]),
