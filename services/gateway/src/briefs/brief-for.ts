@@ -1,4 +1,4 @@
-import { FindBot, FindPerson, FindProject, FindTask, Refusal, type JobAgent, type Turn } from '#contracts';
+import { FindBot, FindPerson, FindProject, FindTask, ListTasks, Refusal, type JobAgent, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
 import { TOOLS } from '../tools/toolbox.js';
@@ -33,7 +33,7 @@ async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, { send }: Con
   };
 }
 
-async function roleOf({ agent, requester }: Turn, context: Context): Promise<Role> {
+async function roleOf({ agent, requester, messageTs }: Turn, context: Context): Promise<Role> {
   const { send } = context;
   switch (agent.kind) {
     case 'bot': {
@@ -46,7 +46,14 @@ async function roleOf({ agent, requester }: Turn, context: Context): Promise<Rol
     }
     case 'coordinator': {
       const project = present(await send(new FindProject({ id: agent.projectId })), 'project');
-      return { mode: 'empty', instructions: coordinatorInstructions(project), directory: 'workspace', setup: [] };
+      // A person may answer in a thread where this session never asked, such as under the card of an issue's task.
+      const asking = messageTs ? await send(new ListTasks({ projectId: project.id, statuses: ['needs_input'] })) : [];
+      return {
+        mode: 'empty',
+        instructions: coordinatorInstructions(project, asking),
+        directory: 'workspace',
+        setup: [],
+      };
     }
     case 'engineer':
     case 'verifier':
