@@ -37,13 +37,26 @@ const call = (tool: string, input: object = {}): Completion => ({ tool, input })
 const shell = (description: string, command: string): Completion =>
   call('bash', { description, command: `(\n${command}\n)` });
 
-const asksForFooter = (text: string): boolean => /add\s+a\s+footer/i.test(text);
+// An issue's own words, and a question quoted back, are not what the person asked for.
+const asksForFooter = (text: string): boolean =>
+  /add\s+a\s+footer/i.test(text.replace(/<(untrusted-\w+)[^]*?<\/\1>|after you asked ".*"/g, ''));
 const exitedCleanly = (output = ''): boolean => /exit code 0\b/.test(output);
 const taskIn = (text = ''): number => Number(/(?:task #|"task": ?)(\d+)/i.exec(text)?.[1]);
 
-function bot({ prompt, results }: CompletionRequest): Completion {
+function passOnAnswer(handoff: string, [status, sent]: string[]): Completion {
+  if (status === undefined) return call('handoff_status', { handoff });
+  if (sent !== undefined) return say(sent);
+  const question: unknown = JSON.parse(/"question": ?("(?:[^"\\]|\\.)*")/.exec(status)?.[1] ?? '""');
+  return call('message_project', { handoff, message: FOOTER.request, question });
+}
+
+function bot({ messages, prompt, results }: CompletionRequest): Completion {
   const project = /hand\s+the\s+(\S+)\s+project\s+this/i.exec(prompt)?.[1];
-  if (!project || !asksForFooter(prompt)) return say(SCRIPTED);
+  if (!asksForFooter(prompt)) return say(SCRIPTED);
+  if (!project) {
+    const handoff = messages.flatMap(({ content }) => /"handoff": ?"(\w+)"/.exec(content)?.[1] ?? []).at(-1);
+    return handoff ? passOnAnswer(handoff, results) : say(SCRIPTED);
+  }
   const [projects, sent] = results;
   if (projects === undefined) return call('list_projects');
   if (sent === undefined) return call('send_to_project', { project, ...FOOTER });
@@ -57,8 +70,10 @@ function coordinator({ prompt, results }: CompletionRequest): Completion {
   const task = Number(about?.[2]);
   if (about?.[1] || about?.[0].startsWith('The pull')) return moveOn(task, about[1] === 'verifier', results);
   if (!asksForFooter(prompt)) {
-    const isNew = about?.[0].startsWith('New') && !results.length;
-    return isNew ? call('update_task', { task, status: 'abandoned' }) : say(SCRIPTED);
+    if (!about) return say(SCRIPTED);
+    // As a question, it reaches a GitHub issue as well as Slack.
+    if (!results.length) return call('update_task', { task, status: 'needs_input', question: SCRIPTED });
+    return say(`Task #${task} needs your input.`);
   }
   if (about) return sendEngineer(task, results[0]);
   const [created, dispatched] = results;
@@ -87,7 +102,7 @@ function nextStep(task: number, afterVerifier: boolean, status: string): [Comple
   if (status.includes('"pullRequest"') && (!afterVerifier || /"stale": ?true/.test(status))) {
     return [call('dispatch_verifier', { task }), 'The draft pull request is open. A verifier is checking its head.'];
   }
-  const question = 'There is no verified pull request. Should I send an engineer to add a footer again?';
+  const question = 'There is no verified pull request. To try again, answer "add a footer".';
   return [call('update_task', { task, status: 'needs_input', question }), `Task #${task} needs your input.`];
 }
 
