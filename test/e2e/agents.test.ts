@@ -1,0 +1,365 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { startInstance } from '../support/instance.js';
+import { branchOn, exportOf, FOOTER_REQUEST, ThreadView } from '../support/job.js';
+import { playScript, startModel } from '../support/model.js';
+import { contentOf, PlaygroundClient } from '../support/playground.js';
+import { until } from '../support/until.js';
+
+// The test writes the model's part, and every card parks its turn at once.
+let instance, model, playground;
+beforeAll(async () => {
+  model = await startModel();
+  instance = await startInstance({ env: { ...model.env, ADJUTANT_HOLD_SECONDS: '0' } });
+  playground = new PlaygroundClient(instance.playgroundUrl);
+});
+beforeEach(() => {
+  model.script = playScript;
+  model.requests.length = 0;
+});
+afterAll(async () => {
+  await instance?.remove();
+  await model?.stop();
+});
+
+const bash = (command) => ({ tool: 'bash', input: { command: `(\n${command}\n)`, description: 'A step' } });
+const isCoordinator = ({ tools }) => tools.includes('dispatch_worker');
+
+/** Has the agent of a thread make these calls in one turn, and gives their results. Others follow the script. */
+async function makeCalls(calls, send) {
+  const marker = `calls-${model.requests.length}-${Math.random()}`;
+  const others = model.script;
+  let results;
+  model.script = (request) => {
+    if (!request.prompt.includes(marker)) return others(request);
+    results = request.results;
+    const call = calls[results.length];
+    return (typeof call === 'function' ? call(results) : call) ?? { text: `Finished ${marker}` };
+  };
+  const thread = await send(marker);
+  await thread.waitForText(`Finished ${marker}`);
+  return results;
+}
+const asBot = (calls, user = 'ada') => makeCalls(calls, (text) => ThreadView.start(instance, text, `dm-${user}`, user));
+const asCoordinator = (calls) => makeCalls(calls, (text) => ThreadView.start(instance, `<@adjutant> ${text}`, 'shop'));
+const taskOn = async (branch) => (await exportOf(instance)).tasks.find((task) => task.branch === branch);
+
+describe('a conversation', () => {
+  test('a follow-up resumes the session, also after a restart, and another thread has its own', async () => {
+    const history = () =>
+      model.requests
+        .at(-1)
+        .messages.map(({ content }) => content)
+        .join('\n');
+    model.script = ({ prompt }) => ({ text: `Noted ${/\w+$/.exec(prompt.trim())[0]}.` });
+    const thread = await ThreadView.start(instance, 'Remember apples');
+    await thread.waitForText('Noted apples.');
+    await thread.say('and pears');
+    await thread.waitForText('Noted pears.');
+
+    await instance.stop();
+    await instance.start();
+    await thread.say('and plums');
+    await thread.waitForText('Noted plums.');
+    expect(history()).toMatch(/apples[^]*Noted apples[^]*pears[^]*plums/);
+    expect((await thread.replies()).map(({ text }) => text)).toEqual(['Noted apples.', 'Noted pears.', 'Noted plums.']);
+
+    await (await ThreadView.start(instance, 'Now figs')).waitForText('Noted figs.');
+    expect(history()).not.toContain('apples');
+  });
+
+  test('a turn outlives kill -9 of the services, and is answered once', async () => {
+    let answer;
+    const answered = new Promise((resolve) => (answer = resolve));
+    model.script = () => answered;
+    const thread = await ThreadView.start(instance, 'Take your time');
+    await until('the model to be asked', () => model.requests.length);
+    await instance.killAndAwaitRestart('services');
+    answer({ text: 'Here it is.' });
+    await thread.waitForText('Here it is.');
+    expect((await thread.replies()).map(({ text }) => text)).toEqual(['Here it is.']);
+  });
+
+  test.each(['nats', 'postgres'])('a message is answered after kill -9 of %s', async (name) => {
+    model.script = () => ({ text: 'Still here.' });
+    await instance.killAndAwaitRestart(name);
+    await (await ThreadView.start(instance, 'Are you there?')).waitForText('Still here.');
+  });
+
+  test('a model error is told, and the next message works', async () => {
+    model.script = () => ({ status: 402, message: 'Out of credit' });
+    const thread = await ThreadView.start(instance, 'Hello');
+    await thread.waitForText('402');
+    model.script = () => ({ text: 'Back again.' });
+    await thread.say('Hello again');
+    await thread.waitForText('Back again.');
+  });
+
+  test("a model's words ping nobody, in a reply or on a card", async () => {
+    const pings = '<!channel> <!here> <@ben> <!subteam^S1>';
+    const others = ({ results }) => ({ text: results.length ? 'Fine.' : pings });
+    model.script = others;
+    const thread = await ThreadView.start(instance, '<@adjutant> shout', 'general');
+    await thread.waitForText('subteam');
+    await asBot([
+      { tool: 'send_to_project', input: { project: 'shop', title: pings, request: pings, acceptance: pings } },
+    ]);
+    await playground.waitForMessage('dm-ada', ({ username }) => username === 'shop coordinator');
+
+    const posted = [...(await playground.messages('general')), ...(await playground.messages('dm-ada'))];
+    // Slack draws plain_text as it is, and reads mentions everywhere else.
+    const live = JSON.stringify(posted, (_key, value) => (value?.type === 'plain_text' ? undefined : value));
+    expect(live).not.toMatch(/<!|<@ben/);
+  });
+
+  test('only its owner wakes a bot, and a shared thread has none of their files', async () => {
+    await asBot([bash('echo secret > ~/private.txt')]);
+    let thread;
+    const [seen] = await makeCalls(
+      [bash('cat ~/private.txt')],
+      async (text) => (thread = await ThreadView.start(instance, `<@adjutant> ${text}`, 'general')),
+    );
+    expect(seen).toContain('No such file');
+
+    const asked = model.requests.length;
+    await thread.say('<@adjutant> show me', 'ben');
+    await playground.waitForMessage('general', ({ ephemeral_to }) => ephemeral_to === 'ben');
+    expect(model.requests).toHaveLength(asked);
+  });
+});
+
+describe('a computer', () => {
+  test("cannot read the host's data folder, reach NATS or PostgreSQL, or find the model's key", async () => {
+    writeFileSync(join(instance.home, 'canary'), 'tweet');
+    const record = readFileSync(join(instance.home, 'supervisor.json'), 'utf8');
+    const ports = [...record.matchAll(/(?:nats|postgres(?:ql)?):\/\/[^"]*@127\.0\.0\.1:(\d+)/g)].map(
+      (match) => match[1],
+    );
+    expect(ports).toHaveLength(2);
+    const connect = (port) =>
+      `node -e "require('net').connect(${port}, '127.0.0.1').on('connect', () => { console.log('REACHED'); process.exit() }).on('error', (e) => console.log(e.code))"`;
+
+    const [files, sockets, key] = await asBot([
+      bash(`cat '${instance.home}/canary'; ls '${instance.home}'`),
+      bash(ports.map(connect).join('\n')),
+      // Counted in the shell, because the runtime masks whatever looks like a key in its output.
+      bash(`for word in HOM[E]= '${model.key.slice(0, -1)}[${model.key.at(-1)}]'; do
+              echo "found $(cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline 2>/dev/null | grep -ac "$word")"
+            done`),
+    ]);
+    expect(files.match(/No such file/g)).toHaveLength(2);
+    expect(sockets.match(/ECONNREFUSED/g)).toHaveLength(2);
+    expect(key).toMatch(/found [1-9]\d*\nfound 0/);
+  });
+});
+
+describe('tools', () => {
+  test('a malformed call is refused with the reason, and the turn goes on', async () => {
+    const [wrongType, unknownProject, stranger] = await asBot([
+      { tool: 'send_to_project', input: { project: 'shop', title: 7, request: 'x' } },
+      { tool: 'send_to_project', input: { project: 'mall', title: 't', request: 'r', acceptance: 'a' } },
+      { tool: 'handoff_status', input: { handoff: 'nothing' } },
+    ]);
+    expect(wrongType).toMatch(/title: .*expected string.*acceptance: /);
+    expect(unknownProject).toContain('The projects are: shop.');
+    expect(stranger).toContain('You have no handoff');
+  });
+
+  test('the coordinator has its own tools and no others', async () => {
+    await asCoordinator([]);
+    expect(model.requests.at(-1).tools.toSorted()).toEqual([
+      'create_task',
+      'dispatch_verifier',
+      'dispatch_worker',
+      'list_tasks',
+      'stop_worker',
+      'update_task',
+      'worker_status',
+      'worker_transcript',
+    ]);
+  });
+
+  test("a project's coordinator takes one turn at a time", async () => {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    model.script = async ({ prompt }) => (prompt.includes('first') ? released : { text: 'Second answer.' });
+    const first = await ThreadView.start(instance, '<@adjutant> first', 'shop');
+    await until('the first turn', () => model.requests.length);
+    const second = await ThreadView.start(instance, '<@adjutant> second', 'shop', 'ben');
+    // The second reaction says that it is queued.
+    await playground.waitForMessage('shop', ({ ts, reactions }) => ts === second.ts && reactions?.length === 2);
+    expect(model.requests).toHaveLength(1);
+
+    release({ text: 'First answer.' });
+    await first.waitForText('First answer.');
+    await second.waitForText('Second answer.');
+  });
+
+  test("a bot passes its owner's answer to the project's question, and nobody else's bot can", async () => {
+    const question = 'Red or blue?';
+    model.script = ({ prompt, results }) => {
+      const task = Number(/New task #(\d+)/.exec(prompt)?.[1]);
+      if (task && !results.length) return { tool: 'update_task', input: { task, status: 'needs_input', question } };
+      return { text: task ? 'I asked.' : `I heard: ${prompt.trim().split('\n').at(-1)}` };
+    };
+    let thread;
+    const [sent] = await makeCalls(
+      [
+        {
+          tool: 'send_to_project',
+          input: { project: 'Shop', title: 'Paint it', request: 'Paint', acceptance: 'Painted' },
+        },
+      ],
+      async (text) => (thread = await ThreadView.start(instance, text)),
+    );
+    const { handoff } = JSON.parse(sent);
+    expect(contentOf(await thread.waitForStage('Needs your input'))).toContain(question);
+
+    const [intrusion] = await asBot([{ tool: 'message_project', input: { handoff, message: 'Red', question } }], 'ben');
+    expect(intrusion).toContain('You have no handoff');
+    const [status, unnamed] = await asBot([
+      { tool: 'handoff_status', input: { handoff } },
+      { tool: 'message_project', input: { handoff, message: 'Green' } },
+      { tool: 'message_project', input: { handoff, message: 'Blue', question } },
+    ]);
+    expect(JSON.parse(status).handoffs).toMatchObject([{ stage: 'Needs your input', question }]);
+    expect(unnamed).toContain('The project is asking');
+    await thread.waitForText('I heard: Blue');
+    await thread.waitForStage('Working');
+    expect((await thread.replies()).map(contentOf).join()).not.toMatch(/I heard: (Red|Green)/);
+  });
+});
+
+describe('a job', () => {
+  test('parks for its cards across kill -9, and a push after the pass makes done refused', async () => {
+    let branch;
+    const refusals = [];
+    model.script = async (request) => {
+      const next = playScript(request);
+      if (next.input?.status === 'done' && !refusals.length) {
+        const commit = { user: 'ben', repo: 'acme/shop', branch, path: 'NOTES.md', content: 'From outside' };
+        await playground.post('/github/commits', commit);
+      }
+      if (isCoordinator(request) && request.results.at(-1)?.includes('is not done')) {
+        refusals.push(request.results.at(-1));
+        return { tool: 'dispatch_verifier', input: { task: JSON.parse(request.results[0]).task } };
+      }
+      return request.results.length > 2 && isCoordinator(request) ? { text: 'Verifying again.' } : next;
+    };
+
+    const thread = await ThreadView.start(instance, FOOTER_REQUEST);
+    const push = await thread.nextCard();
+    branch = branchOn(push);
+    await until('the job to park', async () => (await taskOn(branch)).jobs[0].status === 'waiting');
+    expect(model.requests.some(({ prompt }) => prompt.includes('ended'))).toBe(false);
+
+    await instance.killAndAwaitRestart('services');
+    await playground.click('ada', push, 'Approve');
+    await thread.answerNextCard();
+    await thread.waitForText('the verifier passed its head');
+
+    const head = (await playground.repo()).branches[branch];
+    expect(refusals).toEqual([expect.stringContaining(`but the head is ${head.slice(0, 7)}. Verify it again.`)]);
+    expect(await taskOn(branch)).toMatchObject({
+      status: 'done',
+      verdict: { sha: head },
+      jobs: [{ kind: 'engineer' }, { kind: 'verifier' }, { kind: 'verifier', sha: head }],
+    });
+    const firstCalls = model.requests.filter(({ results }) => !results.length).map(({ prompt }) => prompt);
+    expect(firstCalls.filter((prompt) => /Your push .* was approved/.test(prompt))).toHaveLength(1);
+    expect(firstCalls.filter((prompt) => /The engineer on task #\d+ ended/.test(prompt))).toHaveLength(1);
+  });
+
+  test('a verifier cannot push, and its issues send the same engineer round again', async () => {
+    let verifierPush;
+    let rounds = 0;
+    model.script = (request) => {
+      const { tools, prompt, results } = request;
+      if (tools.includes('report_verdict') && !rounds) {
+        if (!results.length) return bash('git commit -q --allow-empty -m mine && git push origin HEAD:refs/heads/mine');
+        verifierPush = results[0];
+        rounds++;
+        return { tool: 'report_verdict', input: { result: 'issues', summary: 'It needs a year.' } };
+      }
+      if (isCoordinator(request) && prompt.includes('verdict is "issues"') && prompt.includes('The verifier on')) {
+        const task = Number(/task #(\d+)/.exec(prompt)[1]);
+        return results.length ? { text: 'Fixing.' } : { tool: 'dispatch_worker', input: { task } };
+      }
+      if (tools.includes('create_pull_request') && !tools.includes('send_to_project') && rounds) {
+        if (results.length || !prompt.includes('It needs a year.')) return { text: 'Fixed.' };
+        return bash("sed -i 's|</footer>| 2026&|' public/index.html && git commit -qam 'Add the year' && git push");
+      }
+      return playScript(request);
+    };
+
+    const thread = await ThreadView.start(instance, FOOTER_REQUEST);
+    const branch = branchOn(await thread.answerNextCard());
+    await thread.answerNextCard();
+    const fix = await thread.answerNextCard();
+    expect(contentOf(fix)).toContain('Add the year');
+    expect(contentOf(fix)).not.toContain('Add a footer to the home page');
+    await thread.waitForText('the verifier passed its head');
+
+    const { branches } = await playground.repo();
+    expect(verifierPush).toMatch(/verifier may only fetch/i);
+    expect(branches).not.toHaveProperty('mine');
+    expect(await taskOn(branch)).toMatchObject({ status: 'done', verdict: { result: 'pass', sha: branches[branch] } });
+  });
+
+  test('the coordinator can read what it did, and stopping it withdraws its card', async () => {
+    const thread = await ThreadView.start(instance, FOOTER_REQUEST);
+    const push = await thread.nextCard();
+    const branch = branchOn(push);
+    const { number: task } = await until('the job to park', async () => {
+      const found = await taskOn(branch);
+      return found.jobs[0].status === 'waiting' && found;
+    });
+
+    const [transcript, tooEarly, stopped, listed] = await asCoordinator([
+      { tool: 'worker_transcript', input: { task } },
+      { tool: 'update_task', input: { task, status: 'done' } },
+      { tool: 'stop_worker', input: { task } },
+      { tool: 'list_tasks', input: { statuses: ['in_progress'] } },
+    ]);
+    expect(transcript).toMatch(/setup Setup \(ok\)[^]*held for approval/);
+    expect(tooEarly).toContain('its engineer is still waiting');
+    expect(JSON.parse(stopped).jobs).toMatchObject([{ status: 'stopped' }]);
+    expect(JSON.parse(listed).tasks[0]).toMatchObject({ task, title: 'Add a footer' });
+
+    await thread.waitFor((message) => message.ts === push.ts && /withdrawn/i.test(contentOf(message)));
+    await expect(playground.click('ada', push, 'Approve')).rejects.toThrow('404');
+    expect((await playground.repo()).branches).not.toHaveProperty([branch]);
+  });
+
+  test("a bot's own push takes the same road", async () => {
+    model.script = ({ prompt }) =>
+      prompt.includes('Your push')
+        ? { text: prompt.includes('was approved') ? 'It landed.' : 'It did not land.' }
+        : bash(`git clone -q https://github.com/acme/shop own && cd own && git commit -q --allow-empty -m 'My own work'
+                git push origin HEAD:refs/heads/own-work`);
+    const thread = await ThreadView.start(instance, 'Push it yourself');
+    const push = await thread.nextCard();
+    expect(contentOf(push)).toContain('My own work');
+    expect((await playground.repo()).branches).not.toHaveProperty('own-work');
+    await playground.click('ada', push, 'Approve');
+    await playground.waitForRepo(({ branches }) => branches['own-work']);
+    await thread.waitForText('It landed.');
+  });
+
+  test('a set-up command that fails blocks the job before its agent starts', async () => {
+    const content = 'commands:\n  setup: echo no compiler; exit 3\n';
+    await playground.post('/github/commits', {
+      user: 'ada',
+      repo: 'acme/shop',
+      branch: 'main',
+      path: 'adjutant.project.yaml',
+      content,
+    });
+    const thread = await ThreadView.start(instance, FOOTER_REQUEST);
+    expect(contentOf(await thread.waitForStage('Needs your input'))).toContain('Setup');
+    expect((await exportOf(instance)).tasks.at(-1).jobs).toMatchObject([{ status: 'blocked' }]);
+    expect(model.requests.some(({ prompt }) => /^Task #\d+:/m.test(prompt))).toBe(false);
+    expect(JSON.parse(await instance.cli('status', '--json')).parked).toBe(0);
+  });
+});

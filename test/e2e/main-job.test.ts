@@ -1,0 +1,133 @@
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { startInstance } from '../support/instance.js';
+import { branchOn, exportOf, FOOTER_REQUEST, isTaskCard, ThreadView } from '../support/job.js';
+import { buttonLabels, contentOf, PlaygroundClient } from '../support/playground.js';
+
+// The product as `npm start` runs it, with nothing set.
+let instance, playground;
+beforeAll(async () => {
+  instance = await startInstance();
+  playground = new PlaygroundClient(instance.playgroundUrl);
+});
+afterAll(() => instance?.remove());
+
+const pushesTo = async (branch) =>
+  (await playground.get('/github/log')).pushes.filter((push) => JSON.stringify(push).includes(branch));
+const taskOn = async (branch) => (await exportOf(instance)).tasks.find((task) => task.branch === branch);
+
+test('a request becomes a draft pull request, verified at its head, and every step happens once', async () => {
+  await playground.nextDelivery({ twice: true });
+  const thread = await ThreadView.start(instance, FOOTER_REQUEST);
+  await playground.waitForMessage('dm-ada', ({ ts, reactions }) => ts === thread.ts && reactions?.length);
+
+  const push = await thread.nextCard();
+  const branch = branchOn(push);
+  for (const shown of ['Add a footer to the home page', 'public/index.html', 'test/footer.test.js']) {
+    expect(contentOf(push)).toContain(shown);
+  }
+
+  await playground.click('ben', push, 'Approve');
+  await playground.waitForMessage('dm-ada', ({ ephemeral_to }) => ephemeral_to === 'ben');
+  expect(buttonLabels((await thread.replies()).find(({ ts }) => ts === push.ts))).toEqual(['Approve', 'Decline']);
+  expect(Object.keys((await playground.repo()).branches)).toEqual(['main']);
+
+  await Promise.allSettled([playground.click('ada', push, 'Approve'), playground.click('ada', push, 'Approve')]);
+  const pullCard = await thread.nextCard();
+  const { branches, pulls } = await playground.repo();
+  expect(contentOf(push)).toContain(branches[branch].slice(0, 7));
+  expect(pulls).toEqual([]);
+
+  await playground.click('ada', pullCard, 'Approve');
+  await thread.waitForStage('Done');
+  await thread.waitForText('the verifier passed its head');
+
+  const sha = branches[branch];
+  expect((await playground.repo()).pulls).toMatchObject([{ draft: true, head: branch, sha, title: 'Add a footer' }]);
+  expect((await playground.get('/github/repos/acme/shop/pulls/2')).diff).toContain('+  <footer>');
+  expect(await pushesTo(branch)).toHaveLength(1);
+  expect(await exportOf(instance)).toMatchObject({
+    tasks: [
+      {
+        number: 1,
+        status: 'done',
+        verdict: { result: 'pass', sha },
+        jobs: [
+          { kind: 'engineer', status: 'finished' },
+          { kind: 'verifier', status: 'finished', sha },
+        ],
+      },
+    ],
+    handoffs: [{ requester: 'ada', taskNumber: 1 }],
+    approvals: [
+      { kind: 'push', status: 'granted' },
+      { kind: 'pull-request', status: 'granted' },
+    ],
+  });
+  const replies = await thread.replies();
+  expect(replies.filter(isTaskCard)).toHaveLength(1);
+  expect(replies.filter(({ text }) => text.includes('I handed it to'))).toHaveLength(1);
+});
+
+test('a declined push leaves nothing on GitHub, and the task asks what to do', async () => {
+  const before = await playground.repo();
+  const thread = await ThreadView.start(instance, '<@adjutant> add a footer', 'shop', 'ben');
+  const push = await thread.answerNextCard('Decline');
+  await thread.waitForStage('Needs your input');
+  await thread.waitForText('needs your input.');
+
+  expect(await playground.repo()).toEqual(before);
+  expect(await pushesTo(branchOn(push))).toEqual([]);
+  expect(await taskOn(branchOn(push))).toMatchObject({ status: 'needs_input', requester: 'ben' });
+});
+
+test('kill -9 of the services while git waits for its card, then Approve, lands the push once', async () => {
+  const thread = await ThreadView.start(instance, FOOTER_REQUEST);
+  const push = await thread.nextCard();
+  await instance.killAndAwaitRestart('services');
+  await playground.click('ada', push, 'Approve');
+  await thread.answerNextCard();
+  await thread.waitForStage('Done');
+  await thread.waitForText('the verifier passed its head');
+
+  expect(await pushesTo(branchOn(push))).toHaveLength(1);
+  expect((await playground.repo()).pulls.filter(({ head }) => head === branchOn(push))).toHaveLength(1);
+  expect((await thread.replies()).filter(isTaskCard)).toHaveLength(1);
+});
+
+test('a comment on an issue plays the whole job, with its cards in the channel', async () => {
+  const earlier = new Set((await playground.messages('shop')).map(({ ts }) => ts));
+  await playground.comment('ada', 1, '@adjutant add a footer');
+  const card = await playground.waitForMessage('shop', (message) => isTaskCard(message) && !earlier.has(message.ts));
+  const thread = new ThreadView(instance, 'shop', card.ts);
+  const push = await thread.answerNextCard();
+  await thread.answerNextCard();
+  await thread.waitForText('the verifier passed its head');
+
+  expect(await taskOn(branchOn(push))).toMatchObject({ status: 'done' });
+  const comments = await playground.waitForRepo(({ issues }) => {
+    const { comments } = issues.find(({ number }) => number === 1);
+    return comments.some(({ body }) => body.includes('Done')) && comments;
+  });
+  expect(comments).toHaveLength(2);
+});
+
+test('any other request is told that the model is scripted, and a guest that they are not signed in', async () => {
+  await (await ThreadView.start(instance, 'What is the weather?')).waitForText('ADJUTANT_MODEL_URL');
+  await (await ThreadView.start(instance, 'Hello', 'dm-gus', 'gus')).waitForText('not signed in');
+});
+
+test('a rebuild gives the same export, and posts and pushes nothing', async () => {
+  const outside = async () => ({
+    messages: await Promise.all(['dm-ada', 'shop'].map((channel) => playground.messages(channel))),
+    github: await playground.get('/github/log'),
+  });
+  const [exported, before] = [await instance.cli('export', '--json'), await outside()];
+  expect(JSON.parse(exported).tasks).toHaveLength(4);
+
+  await instance.cli('rebuild');
+  expect(await instance.cli('export', '--json')).toBe(exported);
+  // A whole turn afterwards gives anything that the rebuild set off time to show.
+  await (await ThreadView.start(instance, 'Hello', 'dm-ben', 'ben')).waitForText('scripted');
+  expect(await outside()).toEqual(before);
+  expect(JSON.parse(await instance.cli('status', '--json'))).toMatchObject({ lag: 0, parked: 0 });
+});
