@@ -233,7 +233,6 @@ describe('tools', () => {
 
 describe('a job', () => {
   test('parks for its cards across kill -9, and a push after the pass makes done refused', async () => {
-    let branch;
     const refusals = [];
     model.script = async (request) => {
       const next = playScript(request);
@@ -250,7 +249,7 @@ describe('a job', () => {
 
     const thread = await ThreadView.start(instance, FOOTER_REQUEST);
     const push = await thread.nextCard();
-    branch = branchOn(push);
+    const branch = branchOn(push);
     await until('the job to park', async () => (await taskOn(branch)).jobs[0].status === 'waiting');
     expect(model.requests.some(({ prompt }) => prompt.includes('ended'))).toBe(false);
 
