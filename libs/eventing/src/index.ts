@@ -18,6 +18,7 @@ export { readModel } from './read-model.js';
 export { readiness } from './readiness.js';
 export type { RowBatch } from './row-batch.js';
 export { scenario } from './scenario.js';
+export { Secrets } from './secrets.js';
 export { startServices, type RunningServices } from './start-services.js';
 export { Texts } from './texts.js';
 export { timer } from './timer.js';

@@ -18,6 +18,7 @@ import { ensureConsumer, PATIENCE, ReactorRun, type Patience } from './reactor-r
 import { Reactor } from './reactor.js';
 import { ReadModel } from './read-model.js';
 import { Readiness } from './readiness.js';
+import { Secrets } from './secrets.js';
 import { pause } from './signals.js';
 import { Texts } from './texts.js';
 import { Timer } from './timer.js';
@@ -50,7 +51,7 @@ const readModelsOf = (module: Type): Type[] =>
 
 function rootModule({ settings, services, projectionsOnly }: ServicesOptions, connection: Connection): DynamicModule {
   const shared = [
-    ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Texts, Transcripts],
+    ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Secrets, Texts, Transcripts],
     { provide: Settings, useValue: settings },
     { provide: Connection, useValue: connection },
   ];

@@ -1,6 +1,6 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { generatedOnce } from '../generated-once.js';
+import { generatedOnce } from '#platform';
 
 export const APP = { id: 4242, slug: 'adjutant', name: 'Adjutant' };
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { json, Router } from 'express';
-import { generatedOnce } from '../generated-once.js';
+import { generatedOnce } from '#platform';
 import { HttpError } from '../http-error.js';
 import { CompletionRequest, streamCompletion } from './completions.js';
 import { playScript } from './script.js';

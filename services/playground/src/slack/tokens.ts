@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { generatedOnce } from '../generated-once.js';
+import { generatedOnce } from '#platform';
 
 export interface Tokens {
   bot: string;
