@@ -1,8 +1,10 @@
-import { App, type AppOptions, type ReceiverEvent, type SocketModeReceiver } from '@slack/bolt';
+import { App, type AppOptions, type ReceiverEvent, type SocketModeReceiver, type ViewSubmitAction } from '@slack/bolt';
 import { Refusal } from '#contracts';
 import type { Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { answerClick } from './approvals/answer-click.js';
+import { APPROVE, DECLINE } from './cards/approval.js';
+import { pressButton, submitForm } from './controls/interactions.js';
 import { showHome } from './home/show-home.js';
 import { Intake } from './inbox/intake.js';
 import { sdkLogger } from './slack/sdk-logger.js';
@@ -45,7 +47,11 @@ export function listenWithBolt(receiver: SocketModeReceiver, context: Context): 
     },
   };
   const app = new StoreFirstApp(options, (body) => context.get(Intake).store(body));
-  app.action(/.*/, ({ body, ack, respond }) => answerClick({ body, ack, respond }, context));
+  app.action(/.*/, ({ body, action, ack, respond }) => {
+    const answersCard = 'action_id' in action && [APPROVE, DECLINE].includes(action.action_id);
+    return (answersCard ? answerClick : pressButton)({ body, ack, respond }, context);
+  });
+  app.view<ViewSubmitAction>(/.*/, ({ body, ack }) => submitForm({ body, ack }, context));
   app.event('app_home_opened', ({ event }) => showHome(event, context));
   app.error(async (error) => log.warn(`A Slack payload was not handled: ${messageOf(error)}`));
 }

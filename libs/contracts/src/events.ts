@@ -3,12 +3,13 @@ import { BotEvent, ConversationEvent } from './agents.js';
 import { ApprovalEvent } from './approval.js';
 import { ComputerEvent } from './computer.js';
 import { HandoffEvent } from './handoff.js';
-import { PersonEvent, WorkspaceEvent } from './identity.js';
+import { PersonEvent } from './identity.js';
 import { IssueEvent } from './issue.js';
 import { ProjectEvent, QueueEvent } from './project.js';
 import { InboxEvent, PostEvent } from './slack.js';
 import { TaskEvent } from './task.js';
 import { LaneEvent } from './turn.js';
+import { WorkspaceEvent } from './workspace.js';
 
 /** Every event the log can hold. */
 export const AnyEvent = z.discriminatedUnion('type', [

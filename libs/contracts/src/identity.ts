@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id, Title } from './ids.js';
-import { command, event, query } from './message.js';
+import { Id, Time, Title } from './ids.js';
+import { action, command, event, query } from './message.js';
 
 const GitHubAccount = z.object({ login: z.string().min(1).max(39), id: z.number().int() });
 const registration = z.object({ name: Title });
@@ -15,17 +15,6 @@ export const PersonEvent = z.discriminatedUnion('type', [
 ]);
 export type PersonEvent = z.infer<typeof PersonEvent>;
 
-const workspace = z.object({ name: Title, owner: Id });
-const member = z.object({ personId: Id });
-
-export class CreateWorkspace extends command('workspace.create', workspace) {}
-export class AddMember extends command('workspace.add-member', member.extend({ by: Id })) {}
-export const WorkspaceEvent = z.discriminatedUnion('type', [
-  event('workspace.created', workspace),
-  event('workspace.member-added', member),
-]);
-export type WorkspaceEvent = z.infer<typeof WorkspaceEvent>;
-
 export const PersonView = z.object({
   id: Id,
   name: z.string(),
@@ -38,4 +27,11 @@ export class FindPerson extends query(
   'person.find',
   z.union([z.object({ id: Id }), z.object({ githubId: z.number().int() })]),
   PersonView.optional(),
+) {}
+
+/** The person's GitHub token, with over two hours left. Refused as `sign-in-again` when they have no working one. */
+export class BorrowAccessToken extends action(
+  'person.borrow-access-token',
+  z.object({ personId: Id }),
+  z.object({ token: z.string(), expiresAt: Time }),
 ) {}

@@ -16,3 +16,4 @@ export * from './task.js';
 export * from './transcript.js';
 export * from './turn.js';
 export * from './untrusted.js';
+export * from './workspace.js';

@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/types';
 import type { ApprovalAction, ApprovalView } from '#contracts';
-import { context, plainPassage, richText, section, type Card, type Text } from './blocks.js';
+import { button, buttons, context, plainPassage, richText, section, type Card, type Text } from './blocks.js';
 import { pullRequestPassages } from './pull-request.js';
 import { pushPassages } from './push.js';
 import { escaped, link, mention, oneLine } from './text.js';
@@ -10,13 +10,8 @@ export const DECLINE = 'approval.decline';
 
 const REASON = 600;
 
-const buttons = (value: string): KnownBlock => ({
-  type: 'actions',
-  elements: [
-    { type: 'button', text: { type: 'plain_text', text: 'Approve' }, style: 'primary', action_id: APPROVE, value },
-    { type: 'button', text: { type: 'plain_text', text: 'Decline' }, action_id: DECLINE, value },
-  ],
-});
+const answers = (value: string): KnownBlock =>
+  buttons(button('Approve', APPROVE, { style: 'primary', value }), button('Decline', DECLINE, { value }));
 
 export const titleOf = ({ kind, repo }: ApprovalAction): string =>
   kind === 'push' ? `Push to ${repo}` : `Draft pull request in ${repo}`;
@@ -51,7 +46,7 @@ export function approvalCard(approval: ApprovalView, { asker, body }: { asker: s
   const who = escaped(oneLine(asker), 200);
   const ask = outcome ? `Asked by ${who}` : `${mention(turn.requester)}, ${who} asks for your approval.`;
   const passages = action.kind === 'push' ? pushPassages(action) : pullRequestPassages(action, body);
-  const [top, bottom] = [section(`*${title}*\n${ask}`), outcome ? section(outcome) : buttons(id)];
+  const [top, bottom] = [section(`*${title}*\n${ask}`), outcome ? section(outcome) : answers(id)];
   const promise = context('Nothing reaches GitHub until you approve, and then only what is shown here.');
   const text = `${title}: ${outcome ?? ask}`;
   return [

@@ -1,4 +1,4 @@
-import type { KnownBlock, MrkdwnElement, RichTextBlockElement, RichTextText } from '@slack/types';
+import type { Button, KnownBlock, MrkdwnElement, RichTextBlockElement, RichTextText } from '@slack/types';
 import { LIMITS } from './limits.js';
 import { chunks, inert } from './text.js';
 
@@ -17,6 +17,14 @@ const mrkdwn = (text: string): MrkdwnElement => ({ type: 'mrkdwn', text, verbati
 export const section = (text: string): KnownBlock => ({ type: 'section', text: mrkdwn(text) });
 export const context = (text: string): KnownBlock => ({ type: 'context', elements: [mrkdwn(text)] });
 export const header = (text: string): KnownBlock => ({ type: 'header', text: { type: 'plain_text', text } });
+
+export const button = (label: string, action_id: string, fields: Partial<Button> = {}): Button => ({
+  type: 'button',
+  text: { type: 'plain_text', text: label },
+  action_id,
+  ...fields,
+});
+export const buttons = (...elements: Button[]): KnownBlock => ({ type: 'actions', elements });
 
 export const plainSections = (text: string): KnownBlock[] =>
   chunks(inert(text), LIMITS.section)

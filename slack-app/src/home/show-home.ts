@@ -1,39 +1,22 @@
 import { z } from 'zod';
-import { Id, ListPendingApprovals, ListProjects, ListTasks, parseOrRefuse } from '#contracts';
+import { Id, parseOrRefuse } from '#contracts';
 import type { Context } from '#eventing';
-import { approvalCardId } from '../approvals/show-approval.js';
-import { HOME_TASKS, homeBlocks } from '../cards/home.js';
-import { Outbox } from '../outbox/outbox.js';
+import { KeyedQueue } from '#platform';
 import { Slack } from '../slack/slack.js';
-import { taskCardId } from '../tasks/task-cards.js';
+import { SECTIONS } from './sections.js';
 
 const Opened = z.object({ user: Id, tab: z.string() });
 
-async function linkTo(postId: string, { get }: Context): Promise<string | undefined> {
-  const posted = await get(Outbox).find(postId);
-  if (!posted) return undefined;
-  const address = { channel: posted.to.channel, message_ts: posted.ts };
-  return (await get(Slack).ifAllowed(({ chat }) => chat.getPermalink(address)))?.permalink;
-}
+/** One at a time for each person, so that an older drawing never replaces a newer one. */
+const drawings = new KeyedQueue();
+
+export const refreshHome = (user: string, context: Context): Promise<void> =>
+  drawings.run(user, async () => {
+    const blocks = (await Promise.all(SECTIONS.map((section) => section(user, context)))).flat();
+    await context.get(Slack).call(({ views }) => views.publish({ user_id: user, view: { type: 'home', blocks } }));
+  });
 
 export async function showHome(event: unknown, context: Context): Promise<void> {
   const { user, tab } = parseOrRefuse(Opened, event, 'app_home_opened event');
-  if (tab !== 'home') return;
-  const [pending, requested, projects] = await Promise.all([
-    context.send(new ListPendingApprovals({ approver: user })),
-    context.send(new ListTasks({ requester: user })),
-    context.send(new ListProjects({ personId: user })),
-  ]);
-  const approvals = await Promise.all(
-    pending.map(async ({ id, action }) => ({ action, link: await linkTo(approvalCardId(id), context) })),
-  );
-  const tasks = await Promise.all(
-    requested.slice(0, HOME_TASKS).map(async (task) => ({
-      ...task,
-      project: projects.find(({ id }) => id === task.projectId)?.name,
-      link: await linkTo(taskCardId(task.id), context),
-    })),
-  );
-  const view = { type: 'home', blocks: homeBlocks(approvals, tasks) } as const;
-  await context.get(Slack).call(({ views }) => views.publish({ user_id: user, view }));
+  if (tab === 'home') await refreshHome(user, context);
 }

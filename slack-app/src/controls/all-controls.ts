@@ -1,0 +1,3 @@
+import type { Controls } from './controls.js';
+
+export const ALL_CONTROLS: Controls[] = [];

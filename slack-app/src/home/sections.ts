@@ -1,0 +1,8 @@
+import type { KnownBlock } from '@slack/types';
+import type { Context } from '#eventing';
+import { workSection } from './work-section.js';
+
+type Section = (user: string, context: Context) => Promise<KnownBlock[]>;
+
+/** App Home, top to bottom. Each section keeps to its share of Slack's hundred blocks. */
+export const SECTIONS: Section[] = [workSection];
