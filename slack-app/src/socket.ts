@@ -33,7 +33,7 @@ export class Socket implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly context: Context,
   ) {
     this.receiver = new SocketModeReceiver({
-      appToken: slack.settings.appToken,
+      appToken: slack.settings.appToken ?? '',
       logger: sdkLogger,
       // When the SDK's own reconnect fails, it stops for good with an unhandled rejection.
       autoReconnectEnabled: false,

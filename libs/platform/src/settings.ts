@@ -50,6 +50,7 @@ const variables = z.object({
 
   ADJUTANT_SLACK_BOT_TOKEN: text.optional(),
   ADJUTANT_SLACK_APP_TOKEN: text.optional(),
+  ADJUTANT_SLACK_SIGNING_SECRET: text.optional(),
   ADJUTANT_SLACK_API_URL: httpUrl('https://slack.com/api').default('https://slack.com/api'),
 
   ADJUTANT_GITHUB_APP_ID: text.optional(),
@@ -84,7 +85,8 @@ export class Settings {
   readonly computers: Variables['ADJUTANT_COMPUTERS'];
   /** Private hosts and address ranges that computers may reach through the outbound proxy. */
   readonly privateHosts: string[];
-  readonly slack?: { botToken: string; appToken: string; apiUrl: string };
+  /** With an app token Slack is reached by Socket Mode. Without one, Slack sends signed requests over HTTP. */
+  readonly slack?: { botToken: string; appToken?: string; signingSecret?: string; apiUrl: string };
   readonly github?: { appId: string; privateKey: string; webhookSecret?: string; url: string; apiUrl: string };
   /** How long a push or tool call waits for its card before the turn is parked. */
   readonly holdSeconds: number;
@@ -114,10 +116,11 @@ export class Settings {
     if (env.ADJUTANT_MODEL_URL) {
       this.model = { url: env.ADJUTANT_MODEL_URL, name: env.ADJUTANT_MODEL ?? 'default', key: env.ADJUTANT_MODEL_KEY };
     }
-    if (env.ADJUTANT_SLACK_BOT_TOKEN && env.ADJUTANT_SLACK_APP_TOKEN) {
+    if (env.ADJUTANT_SLACK_BOT_TOKEN) {
       this.slack = {
         botToken: env.ADJUTANT_SLACK_BOT_TOKEN,
         appToken: env.ADJUTANT_SLACK_APP_TOKEN,
+        signingSecret: env.ADJUTANT_SLACK_SIGNING_SECRET,
         apiUrl: env.ADJUTANT_SLACK_API_URL,
       };
     }
@@ -139,7 +142,7 @@ const defaultCache = (): string =>
 
 const NEEDS: [given: keyof Variables, needed: keyof Variables][] = [
   ['ADJUTANT_MODEL_KEY', 'ADJUTANT_MODEL_URL'],
-  ['ADJUTANT_SLACK_BOT_TOKEN', 'ADJUTANT_SLACK_APP_TOKEN'],
+  ['ADJUTANT_SLACK_SIGNING_SECRET', 'ADJUTANT_SLACK_BOT_TOKEN'],
   ['ADJUTANT_SLACK_APP_TOKEN', 'ADJUTANT_SLACK_BOT_TOKEN'],
   ['ADJUTANT_GITHUB_APP_ID', 'ADJUTANT_GITHUB_PRIVATE_KEY'],
   ['ADJUTANT_GITHUB_PRIVATE_KEY', 'ADJUTANT_GITHUB_APP_ID'],
@@ -157,6 +160,11 @@ function parseVariables(environment: Environment): Variables {
   const env = parsed.data;
   for (const [set, needed] of NEEDS) {
     if (env[set] && !env[needed]) throw new OperatorError(`${set} is set, so ${needed} must be set too`);
+  }
+  if (env.ADJUTANT_SLACK_BOT_TOKEN && !env.ADJUTANT_SLACK_APP_TOKEN && !env.ADJUTANT_SLACK_SIGNING_SECRET) {
+    throw new OperatorError(
+      'ADJUTANT_SLACK_BOT_TOKEN is set, so ADJUTANT_SLACK_APP_TOKEN must be set too, or ADJUTANT_SLACK_SIGNING_SECRET for HTTP',
+    );
   }
   if (env.ADJUTANT_PORT === env.ADJUTANT_PLAYGROUND_PORT) {
     throw new OperatorError(
