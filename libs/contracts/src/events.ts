@@ -5,6 +5,7 @@ import { ComputerEvent } from './computer.js';
 import { HandoffEvent } from './handoff.js';
 import { PersonEvent } from './identity.js';
 import { IssueEvent } from './issue.js';
+import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
 import { ProjectEvent, QueueEvent } from './project.js';
 import { InboxEvent, PostEvent } from './slack.js';
 import { TaskEvent } from './task.js';
@@ -14,6 +15,7 @@ import { WorkspaceEvent } from './workspace.js';
 /** Every event the log can hold. */
 export const AnyEvent = z.discriminatedUnion('type', [
   ApprovalEvent,
+  BillingEvent,
   BotEvent,
   ComputerEvent,
   ConversationEvent,
@@ -21,6 +23,8 @@ export const AnyEvent = z.discriminatedUnion('type', [
   IssueEvent,
   InboxEvent,
   LaneEvent,
+  ModelEvent,
+  PayerEvent,
   PersonEvent,
   PostEvent,
   ProjectEvent,

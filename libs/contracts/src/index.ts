@@ -9,6 +9,7 @@ export * from './identity.js';
 export * from './ids.js';
 export * from './issue.js';
 export * from './message.js';
+export * from './payer.js';
 export * from './project.js';
 export * from './refusal.js';
 export * from './slack.js';
