@@ -1,4 +1,4 @@
-const shared = {
+export const shared = {
   testEnvironment: 'node',
   extensionsToTreatAsEsm: ['.ts'],
   modulePathIgnorePatterns: ['<rootDir>/dist/', '<rootDir>/services/playground/sample/'],
@@ -30,6 +30,7 @@ export default {
       ...shared,
       displayName: 'real',
       testMatch: ['<rootDir>/**/*.test.ts'],
+      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/package/'],
       globalSetup: '<rootDir>/scripts/jest-setup.js',
     },
   ],

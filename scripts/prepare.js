@@ -14,7 +14,8 @@ function step(doing, command, args) {
 if (modulesAreStale()) {
   const how = existsSync(installRecord) ? ['install', '--no-save'] : ['ci'];
   const flags = ['--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
-  step('Installing packages', 'npm', [...how, ...flags]);
+  // As the `prepare` script, this inherits the options of the npm that runs it.
+  step('Installing packages', 'npm', [...how, ...flags, '--global=false', '--dry-run=false']);
 }
 
 if (process.argv.includes('--build') && buildIsStale()) {

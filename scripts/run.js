@@ -1,4 +1,4 @@
-// What `npm start`, `npm test` and `npm run adjutant` run. It imports no package, since none may be installed yet.
+// What the npm scripts run. It imports no package, since none may be installed yet.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
@@ -26,10 +26,12 @@ if (major < 20 || (major === 20 && minor < 19)) fail(`Node 20.19 or later is nee
 if (process.platform !== 'linux') fail('Linux is needed, since agents run inside bubblewrap');
 
 const [program, ...args] = process.argv.slice(2);
+// The unit tier runs the source, and the package tests build a clone.
+const builds = !['unit', 'package'].includes(program);
 
-if (modulesAreStale() || (program !== 'unit' && buildIsStale())) {
+if (modulesAreStale() || (builds && buildIsStale())) {
   // The lock makes a second run wait for the first. All output goes to stderr, so that `--json` stays clean.
-  const prepare = [process.execPath, 'scripts/prepare.js', ...(program === 'unit' ? [] : ['--build'])];
+  const prepare = [process.execPath, 'scripts/prepare.js', ...(builds ? ['--build'] : [])];
   await runOrExit('flock', ['scripts', ...prepare], { stdio: ['ignore', 2, 2], detached: true });
 }
 
@@ -37,9 +39,9 @@ if (program === 'adjutant') {
   // In this very process, so that signals and the exit code need no passing on.
   process.argv.splice(2, 1);
   await import('../dist/services/cli/src/main.js');
-} else {
+} else if (program !== 'build') {
   const node = ['--experimental-vm-modules', '--no-warnings=ExperimentalWarning'];
   const jest = join(root, 'node_modules/jest/bin/jest.js');
-  const tier = program === 'unit' ? ['--selectProjects', 'unit'] : [];
-  await runOrExit(process.execPath, [...node, jest, ...args, ...tier], { stdio: 'inherit' });
+  const tier = { unit: ['--selectProjects', 'unit'], package: ['--config', 'test/package/jest.config.js'] };
+  await runOrExit(process.execPath, [...node, jest, ...args, ...(tier[program] ?? [])], { stdio: 'inherit' });
 }

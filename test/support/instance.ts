@@ -32,6 +32,8 @@ interface Running {
 export class Instance {
   readonly url: string;
   readonly playgroundUrl: string;
+  /** How `adjutant` is run, and where. */
+  command: { program: string; args: string[]; cwd?: string } = { program: process.execPath, args: [MAIN] };
   private running?: Running;
 
   private constructor(
@@ -133,7 +135,8 @@ export class Instance {
   }
 
   private spawn(args: string[], env: Environment = {}): Running {
-    const child = spawn('setpriv', endingWithUs(process.execPath, [MAIN, ...args]), { env: { ...this.env, ...env } });
+    const { program, args: first, cwd } = this.command;
+    const child = spawn('setpriv', endingWithUs(program, [...first, ...args]), { cwd, env: { ...this.env, ...env } });
     const output = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));

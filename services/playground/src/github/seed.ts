@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { cp, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { accountNamed } from './accounts.js';
@@ -10,7 +11,12 @@ export async function seedShop(site: Site): Promise<void> {
   const git = site.git({ owner: 'acme', name: 'shop' });
   await git.create();
   const author = found(accountNamed('ada'));
-  await git.commitFolder(sampleFolder(), { branch: 'main', message: 'Open the shop', author });
+  const files = join(site.dir, 'sample');
+  await cp(sampleFolder(), files, { recursive: true });
+  // npm leaves a .gitignore out of a package, so the sample keeps it under another name.
+  await rename(join(files, 'gitignore'), join(files, '.gitignore'));
+  await git.commitFolder(files, { branch: 'main', message: 'Open the shop', author });
+  await rm(files, { recursive: true });
   site.openIssue(site.addRepo('acme', 'shop', 'main'), {
     title: 'Add a footer',
     body: 'The home page stops after the product list. It should end with a footer that names the shop.',

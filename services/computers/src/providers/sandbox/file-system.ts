@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import { run } from '#platform';
 import type { Disk } from './disk.js';
 import { GUEST } from './guest.js';
-import { WORKER_NEEDS, type Product } from './product.js';
+import { workerFiles, type Product } from './product.js';
 
 export interface Mount {
   /** A real path on the host. */
@@ -35,7 +35,7 @@ export async function fileSystemOf(disk: Disk, product: Product, data: string, g
     mounts: [
       ...system.map((path) => mount(path)),
       ...node.mounts,
-      ...WORKER_NEEDS.map((path) => mount(join(product.root, path), join(GUEST.product, path))),
+      ...workerFiles(product).map(({ from, to }) => mount(from, join(GUEST.product, to))),
       ...disk.etc.map(({ path, name }) => mount(path, join('/etc', name))),
       mount(disk.credential, GUEST.credential),
       mount(gateway, GUEST.gateway),

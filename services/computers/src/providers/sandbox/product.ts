@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** Where the host keeps what a computer runs. */
@@ -10,7 +10,26 @@ export interface Product {
 }
 
 export const WORKER = 'dist/worker/src/main.js';
-export const WORKER_NEEDS = ['package.json', 'dist/worker', 'dist/libs/worker-protocol', 'node_modules'];
+const WORKER_NEEDS = ['package.json', 'dist/worker', 'dist/libs/worker-protocol'];
+const MODULES = 'node_modules';
+
+/** The files that the worker loads, each with its place relative to the package's folder in a computer. */
+export function workerFiles({ root }: Product): { from: string; to: string }[] {
+  const own = [...WORKER_NEEDS, ...(existsSync(join(root, MODULES)) ? [MODULES] : [])];
+  return [
+    ...own.map((path) => ({ from: join(root, path), to: path })),
+    ...(isHoisted(root) ? [{ from: dirname(root), to: join('..', MODULES) }] : []),
+  ];
+}
+
+/** Installed into a project, the package has its dependencies beside it. A global one's neighbours are strangers. */
+function isHoisted(root: string): boolean {
+  if (basename(dirname(root)) !== MODULES) return false;
+  const { dependencies = {} } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as {
+    dependencies?: object;
+  };
+  return Object.keys(dependencies).some((name) => !existsSync(join(root, MODULES, name)));
+}
 
 export function thisProduct(): Product {
   let root = dirname(fileURLToPath(import.meta.url));
