@@ -1,0 +1,50 @@
+import type { KnownBlock } from '@slack/types';
+import { approvalCard } from './approval.js';
+import type { Card } from './blocks.js';
+import { homeBlocks } from './home.js';
+import { replyCard } from './notices.js';
+import { restOfBody } from './pull-request.js';
+import { sampleApproval, sampleDraft, samplePullRequest, samplePush, sampleTask } from './sample-work.js';
+import { taskCard } from './task.js';
+
+export interface Sample {
+  name: string;
+  surface: 'message' | 'modal' | 'home';
+  blocks: KnownBlock[];
+}
+
+/** One sample for each form of a card that has blocks. */
+const formsOf = (name: string, card: Card): Sample[] =>
+  card.flatMap((form, index): Sample[] =>
+    'blocks' in form && form.blocks?.length
+      ? [{ name: index ? `${name}, plain form` : name, surface: 'message', blocks: form.blocks }]
+      : [],
+  );
+
+const asked = { asker: 'Engineer', body: 'Adds a footer to every page.' };
+const where = { project: 'shop', mention: 'U0000000002' };
+const link = 'https://acme.slack.com/archives/C0000000001/p1';
+const result = { succeeded: true, summary: 'Pushed footer.', url: samplePullRequest.url };
+const verdict = { jobId: 'job', result: 'pass', summary: 'The tests pass.', sha: samplePullRequest.sha } as const;
+const doneTask = sampleTask({ status: 'done', stage: 'done', pullRequest: samplePullRequest, verdict });
+const askingTask = sampleTask({ status: 'needs_input', stage: 'needs-input', question: 'Which colour?' });
+
+/** An example of every card, modal and Home section. `doctor --live` has Slack validate each. */
+export const SAMPLES: Sample[] = [
+  ...formsOf('push waiting for approval', approvalCard(sampleApproval(), asked)),
+  ...formsOf('push that has landed', approvalCard(sampleApproval({ status: 'granted', result }), asked)),
+  ...formsOf('pull request waiting for approval', approvalCard(sampleApproval({ action: sampleDraft }), asked)),
+  ...restOfBody('A long description.\n'.repeat(600))
+    .slice(0, 1)
+    .flatMap((card) => formsOf('rest of a description', card)),
+  ...formsOf('task at work', taskCard(sampleTask(), where)),
+  ...formsOf('task with a question', taskCard(askingTask, where)),
+  ...formsOf('task that is done', taskCard(doneTask, where)),
+  ...formsOf('reply', replyCard('The footer is **done**.')),
+  { name: 'work in App Home, empty', surface: 'home', blocks: homeBlocks([], []) },
+  {
+    name: 'work in App Home',
+    surface: 'home',
+    blocks: homeBlocks([{ action: samplePush, link }], [{ ...doneTask, project: 'shop', link }]),
+  },
+];
