@@ -10,6 +10,7 @@ import { ProjectEvent, QueueEvent } from './project.js';
 import { InboxEvent, PostEvent } from './slack.js';
 import { TaskEvent } from './task.js';
 import { LaneEvent } from './turn.js';
+import { CapsEvent, UsageEvent } from './usage.js';
 import { WorkspaceEvent } from './workspace.js';
 
 /** Every event the log can hold. */
@@ -17,6 +18,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   ApprovalEvent,
   BillingEvent,
   BotEvent,
+  CapsEvent,
   ComputerEvent,
   ConversationEvent,
   HandoffEvent,
@@ -30,6 +32,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   ProjectEvent,
   QueueEvent,
   TaskEvent,
+  UsageEvent,
   WorkspaceEvent,
 ]);
 export type AnyEvent = z.infer<typeof AnyEvent>;

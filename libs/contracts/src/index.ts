@@ -17,4 +17,5 @@ export * from './task.js';
 export * from './transcript.js';
 export * from './turn.js';
 export * from './untrusted.js';
+export * from './usage.js';
 export * from './workspace.js';

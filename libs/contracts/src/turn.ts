@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id, TextRef } from './ids.js';
 import { command, event, query } from './message.js';
+import type { Spender } from './usage.js';
 
 export const JobKind = z.enum(['engineer', 'verifier']);
 export type JobKind = z.infer<typeof JobKind>;
@@ -48,6 +49,18 @@ export const Turn = z.object({
   messageTs: z.string().optional(),
 });
 export type Turn = z.infer<typeof Turn>;
+
+/** The task that a turn works on. A coordinator's turn has one when it is a step of that task. */
+export function taskOf({ agent, audience }: Turn): string | undefined {
+  if (isJob(agent)) return agent.taskId;
+  return audience.kind === 'task' ? audience.taskId : undefined;
+}
+
+export function spenderOf(turn: Turn): Spender {
+  const { agent, requester: personId } = turn;
+  if (agent.kind === 'bot') return { personId, botId: agent.botId };
+  return { personId, projectId: agent.projectId, taskId: taskOf(turn) };
+}
 
 export const TurnOutcome = z.object({
   /** `parked`: a card waits. `blocked`: a set-up step failed, so the agent never started. */
