@@ -1,9 +1,10 @@
 import { Module } from '@nestjs/common';
-import { AddMember, CreateWorkspace, FindPerson, RegisterPerson, SignIn } from '#contracts';
+import { FindPerson, RegisterPerson, SignIn } from '#contracts';
 import { handler, handlersFor } from '#eventing';
-import { IdentityRows, MembershipRow, PersonRow } from './identity.rows.js';
+import { IdentityRows, PersonRow } from './identity.rows.js';
 import { person } from './person.js';
-import { workspace } from './workspace.js';
+import { workspaceHandlers } from './workspace/workspace.handlers.js';
+import { MembershipRow } from './workspace/workspace.rows.js';
 
 const findPerson = handler(FindPerson, async ({ data }, { get }) => {
   const rows = await get(IdentityRows).current();
@@ -19,11 +20,6 @@ const findPerson = handler(FindPerson, async ({ data }, { get }) => {
 });
 
 @Module({
-  providers: [
-    ...handlersFor(person, [RegisterPerson, SignIn]),
-    ...handlersFor(workspace, [CreateWorkspace, AddMember]),
-    findPerson,
-    IdentityRows,
-  ],
+  providers: [...handlersFor(person, [RegisterPerson, SignIn]), ...workspaceHandlers, findPerson, IdentityRows],
 })
 export class IdentityModule {}

@@ -1,5 +1,11 @@
 import { Column, Entity, PrimaryColumn, type MigrationInterface, type QueryRunner } from 'typeorm';
-import { projection, readModel, type RowBatch } from '#eventing';
+import { projection, readModel } from '#eventing';
+import {
+  CreateInvitations1798156800001,
+  InvitationRow,
+  MembershipRow,
+  workspaceRows,
+} from './workspace/workspace.rows.js';
 
 @Entity('person')
 export class PersonRow {
@@ -7,13 +13,6 @@ export class PersonRow {
   @Column('text') name!: string;
   @Column('text', { nullable: true }) githubLogin!: string | null;
   @Column('text', { nullable: true }) githubId!: string | null;
-}
-
-@Entity('membership')
-export class MembershipRow {
-  @PrimaryColumn('text') id!: string;
-  @Column('text') workspaceId!: string;
-  @Column('text') personId!: string;
 }
 
 class CreateIdentity1798156800000 implements MigrationInterface {
@@ -31,21 +30,16 @@ class CreateIdentity1798156800000 implements MigrationInterface {
   }
 }
 
-const join = (rows: RowBatch, workspaceId: string, personId: string): void =>
-  rows.insert(MembershipRow, { id: `${workspaceId}/${personId}`, workspaceId, personId });
-
 const people = projection({
   'person.registered': ({ streamId: id, data: { name } }, rows) =>
     rows.insert(PersonRow, { id, name, githubLogin: null, githubId: null }),
   'person.signed-in': ({ streamId, data: { github } }, rows) =>
     rows.update(PersonRow, streamId, { githubLogin: github.login, githubId: String(github.id) }),
-  'workspace.created': ({ streamId, data }, rows) => join(rows, streamId, data.owner),
-  'workspace.member-added': ({ streamId, data }, rows) => join(rows, streamId, data.personId),
 });
 
 export class IdentityRows extends readModel({
   name: 'identity',
-  tables: [PersonRow, MembershipRow],
-  migrations: [CreateIdentity1798156800000],
-  projections: [people],
+  tables: [PersonRow, MembershipRow, InvitationRow],
+  migrations: [CreateIdentity1798156800000, CreateInvitations1798156800001],
+  projections: [people, workspaceRows],
 }) {}
