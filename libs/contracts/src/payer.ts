@@ -1,21 +1,30 @@
 import { z } from 'zod';
 import { Id, Repo, Time } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
-import { Turn, type Agent } from './turn.js';
+import { JobKind, Turn, type Agent } from './turn.js';
 
 export const PayerKind = z.enum(['seat', 'organisation', 'provider']);
 export type PayerKind = z.infer<typeof PayerKind>;
 
-export const Payer = z.discriminatedUnion('kind', [
+export const CopilotPayer = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('seat'), personId: Id, login: z.string() }),
   /** The account that installed the app on this repo. */
   z.object({ kind: z.literal('organisation'), repo: Repo }),
-  z.object({ kind: z.literal('provider') }),
 ]);
+export type CopilotPayer = z.infer<typeof CopilotPayer>;
+
+export const Payer = z.discriminatedUnion('kind', [CopilotPayer, z.object({ kind: z.literal('provider') })]);
 export type Payer = z.infer<typeof Payer>;
 
 /** Copilot picks the model. */
 export const AUTO = 'auto';
+
+export function payerName(payer: Payer): string {
+  if (payer.kind === 'provider') return "the operator's provider";
+  return payer.kind === 'seat' ? `${payer.login}'s Copilot seat` : `${payer.repo.split('/')[0]}'s Copilot (organisation)`;
+}
+
+export const modelName = (model: string): string => (model === AUTO ? 'Auto' : model);
 
 const ModelId = z.string().min(1).max(140);
 const Effort = z.string().regex(/^[a-z]{1,20}$/);
@@ -25,12 +34,14 @@ export const TurnTerms = z.object({
   payer: Payer,
   model: z.string(),
   effort: Effort.optional(),
-  /** Why this is not the model or effort that was picked. Only the first turn of a conversation to differ so has it. */
+  /** Why this is not the model or effort that was picked. */
   note: z.string().optional(),
+  /** The conversation's previous turn had the same note. */
+  repeated: z.boolean().optional(),
 });
 export type TurnTerms = z.infer<typeof TurnTerms>;
 
-const settlement = TurnTerms.extend({ conversationId: Id, jobId: Id.optional(), taskId: Id.optional() });
+const settlement = TurnTerms.extend({ conversationId: Id, job: z.object({ taskId: Id, kind: JobKind }).optional() });
 
 /** The stream's id is the turn's. The first terms count, and they are stored before any model call. */
 export class RecordTerms extends command('payer.record-terms', settlement) {}
@@ -40,8 +51,11 @@ export type PayerEvent = z.infer<typeof PayerEvent>;
 /** Picks a turn's payer and model, or gives those it already has. A refusal says why nobody can pay. */
 export class SettleTerms extends action('payer.settle-terms', z.object({ turn: Turn }), TurnTerms) {}
 export class FindTerms extends query('payer.terms', z.object({ turnId: Id }), TurnTerms.optional()) {}
-/** The terms of each of a task's jobs' latest turn, by job id. */
-export class ListJobTerms extends query('payer.job-terms', z.object({ taskId: Id }), z.record(Id, TurnTerms)) {}
+
+/** The terms of the latest turn of a task's engineer, and of its verifier. */
+export const JobTerms = z.partialRecord(JobKind, TurnTerms);
+export type JobTerms = z.infer<typeof JobTerms>;
+export class FindJobTerms extends query('payer.job-terms', z.object({ taskId: Id }), JobTerms) {}
 
 const billing = z.object({ kind: PayerKind, by: Id });
 
@@ -90,10 +104,15 @@ export class PickModel extends action('model.pick', picking.extend({ pick: Model
 export class FindPick extends query('model.find-pick', ModelUser, ModelPick) {}
 
 /** What the gateway needs to call Copilot as a seat or an organisation. */
-export const CopilotAccess = z.object({ token: z.string(), expiresAt: Time, apiUrl: z.url(), plan: z.string() });
+export const CopilotAccess = z.object({ token: z.string(), apiUrl: z.url(), plan: z.string() });
 export type CopilotAccess = z.infer<typeof CopilotAccess>;
 
-export class BorrowCopilotAccess extends action('payer.borrow-access', z.object({ payer: Payer }), CopilotAccess) {}
+/** `refused` is a token that Copilot has just turned down, so another is wanted. */
+export class BorrowCopilotAccess extends action(
+  'payer.borrow-access',
+  z.object({ payer: CopilotPayer, refused: z.string().optional() }),
+  CopilotAccess,
+) {}
 
 /** A fresh token with only `copilot_requests`, for one repo. Refused, with the fix, when the app lacks that. */
 export class MintCopilotToken extends action(

@@ -37,6 +37,8 @@ const variables = z.object({
   ADJUTANT_MODEL_URL: httpUrl('https://host/v1').optional(),
   ADJUTANT_MODEL_KEY: text.optional(),
   ADJUTANT_MODEL: text.optional(),
+  ADJUTANT_MODEL_KIND: oneOf(['openai', 'azure', 'anthropic']).default('openai'),
+  ADJUTANT_COPILOT_API_URL: httpUrl('https://api.githubcopilot.com').optional(),
 
   ADJUTANT_COMPUTERS: oneOf(['sandbox', 'docker', 'kubernetes']).default('sandbox'),
   ADJUTANT_PRIVATE_HOSTS: text
@@ -48,6 +50,11 @@ const variables = z.object({
     )
     .default([]),
 
+  ADJUTANT_ALLOW: text
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(oneOf(['guests', 'other-organisations', 'shared-channels'])))
+    .default([]),
+
   ADJUTANT_SLACK_BOT_TOKEN: text.optional(),
   ADJUTANT_SLACK_APP_TOKEN: text.optional(),
   ADJUTANT_SLACK_SIGNING_SECRET: text.optional(),
@@ -56,6 +63,8 @@ const variables = z.object({
   ADJUTANT_GITHUB_APP_ID: text.optional(),
   ADJUTANT_GITHUB_PRIVATE_KEY: text.optional(),
   ADJUTANT_GITHUB_WEBHOOK_SECRET: text.optional(),
+  ADJUTANT_GITHUB_SIGN_IN_CLIENT_ID: text.optional(),
+  ADJUTANT_GITHUB_SIGN_IN_KIND: oneOf(['github-app', 'oauth-app']).default('github-app'),
   ADJUTANT_GITHUB_URL: httpUrl('https://github.com').default('https://github.com'),
   ADJUTANT_GITHUB_API_URL: httpUrl('https://api.github.com').default('https://api.github.com'),
 
@@ -67,6 +76,7 @@ const variables = z.object({
 });
 
 type Variables = z.infer<typeof variables>;
+export type Outsiders = Variables['ADJUTANT_ALLOW'][number];
 export type Environment = Record<string, string | undefined>;
 
 /** Everything the operator can set. A class, so that Nest can inject it. */
@@ -81,13 +91,19 @@ export class Settings {
   readonly playgroundPort: number;
   readonly natsUrl?: string;
   readonly databaseUrl?: string;
-  readonly model?: { url: string; name: string; key?: string };
+  readonly model?: { kind: Variables['ADJUTANT_MODEL_KIND']; url: string; name: string; key?: string };
+  /** In place of the address that GitHub gives for Copilot. */
+  readonly copilotApiUrl?: string;
   readonly computers: Variables['ADJUTANT_COMPUTERS'];
   /** Private hosts and address ranges that computers may reach through the outbound proxy. */
   readonly privateHosts: string[];
   /** With an app token Slack is reached by Socket Mode. Without one, Slack sends signed requests over HTTP. */
   readonly slack?: { botToken: string; appToken?: string; signingSecret?: string; apiUrl: string };
   readonly github?: { appId: string; privateKey: string; webhookSecret?: string; url: string; apiUrl: string };
+  /** The GitHub App or OAuth App that people sign in with. */
+  readonly signIn?: { clientId: string; kind: Variables['ADJUTANT_GITHUB_SIGN_IN_KIND']; url: string; apiUrl: string };
+  /** Who may use the app beyond the Slack workspace's full members, and where. */
+  readonly allowed: Outsiders[];
   /** How long a push or tool call waits for its card before the turn is parked. */
   readonly holdSeconds: number;
   /** How long a runtime may stay silent before its turn fails. */
@@ -114,14 +130,25 @@ export class Settings {
     this.cardSeconds = env.ADJUTANT_CARD_SECONDS;
     this.pushMebibytes = env.ADJUTANT_PUSH_MEBIBYTES;
     if (env.ADJUTANT_MODEL_URL) {
-      this.model = { url: env.ADJUTANT_MODEL_URL, name: env.ADJUTANT_MODEL ?? 'default', key: env.ADJUTANT_MODEL_KEY };
+      const { ADJUTANT_MODEL_KIND: kind, ADJUTANT_MODEL: name = 'default', ADJUTANT_MODEL_KEY: key } = env;
+      this.model = { kind, url: env.ADJUTANT_MODEL_URL, name, key };
     }
+    this.copilotApiUrl = env.ADJUTANT_COPILOT_API_URL;
     if (env.ADJUTANT_SLACK_BOT_TOKEN) {
       this.slack = {
         botToken: env.ADJUTANT_SLACK_BOT_TOKEN,
         appToken: env.ADJUTANT_SLACK_APP_TOKEN,
         signingSecret: env.ADJUTANT_SLACK_SIGNING_SECRET,
         apiUrl: env.ADJUTANT_SLACK_API_URL,
+      };
+    }
+    this.allowed = env.ADJUTANT_ALLOW;
+    if (env.ADJUTANT_GITHUB_SIGN_IN_CLIENT_ID) {
+      this.signIn = {
+        clientId: env.ADJUTANT_GITHUB_SIGN_IN_CLIENT_ID,
+        kind: env.ADJUTANT_GITHUB_SIGN_IN_KIND,
+        url: env.ADJUTANT_GITHUB_URL,
+        apiUrl: env.ADJUTANT_GITHUB_API_URL,
       };
     }
     if (env.ADJUTANT_GITHUB_APP_ID && env.ADJUTANT_GITHUB_PRIVATE_KEY) {
