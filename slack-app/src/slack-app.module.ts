@@ -5,6 +5,7 @@ import { inbox } from './inbox/inbox.js';
 import { deliverSlackMessages } from './inbox/inbox.reactors.js';
 import { Intake } from './inbox/intake.js';
 import { Outbox } from './outbox/outbox.js';
+import { Directory } from './people/directory.js';
 import { showAgentStatus, showReceipts } from './replies/progress.reactors.js';
 import { Replies } from './replies/replies.js';
 import { Streams } from './replies/streams.js';
@@ -15,7 +16,7 @@ import { writeToSlack } from './write.reactor.js';
 
 @Module({
   providers: [
-    ...[Slack, Socket, Intake, Outbox, Streams, Replies, TaskCards],
+    ...[Slack, Socket, Directory, Intake, Outbox, Streams, Replies, TaskCards],
     ...handlersFor(inbox, [ReceiveMessage, MarkHandled]),
     deliverSlackMessages,
     showReceipts,

@@ -35,3 +35,10 @@ export class BorrowAccessToken extends action(
   z.object({ personId: Id }),
   z.object({ token: z.string(), expiresAt: Time }),
 ) {}
+
+/** Copilot answered 401 to the person's token. They are signed out only if GitHub agrees; otherwise borrow again. */
+export class ReportRefusedToken extends action(
+  'person.report-refused-token',
+  z.object({ personId: Id }),
+  z.object({ signedOut: z.boolean() }),
+) {}

@@ -11,7 +11,12 @@ const log = logger('slack');
 const TIMEOUT_MS = 15_000;
 const RATE_LIMIT_WAITS = 5;
 
-const Identity = z.object({ user_id: z.string(), bot_id: z.string(), team_id: z.string() });
+const Identity = z.object({
+  user_id: z.string(),
+  bot_id: z.string(),
+  team_id: z.string(),
+  enterprise_id: z.string().nullish(),
+});
 type Identity = z.infer<typeof Identity>;
 
 /** Slack's Web API. */

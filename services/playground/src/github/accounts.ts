@@ -13,6 +13,7 @@ export const PEOPLE: Account[] = [
   { id: 1001, login: 'ada', name: 'Ada', type: 'User', permission: 'admin' },
   { id: 1002, login: 'ben', name: 'Ben', type: 'User', permission: 'write' },
   { id: 1003, login: 'gus', name: 'Gus', type: 'User', permission: 'read' },
+  { id: 1004, login: 'dee', name: 'Dee', type: 'User', permission: 'write' },
 ];
 export const BOT: Account = { id: 9001, login: `${APP.slug}[bot]`, name: APP.name, type: 'Bot', permission: 'none' };
 

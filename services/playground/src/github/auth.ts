@@ -50,7 +50,7 @@ export function requireAppJwt(privateKey: string, request: Request): void {
     throw new ApiError(401, "'Expiration time' claim ('exp') is too far in the future");
 }
 
-const credentialOf = (request: Request): string =>
+export const credentialOf = (request: Request): string =>
   /^(?:bearer|token) (.+)$/i.exec(request.get('authorization') ?? '')?.[1] ?? '';
 
 const decode = (part: string): unknown => JSON.parse(Buffer.from(part, 'base64url').toString());

@@ -4,6 +4,9 @@ import { generatedOnce } from '#platform';
 
 export const APP = { id: 4242, slug: 'adjutant', name: 'Adjutant' };
 
+/** The client ids that people can sign in with: a GitHub App with no permissions, and an OAuth App. */
+export const SIGN_IN_CLIENTS = { 'github-app': 'Iv23liPlayground0001', 'oauth-app': 'Ov23liPlayground0002' };
+
 export interface Credentials {
   privateKey: string;
   webhookSecret: string;
@@ -23,6 +26,7 @@ export function githubEnvironment({ dir, origin }: { dir: string; origin: string
     ADJUTANT_GITHUB_APP_ID: String(APP.id),
     ADJUTANT_GITHUB_PRIVATE_KEY: privateKey,
     ADJUTANT_GITHUB_WEBHOOK_SECRET: webhookSecret,
+    ADJUTANT_GITHUB_SIGN_IN_CLIENT_ID: SIGN_IN_CLIENTS['github-app'],
     ADJUTANT_GITHUB_URL: `${origin}/github`,
     ADJUTANT_GITHUB_API_URL: `${origin}/github/api/v3`,
   };

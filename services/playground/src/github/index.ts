@@ -4,6 +4,8 @@ import { controlRoutes } from './control/index.js';
 import { credentialsIn } from './credentials.js';
 import { injectFaults, type Fault } from './faults.js';
 import { gitRoutes } from './git/smart-http.js';
+import { devicePage } from './login/device-page.js';
+import { oauthRoutes } from './login/oauth.js';
 import { restRoutes } from './rest/index.js';
 import { seedShop } from './seed.js';
 import { Site } from './site.js';
@@ -38,6 +40,7 @@ export async function createGitHub({ origin, webhookUrl, onChange, ...options }:
   const router = Router()
     .use('/control/github', controlRoutes(site, faults))
     .use('/github', injectFaults(faults))
+    .use('/github/login', oauthRoutes(site), devicePage(site))
     .use('/github/api/v3', restRoutes(site))
     .use('/github', gitRoutes(site))
     .get(

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import type { Logins } from './login/state.js';
 
 export type Permissions = Record<string, 'read' | 'write'>;
 
@@ -70,6 +71,7 @@ interface State {
   pushes: Push[];
   writes: { method: string; path: string; body: unknown; status: number }[];
   deliveries: Delivery[];
+  logins?: Logins;
 }
 
 const LOG_LENGTH = 500;

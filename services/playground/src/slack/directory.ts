@@ -15,13 +15,10 @@ export interface Channel {
   user?: string;
 }
 
-function roleOf(id: string): Person['role'] {
-  const { owner, members } = playgroundSeed.workspace;
-  if (id === owner) return 'owner';
-  return members.includes(id) ? 'member' : 'guest';
-}
-
-export const PEOPLE: Person[] = playgroundSeed.people.map(({ id, name }) => ({ id, name, role: roleOf(id) }));
+export const PEOPLE: Person[] = playgroundSeed.people.map(({ id, name, guest }) => {
+  if (id === playgroundSeed.workspace.owner) return { id, name, role: 'owner' };
+  return { id, name, role: guest ? 'guest' : 'member' };
+});
 
 export const CHANNELS: Channel[] = [
   { id: 'general' },

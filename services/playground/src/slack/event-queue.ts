@@ -14,6 +14,8 @@ export interface QueuedEvent {
   time: number;
   event: SlackEvent;
   attempts: number;
+  /** Its channel is shared with another organisation. */
+  shared?: boolean;
 }
 
 /** Keeps each event until the app acks it or Slack's retries run out. Time with no app connected uses none up. */
@@ -33,9 +35,9 @@ export class EventQueue {
     return this.table.all().length;
   }
 
-  publish(event: SlackEvent): void {
+  publish(event: SlackEvent, shared = false): void {
     const id = `Ev${randomUUID()}`;
-    this.table.set(id, { id, time: Math.floor(Date.now() / 1000), event, attempts: 0 });
+    this.table.set(id, { id, time: Math.floor(Date.now() / 1000), event, attempts: 0, shared });
     this.#deliver(id);
   }
 
@@ -69,7 +71,7 @@ export class EventQueue {
   }
 }
 
-const envelopeOf = ({ id, time, event, attempts }: QueuedEvent): Envelope => ({
+const envelopeOf = ({ id, time, event, attempts, shared = false }: QueuedEvent): Envelope => ({
   envelope_id: randomUUID(),
   type: 'events_api',
   accepts_response_payload: false,
@@ -82,7 +84,7 @@ const envelopeOf = ({ id, time, event, attempts }: QueuedEvent): Envelope => ({
     event,
     event_id: id,
     event_time: time,
-    is_ext_shared_channel: false,
+    is_ext_shared_channel: shared,
     authorizations: [{ enterprise_id: null, team_id: TEAM.id, user_id: APP.user, is_bot: true }],
   },
 });

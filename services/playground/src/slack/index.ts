@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import express, { Router } from 'express';
 import { responseUrlRouter } from './api/response-url.js';
 import { webApiRouter } from './api/router.js';
+import { attributeControls } from './control/attributes.js';
 import { chatControls } from './control/chat.js';
 import { testControls } from './control/testing.js';
 import { viewControls } from './control/views.js';
@@ -21,7 +22,14 @@ export function createSlack(options: WorkspaceOptions): LocalSlack {
   const router = Router()
     .use('/slack/api', json, express.urlencoded({ limit: '2mb' }), webApiRouter(slack))
     .use('/slack/responses', json, responseUrlRouter(slack))
-    .use('/control/slack', json, chatControls(slack), viewControls(slack), testControls(slack));
+    .use(
+      '/control/slack',
+      json,
+      chatControls(slack),
+      attributeControls(slack),
+      viewControls(slack),
+      testControls(slack),
+    );
   return {
     router,
     upgrade: (request, socket, head) => slack.sockets.upgrade(request, socket, head),

@@ -22,6 +22,7 @@ export class Messages {
   constructor(
     private readonly table: Table<Message>,
     private readonly events: EventQueue,
+    private readonly isShared: (channel: string) => boolean,
   ) {
     this.#lastMicroseconds = Number(table.all().at(-1)?.ts.replace('.', '') ?? 0);
   }
@@ -104,6 +105,7 @@ export class Messages {
   }
 
   #tell(message: Message, events: SlackEvent[]): void {
-    if (!message.ephemeral_to) events.forEach((event) => this.events.publish(event));
+    const shared = this.isShared(message.channel);
+    if (!message.ephemeral_to) events.forEach((event) => this.events.publish(event, shared));
   }
 }

@@ -44,6 +44,8 @@ export class Workspace {
   readonly views: Views;
   /** By thread. */
   readonly sessions: Table<Session>;
+  /** What has been changed about a person or a channel, by id and under Slack's names. */
+  readonly attributes: Table<Record<string, unknown>>;
   readonly interactions: Interactions;
   readonly calls: Call[] = [];
   readonly #onChange: () => void;
@@ -52,8 +54,9 @@ export class Workspace {
     const table = <Row>(name: string): Table<Row> => new Table(join(dir, `${name}.jsonl`), onChange);
     this.origin = origin;
     this.tokens = loadTokens(dir);
+    this.attributes = table('attributes');
     this.events = new EventQueue(table('events'), this.sockets);
-    this.messages = new Messages(table('messages'), this.events);
+    this.messages = new Messages(table('messages'), this.events, (id) => !!this.attributes.get(id)?.is_ext_shared);
     this.views = new Views(table('views'));
     this.sessions = table('sessions');
     this.interactions = new Interactions(this.sockets, origin);

@@ -1,5 +1,6 @@
 import express, { Router, type ErrorRequestHandler, type RequestHandler } from 'express';
 import { ApiError, asApiError } from '../errors.js';
+import { userRoutes } from '../login/user.js';
 import type { Site } from '../site.js';
 import type { Store } from '../store.js';
 import { appRoutes } from './app.js';
@@ -11,6 +12,7 @@ export function restRoutes(site: Site): Router {
   return Router()
     .use(express.json({ type: () => true, limit: '1mb' }), logWrites(site.store))
     .use(appRoutes(site), repoRoutes(site), pullRoutes(site), issueRoutes(site))
+    .use(userRoutes(site))
     .use(() => {
       throw new ApiError(404, 'Not Found');
     })

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { APP, directChannelOf, findPerson, TEAM, type Channel } from '../directory.js';
+import { directChannelOf, type Channel } from '../directory.js';
 import { onWire, type Message } from '../message.js';
 import { refuse } from '../slack-error.js';
 import type { Workspace } from '../workspace.js';
@@ -58,8 +58,8 @@ const describe = ({ id, user }: Channel): object => ({
 });
 
 export const conversationMethods = {
-  'conversations.info': method({ channel: z.string() }, (_slack, { channel }) => ({
-    channel: describe(channelOf(channel)),
+  'conversations.info': method({ channel: z.string() }, (slack, { channel }) => ({
+    channel: { ...describe(channelOf(channel)), ...slack.attributes.get(channel) },
   })),
 
   'conversations.open': method({ users: z.string() }, (_slack, { users }) => ({
@@ -77,26 +77,5 @@ export const conversationMethods = {
     // The first message of a thread comes back whatever the range.
     const matches = all.filter((one) => one.ts === thread || (one.thread_ts === thread && isInRange(one, args)));
     return pageOf(matches, all, args);
-  }),
-
-  'users.info': method({ user: z.string() }, (_slack, { user: id }) => {
-    const is_bot = id === APP.user;
-    const { name, role } = is_bot ? { name: APP.name, role: 'member' } : (findPerson(id) ?? refuse('user_not_found'));
-    return {
-      user: {
-        id,
-        team_id: TEAM.id,
-        name: id,
-        real_name: name,
-        profile: { real_name: name, display_name: name },
-        tz: 'Etc/UTC',
-        deleted: false,
-        is_bot,
-        is_admin: role === 'owner',
-        is_owner: role === 'owner',
-        is_restricted: role === 'guest',
-        is_ultra_restricted: false,
-      },
-    };
   }),
 };

@@ -6,12 +6,13 @@ import { chatMethods } from './chat.js';
 import { conversationMethods } from './conversations.js';
 import type { Method } from './method.js';
 import { streamMethods } from './streams.js';
+import { userMethods } from './users.js';
 import { viewMethods } from './views.js';
 
 const OPEN_SOCKET = 'apps.connections.open';
 
 const methods = new Map<string, Method>([
-  ...Object.entries({ ...chatMethods, ...streamMethods, ...conversationMethods, ...viewMethods }),
+  ...Object.entries({ ...chatMethods, ...streamMethods, ...conversationMethods, ...userMethods, ...viewMethods }),
   [OPEN_SOCKET, ({ origin, sockets }) => ({ url: origin.replace('http', 'ws') + sockets.issuePath() })],
   [
     'auth.test',
