@@ -226,7 +226,8 @@ describe('tools', () => {
     expect(JSON.parse(status).handoffs).toMatchObject([{ stage: 'Needs your input', question }]);
     expect(unnamed).toContain('The project is asking');
     await thread.waitForText('I heard: Blue');
-    await thread.waitForStage('Working');
+    // This coordinator only talks, so the task must not be left looking busy.
+    await thread.waitForText('nobody at work on this task');
     expect((await thread.replies()).map(contentOf).join()).not.toMatch(/I heard: (Red|Green)/);
   });
 });

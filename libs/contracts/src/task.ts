@@ -22,6 +22,8 @@ const filing = z.object({
   thread: Thread.optional(),
   /** The coordinator's conversation that carries it on. */
   conversationId: Id,
+  /** Those already spent on the task that it was split from. */
+  automaticSteps: z.number().int().optional(),
 });
 const opening = filing.extend({ number: z.number(), repo: Repo, branch: z.string(), detail: TextRef });
 
@@ -75,9 +77,11 @@ export type Verdict = z.infer<typeof Verdict>;
 
 const card = z.object({ approvalId: Id });
 const cardClosing = card.extend({ resume: z.object({ jobId: Id, note: z.string() }).optional() });
-const landingEnd = card.extend({ landed: z.boolean(), sha: Sha.optional(), byJob: z.boolean() });
+const landingEnd = card.extend({ landed: z.boolean(), sha: Sha.optional() });
 const statusChange = z.object({ status: TaskStatus, question: Question.optional() });
+const step = z.object({ turnId: Id });
 const run = z.object({ jobId: Id, runId: Id });
+const takeover = filing.pick({ requester: true, thread: true }).extend({ conversationId: Id.optional() });
 
 export class OpenTask extends command('task.open', opening) {}
 export class AddDetail extends command('task.add-detail', z.object({ detail: TextRef })) {}
@@ -97,12 +101,22 @@ export class EndRun extends command(
 export class StopJob extends command('task.stop-job', Nothing) {}
 export class ReportVerdict extends command('task.report-verdict', report) {}
 export class OpenCard extends command('task.open-card', card) {}
-export class CloseCard extends command('task.close-card', cardClosing) {}
+/** `resume` is given for any card of a job's. It is `collected` when the call that asked took the outcome. */
+export class CloseCard extends command(
+  'task.close-card',
+  cardClosing.extend({ collected: z.boolean().default(false), withdrawn: z.boolean().default(false) }),
+) {}
+/** The coordinator is about to get a turn for this task. */
+export class AwaitStep extends command('task.await-step', step) {}
+export class EndStep extends command('task.end-step', step.extend({ outcome: TurnOutcome })) {}
 /** Comes before any push to the task's branch. Refused once the task is merged or abandoned. */
 export class BeginLanding extends command('task.begin-landing', card) {}
 /** Comes only once it is known whether the push landed. `sha` is the new head, absent when the branch was deleted. */
 export class EndLanding extends command('task.end-landing', landingEnd) {}
 export class LinkPullRequest extends command('task.link-pull-request', pullRequest) {}
+/** For someone who is no longer a member. `owner` is the workspace's, who minds a task that is left with nobody. */
+export class DropMember extends command('task.drop-member', z.object({ personId: Id, owner: Id })) {}
+export class TakeOverTask extends command('task.take-over', takeover) {}
 
 export const TaskEvent = z.discriminatedUnion('type', [
   event('task.opened', opening),
@@ -122,8 +136,12 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.landing-ended', landingEnd),
   event('task.pull-request-linked', pullRequest),
   event('task.head-moved', z.object({ sha: Sha })),
-  /** The coordinator is owed exactly one turn. Without a job, the cause is a change to the pull request. */
-  event('task.step-due', z.object({ jobId: Id.optional() })),
+  event('task.orphaned', z.object({ requester: Id })),
+  event('task.taken-over', takeover),
+  /** The coordinator is owed exactly one turn. Without a job, the cause is someone else's card or pull request. */
+  event('task.step-due', step.extend({ jobId: Id.optional() })),
+  event('task.step-awaited', step),
+  event('task.step-ended', step),
 ]);
 export type TaskEvent = z.infer<typeof TaskEvent>;
 
@@ -139,6 +157,12 @@ export const Task = opening.omit({ detail: true }).extend({
   pullRequest: pullRequest.optional(),
   verdict: Verdict.optional(),
   automaticSteps: z.number(),
+  /** Its requester has left. The workspace's owner stands in to be told, and nothing runs until a member takes it. */
+  orphaned: z.boolean().optional(),
+  /** How often it has changed hands. Each time it gets a new card. */
+  moves: z.number().optional(),
+  /** The coordinator's turns for this task that have yet to end. */
+  openSteps: z.array(Id),
 });
 export type Task = z.infer<typeof Task>;
 
@@ -176,6 +200,7 @@ export const TaskSummary = TaskView.pick({
   question: true,
   requester: true,
   pullRequest: true,
+  moves: true,
 });
 export type TaskSummary = z.infer<typeof TaskSummary>;
 
@@ -212,6 +237,8 @@ export class DispatchJob extends action(
   z.object({ taskId: Id, jobId: Id, kind: JobKind, requester: Id, instructions: LongText.optional() }),
   TaskView,
 ) {}
+/** Gives an orphaned task to this member. Any other task stays as it is. */
+export class CarryOnTask extends action('task.carry-on', takeover.extend({ taskId: Id }), Nothing) {}
 
 export class FindTask extends query(
   'task.find',

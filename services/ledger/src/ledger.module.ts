@@ -8,6 +8,8 @@ import { queue } from './job/queue.js';
 import { LedgerRows } from './ledger.rows.js';
 import { project } from './project/project.js';
 import { projectQueries } from './project/project.queries.js';
+import { removalHandlers } from './removal/removal.handlers.js';
+import { dropRemovedMembers } from './removal/removal.reactors.js';
 import { taskActions } from './task/task.actions.js';
 import { task, taskCommands } from './task/task.js';
 import { taskQueries } from './task/task.queries.js';
@@ -21,7 +23,9 @@ import { taskQueries } from './task/task.queries.js';
     ...taskActions,
     ...taskQueries,
     ...handoffHandlers,
+    ...removalHandlers,
     LedgerRows,
+    dropRemovedMembers,
     runJobs,
     followCardsOnTasks,
     tellCoordinatorOfHandoffs,

@@ -1,4 +1,4 @@
-import { BeginLanding, EndLanding, FindTask, isJob, Refusal, tasksTouchedBy } from '#contracts';
+import { BeginLanding, EndLanding, FindTask, Refusal, tasksTouchedBy } from '#contracts';
 import type { Push, RefUpdate, Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { clip } from '#platform';
@@ -31,7 +31,7 @@ export async function landPush(approvalId: string, turn: Turn, push: Push, conte
   for (const { ref, to, taskId } of push.refs) {
     if (!taskId || !begun.includes(taskId)) continue;
     const sha = landed ? (heads?.get(ref) ?? to) : undefined;
-    await context.send(new EndLanding(taskId, { approvalId, landed, sha, byJob: isJob(turn.agent) }));
+    await context.send(new EndLanding(taskId, { approvalId, landed, sha }));
   }
   return result;
 }

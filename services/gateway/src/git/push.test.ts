@@ -248,7 +248,7 @@ describe('with no time to answer', () => {
     const { task, card } = await parkEngineer();
     await causedBy({ causationId: card.id, actor: 'ada' }, async () => {
       await world.send(new BeginLanding(task.id, { approvalId: card.id }));
-      await world.send(new EndLanding(task.id, { approvalId: card.id, landed: false, byJob: true }));
+      await world.send(new EndLanding(task.id, { approvalId: card.id, landed: false }));
     });
     expect([(await attempt(card)).succeeded, await pushesTo(task.branch)]).toEqual([false, []]);
   });

@@ -13,6 +13,7 @@ import {
   UpdateTask,
   type TaskView,
 } from '#contracts';
+import { carryOn } from './carry-on.js';
 import { taskReport } from './task-report.js';
 import { agentOf, threadOf, tool, type Caller } from './tool.js';
 
@@ -36,7 +37,9 @@ const createTask = tool({
     const { conversationId, requester, audience } = turn;
     const { projectId } = agentOf(turn, 'coordinator');
     const parent = audience.kind === 'task' ? await send(new FindTask({ id: audience.taskId })) : undefined;
-    const place = { projectId, conversationId, requester, thread: threadOf(turn) ?? parent?.thread };
+    // Or a coordinator could go on for ever by filing each round as a new task.
+    const automaticSteps = parent?.automaticSteps;
+    const place = { projectId, conversationId, requester, automaticSteps, thread: threadOf(turn) ?? parent?.thread };
     return taskReport(
       await send(new FileTask({ ...place, taskId: idFrom('task', callId), title, detail, acceptance })),
     );
@@ -56,8 +59,9 @@ const updateTask = tool({
     detail: LongText.optional().describe('Added to what the task already says.'),
   }),
   async run({ task, ...changes }, caller) {
-    const { id: taskId } = await ownTask(task, caller);
-    return taskReport(await caller.send(new UpdateTask({ taskId, ...changes })));
+    const found = await ownTask(task, caller);
+    if (changes.status || changes.question) await carryOn(found, caller);
+    return taskReport(await caller.send(new UpdateTask({ taskId: found.id, ...changes })));
   },
 });
 

@@ -1,4 +1,4 @@
-import { AddDetail, idFrom, SetStatus } from '#contracts';
+import { AddDetail, AwaitStep, idFrom, IsOutsider, SetStatus, TakeOverTask } from '#contracts';
 import { reactor } from '#eventing';
 import { loadTask } from '../task/load-task.js';
 import { wakeCoordinator } from '../task/wake-coordinator.js';
@@ -13,18 +13,23 @@ export const tellCoordinatorOfHandoffs = reactor('tell-coordinator-of-handoffs',
       await context.texts.read(request),
       `It is done when: ${acceptance}`,
     ].join('\n\n');
-    return [await wakeCoordinator(task, idFrom('handoff', streamId), prompt, context)];
+    const turnId = idFrom('handoff', streamId);
+    return [new AwaitStep(taskId, { turnId }), await wakeCoordinator(task, turnId, prompt, context)];
   },
 
   'handoff.followed-up': async ({ data: { taskId, message, by } }, context) => {
     const task = await loadTask(taskId, context);
+    if (await context.send(new IsOutsider({ projectId: task.projectId, personId: by }))) return [];
     const asked = task.question ? `, after you asked ${JSON.stringify(task.question)}` : '';
     const prompt = `About task #${task.number}${asked}:\n\n${await context.texts.read(message)}`;
     const isNew = !task.details.includes(message);
+    const turnId = idFrom('follow-up', message);
     return [
+      new AwaitStep(taskId, { turnId }),
+      ...(task.orphaned ? [new TakeOverTask(taskId, { requester: by })] : []),
       ...(isNew && task.question ? [new SetStatus(taskId, { status: 'in_progress' })] : []),
       new AddDetail(taskId, { detail: message }),
-      await wakeCoordinator({ ...task, requester: by }, idFrom('follow-up', message), prompt, context),
+      await wakeCoordinator({ ...task, requester: by }, turnId, prompt, context),
     ];
   },
 });

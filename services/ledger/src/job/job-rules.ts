@@ -21,6 +21,9 @@ function jobOnRun(task: Task, runId: string, status: Job['status']): Job | undef
 export function addJob(task: Task, job: AddJob['data']): TaskEvent[] {
   if (task.jobs.some(({ jobId }) => jobId === job.jobId)) return [];
   refuseIfFinal(task);
+  if (task.status === 'done') {
+    throw new Refusal('task-done', `Task #${task.number} is done. If a person wants more, set it in_progress first.`);
+  }
   const open = openJobOf(task);
   if (open) {
     throw new Refusal(
@@ -62,13 +65,13 @@ function finishJob({ verdict }: Task, { jobId, sha }: Job, outcome: JobOutcome):
   return [{ type: 'task.verdict-reported', data: { jobId, sha, result: 'blocked', summary } }, ended];
 }
 
-export function stopJob(task: Task): TaskEvent[] {
+export function stopJob(task: Task, reason?: string): TaskEvent[] {
   const job = openJobOf(task);
   if (!job) return [];
   const runId = job.status === 'waiting' ? undefined : job.runIds.at(-1);
   return [
     ...(runId ? [runEnded(task, job, runId, job.waitsOn)] : []),
-    { type: 'task.job-ended', data: { jobId: job.jobId, outcome: { status: 'stopped' } } },
+    { type: 'task.job-ended', data: { jobId: job.jobId, outcome: { status: 'stopped', reason } } },
   ];
 }
 
@@ -82,10 +85,11 @@ export function reportVerdict(task: Task, report: ReportVerdict['data']): TaskEv
   return [{ type: 'task.verdict-reported', data: { ...report, sha: job.sha } }];
 }
 
-export function closeCard(task: Task, { approvalId, resume }: CloseCard['data']): TaskEvent[] {
-  if (task.closedCards.includes(approvalId)) return [];
+export function closeCard(task: Task, { approvalId, resume, collected }: CloseCard['data']): TaskEvent[] {
   const job = openJobOf(task);
-  if (!resume || job?.jobId !== resume.jobId) return [{ type: 'task.card-closed', data: { approvalId } }];
+  // A call can outlive its turn, and then what it collected never reached the job that waits for it.
+  const heard = collected && !job?.waitsOn.includes(approvalId);
+  if (!resume || heard || job?.jobId !== resume.jobId) return [{ type: 'task.card-closed', data: { approvalId } }];
   const closed: TaskEvent = { type: 'task.card-closed', data: { approvalId, resume } };
   return job.status === 'waiting' ? [closed, queueRun(task, job, job.runIds.length)] : [closed];
 }

@@ -1,8 +1,10 @@
 import {
   CloseCard,
   EndRun,
+  EndStep,
   endTurn,
-  idFrom,
+  FindApproval,
+  isClosed,
   isJob,
   jobTurn,
   ListUncollected,
@@ -53,6 +55,9 @@ export const runJobs = reactor('run-jobs', {
   },
 
   'lane.turn-ended': async ({ data: { turn, outcome } }, { send }) => {
+    if (turn.agent.kind === 'coordinator' && turn.audience.kind === 'task') {
+      return [new EndStep(turn.audience.taskId, { turnId: turn.id, outcome })];
+    }
     if (!isJob(turn.agent)) return [];
     const uncollectedCards = await send(new ListUncollected({ turnId: turn.id }));
     return [new EndRun(turn.agent.taskId, { jobId: turn.agent.jobId, runId: turn.id, outcome, uncollectedCards })];
@@ -74,13 +79,14 @@ export const runJobs = reactor('run-jobs', {
   'task.status-changed': async ({ streamId, data: { status } }, context) =>
     status === 'abandoned' ? withdrawAll((await loadTask(streamId, context)).openCards, CLOSED) : [],
 
-  'task.step-due': async ({ id, streamId, data: { jobId } }, context) => {
+  'task.step-due': async ({ streamId, data: { jobId, turnId } }, context) => {
     const task = await loadTask(streamId, context);
+    if (isClosed(task.status)) return [new EndStep(streamId, { turnId, outcome: { status: 'stopped' } })];
     const job = task.jobs.find((candidate) => candidate.jobId === jobId);
     const lastRun = job?.runIds.at(-1);
     const transcript = job && lastRun ? await context.get(Transcripts).read(jobTurn(task, job, lastRun)) : [];
     const prompt = stepPrompt(task, job, messagesIn(transcript).at(-1));
-    return [await wakeCoordinator(task, idFrom('step', streamId, id), prompt, context)];
+    return [await wakeCoordinator(task, turnId, prompt, context)];
   },
 });
 
@@ -97,8 +103,9 @@ export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
     return [];
   },
 
-  'approval.closed': ({ streamId: approvalId, data: { turn, taskIds, via, note } }) => {
-    const resume = via === 'turn' && isJob(turn.agent) ? { jobId: turn.agent.jobId, note } : undefined;
-    return taskIds.map((taskId) => new CloseCard(taskId, { approvalId, resume }));
+  'approval.closed': async ({ streamId: approvalId, data: { turn, taskIds, via, note } }, { send }) => {
+    const resume = isJob(turn.agent) ? { jobId: turn.agent.jobId, note } : undefined;
+    const withdrawn = (await send(new FindApproval({ id: approvalId })))?.status === 'withdrawn';
+    return taskIds.map((taskId) => new CloseCard(taskId, { approvalId, resume, collected: via === 'call', withdrawn }));
   },
 });

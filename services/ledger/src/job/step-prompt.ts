@@ -25,7 +25,7 @@ export function stepPrompt(task: TaskView, job: Job | undefined, lastWords: stri
   return [
     job
       ? `The ${job.kind} on task #${task.number} ended: ${job.status}.`
-      : `The pull request of task #${task.number} was changed by someone other than its engineer.`,
+      : `The branch of task #${task.number} has had a push or pull request decided while no job was at work.`,
     ...(job?.reason ? [fenceUntrusted('why it ended', job.reason)] : []),
     ...(job && lastWords ? [fenceUntrusted(`the ${job.kind}'s last message`, clip(lastWords, MAX_REPORT))] : []),
     ...standingOf(task),

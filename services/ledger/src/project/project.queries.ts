@@ -1,5 +1,5 @@
 import { In } from 'typeorm';
-import { FindPerson, FindProject, IsProjectRepo, ListProjects, Refusal, type ProjectView } from '#contracts';
+import { FindPerson, FindProject, IsProjectRepo, ListProjects, ListWorkspaceProjects, Refusal, type ProjectView } from '#contracts';
 import { handler, type Context } from '#eventing';
 import { LedgerRows } from '../ledger.rows.js';
 import { ProjectRow } from './project.rows.js';
@@ -25,6 +25,10 @@ export const projectQueries = [
     const rows = await get(LedgerRows).current();
     return (await rows.find(ProjectRow, { where, order: { name: 'ASC', id: 'ASC' } })).map(viewOf);
   }),
+
+  handler(ListWorkspaceProjects, async ({ data }, { get }) =>
+    (await (await get(LedgerRows).current()).findBy(ProjectRow, data)).map(viewOf),
+  ),
 
   handler(IsProjectRepo, async ({ data: { repo } }, { get }) =>
     (await get(LedgerRows).current()).existsBy(ProjectRow, { repoKey: repo.toLowerCase() }),

@@ -4,9 +4,9 @@ const without = (ids: string[], gone: string): string[] => ids.filter((id) => id
 
 export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): Task | undefined {
   if (type === 'task.opened') {
-    const { detail, ...opening } = data;
-    const nothingYet = { jobs: [], openCards: [], closedCards: [], openLandings: [] };
-    return { ...opening, ...nothingYet, details: [detail], status: 'open', landingsBegun: 0, automaticSteps: 0 };
+    const { detail, automaticSteps = 0, ...opening } = data;
+    const nothingYet = { jobs: [], openCards: [], closedCards: [], openLandings: [], openSteps: [] };
+    return { ...opening, ...nothingYet, details: [detail], status: 'open', landingsBegun: 0, automaticSteps };
   }
   if (!task) return undefined;
 
@@ -65,7 +65,17 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
       return { ...task, pullRequest: data };
     case 'task.head-moved':
       return withHead(data.sha);
+    case 'task.orphaned':
+      return { ...task, ...data, thread: undefined, orphaned: true, moves: (task.moves ?? 0) + 1 };
+    case 'task.taken-over': {
+      const { requester, thread, conversationId = task.conversationId } = data;
+      return { ...task, requester, thread, conversationId, orphaned: false, moves: (task.moves ?? 0) + 1 };
+    }
     case 'task.step-due':
-      return { ...task, automaticSteps: task.automaticSteps + 1 };
+      return { ...task, automaticSteps: task.automaticSteps + 1, openSteps: [...task.openSteps, data.turnId] };
+    case 'task.step-awaited':
+      return { ...task, openSteps: [...task.openSteps, data.turnId] };
+    case 'task.step-ended':
+      return { ...task, openSteps: without(task.openSteps, data.turnId) };
   }
 }

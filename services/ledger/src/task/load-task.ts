@@ -11,10 +11,13 @@ export async function loadTask(id: string, { store }: Context): Promise<TaskView
 
 /** Asks GitHub, so that a push from anywhere counts, and records a head that has moved. */
 export async function lookAtPullRequest(
-  { id, repo, number, pullRequest, landingsBegun }: TaskView,
+  { id, repo, number, pullRequest, landingsBegun, openLandings }: TaskView,
   { send, store }: Context,
 ): Promise<ObserveHead['data']> {
   if (!pullRequest) throw new Refusal('no-pull-request', `Task #${number} has no pull request to verify.`);
+  // The count of landings shows one that begins during the look, but not one that ends during it.
+  if (openLandings.length)
+    throw new Refusal('landing-open', `A push to task #${number} is landing. Try again after it.`);
   const { sha, state } = await send(new ReadPullRequest({ repo, number: pullRequest.number }));
   if (state === 'closed') throw new Refusal('pull-request-closed', `The pull request of task #${number} was closed.`);
   await store.run(task, new ObserveHead(id, { sha, landingsBegun }));

@@ -1,10 +1,42 @@
-import type { Task, TaskEvent } from '#contracts';
+import { idFrom, type EndStep, type Task, type TaskEvent } from '#contracts';
+import { clip } from '#platform';
+import { openJobOf } from './standing.js';
 
 export const MAX_AUTOMATIC_STEPS = 6;
 
+const ask = (question: string): TaskEvent => ({
+  type: 'task.status-changed',
+  data: { status: 'needs_input', question },
+});
+
+export const ORPHANED =
+  'This task has stopped, because the person who asked for it is no longer a member of the project. ' +
+  'Any member can ask the coordinator to carry it on, or to abandon it.';
+
 /** Wakes the coordinator, unless it has gone round so often that a person should look. */
-export function nextStep(task: Task, jobId?: string): TaskEvent {
-  if (task.automaticSteps < MAX_AUTOMATIC_STEPS) return { type: 'task.step-due', data: { jobId } };
-  const question = `This task has used its ${MAX_AUTOMATIC_STEPS} automatic steps. How should it go on?`;
-  return { type: 'task.status-changed', data: { status: 'needs_input', question } };
+export function nextStep({ automaticSteps, branch }: Task, jobId?: string): TaskEvent {
+  if (task.orphaned) return { type: 'task.status-changed', data: { status: 'needs_input', question: ORPHANED } };
+  if (automaticSteps >= MAX_AUTOMATIC_STEPS) {
+    return ask(`This task has used its ${MAX_AUTOMATIC_STEPS} automatic steps. How should it go on?`);
+  }
+  return { type: 'task.step-due', data: { jobId, turnId: idFrom('step', branch, automaticSteps) } };
+}
+
+/** The task is meant to be moving, yet no job will end and no card will close. */
+export const isAdrift = (task: Task): boolean =>
+  (task.status === 'open' || task.status === 'in_progress') &&
+  !openJobOf(task) &&
+  !task.openCards.length &&
+  !task.openLandings.length;
+
+/** A coordinator that fails, or only talks, must not leave a task with nobody due to act. */
+export function endStep(task: Task, { turnId, outcome }: EndStep['data']): TaskEvent[] {
+  const ended: TaskEvent[] = task.openSteps.includes(turnId) ? [{ type: 'task.step-ended', data: { turnId } }] : [];
+  const goesOn = outcome.status === 'parked' || task.openSteps.some((other) => other !== turnId);
+  if (goesOn || !isAdrift(task)) return ended;
+  const why =
+    outcome.status === 'finished'
+      ? 'The coordinator ended its turn with nobody at work on this task.'
+      : `The coordinator did not finish its turn. ${clip(outcome.reason ?? '', 1500)}`.trim();
+  return [...ended, ask(`${why} How should it go on?`)];
 }

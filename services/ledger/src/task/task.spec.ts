@@ -1,10 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
 import {
   AddJob,
+  AwaitStep,
   BeginLanding,
   CloseCard,
   EndLanding,
   EndRun,
+  EndStep,
   idFrom,
   LinkPullRequest,
   ObserveHead,
@@ -36,7 +38,7 @@ const link = (number = 2) => new LinkPullRequest('t', { number, url: 'https://gi
 const verdict = (result, jobId = 'v') => new ReportVerdict('t', { jobId, result, summary: 'Checked.' });
 const verify = (result, sha = A, jobId = 'v') => [add(jobId, sha), start(jobId), verdict(result, jobId), end(jobId)];
 const begin = new BeginLanding('t', { approvalId: 'push' });
-const land = (landed = true) => new EndLanding('t', { approvalId: 'push', landed, sha: B, byJob: false });
+const land = (landed = true) => new EndLanding('t', { approvalId: 'push', landed, sha: B });
 const done = (sha = A, landingsBegun = 0) => new SetStatus('t', { status: 'done', seen: { sha, landingsBegun } });
 const abandon = new SetStatus('t', { status: 'abandoned' });
 
@@ -157,8 +159,44 @@ describe('jobs', () => {
     });
   });
 
-  test("a bot's push to a task nobody works on wakes the coordinator", () =>
-    expect(passed.after(begin, land()).state.automaticSteps).toBe(passed.state.automaticSteps + 1));
+  test('an outcome that a dead turn collected still resumes the job', () => {
+    const collected = new CloseCard('t', { ...hear('push').data, collected: true });
+    expect(lastJob(parked.after(collected))).toMatchObject({ status: 'queued', notes: ['push landed'] });
+    expect(lastJob(working.after(collected))).toMatchObject({ status: 'working', notes: [] });
+  });
+
+  test('a done task takes no job until it is reopened', () =>
+    passed.after(done()).when(add('e2')).thenRefused('task-done'));
+});
+
+describe('somebody is always due to act', () => {
+  const card = new OpenCard('t', { approvalId: 'push' });
+  const close = (fields = {}) => new CloseCard('t', { approvalId: 'push', ...fields });
+  const expectTurn = (turnId) => new AwaitStep('t', { turnId });
+  const endTurn = (turnId, status = 'finished', reason?) => new EndStep('t', { turnId, outcome: { status, reason } });
+  const stepsAfter = (history, ...commands) =>
+    history.after(...commands).state.automaticSteps - history.state.automaticSteps;
+
+  test("a bot's push wakes the coordinator once", () =>
+    expect(stepsAfter(passed.after(done()), card, begin, land(), close(), close())).toBe(1));
+  test('so does a declined card that stood in the way of done', () =>
+    expect(stepsAfter(passed, card, close())).toBe(1));
+  test('a withdrawn one does not', () => expect(stepsAfter(passed, card, close({ withdrawn: true }))).toBe(0));
+  test('nor does one declined on a done task', () => expect(stepsAfter(passed.after(done()), card, close())).toBe(0));
+
+  test('a coordinator that fails makes the task ask, with the reason', () =>
+    expect(opened.after(expectTurn('c'), endTurn('c', 'failed', 'No credit.')).state).toMatchObject({
+      status: 'needs_input',
+      question: expect.stringContaining('No credit.'),
+    }));
+  test('so does one that only talks', () =>
+    expect(opened.after(expectTurn('c'), endTurn('c')).state.status).toBe('needs_input'));
+  test('not one that sent a job', () =>
+    expect(opened.after(expectTurn('c'), add('e'), endTurn('c')).state.status).toBe('in_progress'));
+  test('nor one whose job has already ended and is owed its own turn', () =>
+    expect(opened.after(expectTurn('c'), add('e'), start('e'), end('e'), endTurn('c')).state.status).toBe(
+      'in_progress',
+    ));
 });
 
 describe('status', () => {

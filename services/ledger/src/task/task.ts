@@ -1,34 +1,17 @@
-import {
-  AddDetail,
-  AddJob,
-  BeginLanding,
-  CloseCard,
-  EndLanding,
-  EndRun,
-  LinkPullRequest,
-  ObserveHead,
-  OpenCard,
-  OpenTask,
-  Refusal,
-  ReportVerdict,
-  Retitle,
-  SetStatus,
-  StartRun,
-  StopJob,
-  type Task,
-  type TaskEvent,
-} from '#contracts';
+import { AddDetail, AddJob, AwaitStep, BeginLanding, CloseCard, DropMember, EndLanding, EndRun, EndStep, LinkPullRequest, ObserveHead, OpenCard, OpenTask, Refusal, ReportVerdict, Retitle, SetStatus, StartRun, StopJob, TakeOverTask, type Task, type TaskEvent } from '#contracts';
 import type { Decider } from '#eventing';
 import { addJob, closeCard, endRun, reportVerdict, startRun, stopJob } from '../job/job-rules.js';
+import { dropMember, takeOver } from '../removal/removal-rules.js';
 import { objectionToDone } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
-import { nextStep } from './next-step.js';
-import { isFinal, openJobOf, refuseIfFinal, toInProgress } from './standing.js';
+import { endStep, isAdrift, nextStep } from './next-step.js';
+import { openJobOf, refuseIfFinal, toInProgress } from './standing.js';
 
 export const taskCommands = [
-  ...[OpenTask, AddDetail, Retitle, SetStatus],
+  ...[OpenTask, AddDetail, Retitle, SetStatus, AwaitStep, EndStep],
   ...[AddJob, StartRun, EndRun, StopJob, ReportVerdict, OpenCard, CloseCard],
   ...[BeginLanding, EndLanding, LinkPullRequest, ObserveHead],
+  ...[DropMember, TakeOverTask],
 ];
 
 /** Jobs, cards and landings live here with the status, so that the done rule holds under any race. */
@@ -46,6 +29,10 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return state.title === data.title ? [] : [{ type: 'task.retitled', data }];
       case 'task.set-status':
         return setStatus(state, data);
+      case 'task.await-step':
+        return state.openSteps.includes(data.turnId) ? [] : [{ type: 'task.step-awaited', data }];
+      case 'task.end-step':
+        return endStep(state, data);
       case 'task.add-job':
         return addJob(state, data);
       case 'task.start-run':
@@ -61,19 +48,25 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         if ([...state.openCards, ...state.closedCards].includes(data.approvalId)) return [];
         return [{ type: 'task.card-opened', data }];
       case 'task.close-card':
-        return closeCard(state, data);
+        if (state.closedCards.includes(data.approvalId)) return [];
+        // Whoever withdraws a card is already acting on the task.
+        return data.withdrawn ? closeCard(state, data) : thenWake(state, closeCard(state, data));
       case 'task.begin-landing':
         if (state.openLandings.includes(data.approvalId)) return [];
         refuseIfFinal(state);
         return [...(state.pullRequest ? reopened(state) : []), { type: 'task.landing-begun', data }];
       case 'task.end-landing':
         if (!state.openLandings.includes(data.approvalId)) return [];
-        return [{ type: 'task.landing-ended', data }, ...(state.pullRequest && !data.byJob ? unattended(state) : [])];
+        return [{ type: 'task.landing-ended', data }];
       case 'task.link-pull-request':
         if (state.pullRequest?.number === data.number) return [];
-        return [...reopened(state), { type: 'task.pull-request-linked', data }, ...unattended(state)];
+        return thenWake(state, [...reopened(state), { type: 'task.pull-request-linked', data }]);
       case 'task.observe-head':
         return observeHead(state, data);
+      case 'task.drop-member':
+        return dropMember(state, data);
+      case 'task.take-over':
+        return takeOver(state, data);
     }
   },
 };
@@ -81,7 +74,10 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
 const reopened = (state: Task): TaskEvent[] => (state.status === 'done' ? toInProgress(state) : []);
 
 /** A change that no job will report must wake the coordinator itself. */
-const unattended = (state: Task): TaskEvent[] => (openJobOf(state) || isFinal(state) ? [] : [nextStep(state)]);
+function thenWake(state: Task, events: TaskEvent[]): TaskEvent[] {
+  const next = events.reduce<Task | undefined>(evolveTask, state);
+  return next && isAdrift(next) ? [...events, nextStep(next)] : events;
+}
 
 function setStatus(state: Task, { status, question, seen }: SetStatus['data']): TaskEvent[] {
   if ((status === 'needs_input') !== (question !== undefined)) {

@@ -41,7 +41,8 @@ const shell = (description: string, command: string): Completion =>
 const asksForFooter = (text: string): boolean =>
   /add\s+a\s+footer/i.test(text.replace(/<(untrusted-\w+)[^]*?<\/\1>|after you asked ".*"/g, ''));
 const exitedCleanly = (output = ''): boolean => /exit code 0\b/.test(output);
-const taskIn = (text = ''): number => Number(/(?:task #|"task": ?)(\d+)/i.exec(text)?.[1]);
+/** Not a number when the call was refused. */
+const taskIn = (result = ''): number => Number(/"task": ?(\d+)/.exec(result)?.[1]);
 
 function passOnAnswer(handoff: string, [status, sent]: string[]): Completion {
   if (status === undefined) return call('handoff_status', { handoff });
@@ -66,9 +67,9 @@ function bot({ messages, prompt, results }: CompletionRequest): Completion {
 }
 
 function coordinator({ prompt, results }: CompletionRequest): Completion {
-  const about = /^(?:New|About|The (engineer|verifier) on|The pull request of) task #(\d+)/m.exec(prompt);
+  const about = /^(?:New|About|The (engineer|verifier) on|The branch of) task #(\d+)/m.exec(prompt);
   const task = Number(about?.[2]);
-  if (about?.[1] || about?.[0].startsWith('The pull')) return moveOn(task, about[1] === 'verifier', results);
+  if (about?.[1] || about?.[0].startsWith('The branch')) return moveOn(task, about[1] === 'verifier', results);
   if (!asksForFooter(prompt)) {
     if (!about) return say(SCRIPTED);
     // As a question, it reaches a GitHub issue as well as Slack.
