@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -89,8 +90,9 @@ function configOf({ brief, key, model }: Start, { port }: Computer, parts: Sessi
     overridesBuiltInTool: true,
     skipPermission: true,
     defer: 'never',
-    handler: async (input, { toolCallId }) => {
-      const { ok, text } = await parts.callTool({ callId: toolCallId, name: definition.name, input });
+    handler: async (input) => {
+      // Not the model's own id: some models number their calls from zero in every reply.
+      const { ok, text } = await parts.callTool({ callId: randomUUID(), name: definition.name, input });
       return ok
         ? { resultType: 'success', textResultForLlm: text }
         : { resultType: 'failure', textResultForLlm: text, error: text };

@@ -21,8 +21,7 @@ export const TOOLS: Record<Agent['kind'], Tool[]> = {
 export async function callTool(turn: Turn, call: ToolCall, context: Context): Promise<ToolResult> {
   const found = TOOLS[turn.agent.kind].find(({ definition }) => definition.name === call.name);
   if (!found) return { ok: false, text: `You have no tool called ${call.name}.` };
-  // Some models number their calls from zero in every reply, so the call's id alone is not enough.
-  const callId = idFrom(turn.id, call.callId, call.name, JSON.stringify(call.input ?? null));
+  const callId = idFrom(turn.id, call.callId);
   const cause = { causationId: callId, correlationId: turn.id, actor: `${turn.agent.kind} for ${turn.requester}` };
   try {
     const result = await causedBy(cause, () => found.run(call.input, { ...context, turn, callId }));
