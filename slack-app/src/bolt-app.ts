@@ -1,4 +1,4 @@
-import { App, type AppOptions, type ReceiverEvent, type SocketModeReceiver, type ViewSubmitAction } from '@slack/bolt';
+import { App, type AppOptions, type Receiver, type ReceiverEvent, type ViewSubmitAction } from '@slack/bolt';
 import { Refusal } from '#contracts';
 import type { Context } from '#eventing';
 import { logger, messageOf } from '#platform';
@@ -34,7 +34,7 @@ class StoreFirstApp extends App {
   }
 }
 
-export function listenWithBolt(receiver: SocketModeReceiver, context: Context): void {
+export function listenWithBolt(receiver: Receiver, context: Context): void {
   const slack = context.get(Slack);
   const options: AppOptions = {
     receiver,

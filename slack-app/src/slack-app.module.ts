@@ -1,28 +1,28 @@
 import { Module } from '@nestjs/common';
 import { MarkHandled, ReceiveMessage } from '#contracts';
-import { handlersFor, readiness } from '#eventing';
+import { handlersFor } from '#eventing';
 import { inbox } from './inbox/inbox.js';
 import { deliverSlackMessages } from './inbox/inbox.reactors.js';
 import { Intake } from './inbox/intake.js';
 import { Outbox } from './outbox/outbox.js';
 import { Directory } from './people/directory.js';
+import { receivers } from './receivers/index.js';
 import { showAgentStatus, showReceipts } from './replies/progress.reactors.js';
 import { Replies } from './replies/replies.js';
 import { Streams } from './replies/streams.js';
 import { Slack } from './slack/slack.js';
-import { Socket } from './socket.js';
 import { TaskCards } from './tasks/task-cards.js';
 import { writeToSlack } from './write.reactor.js';
 
 @Module({
   providers: [
-    ...[Slack, Socket, Directory, Intake, Outbox, Streams, Replies, TaskCards],
+    ...[Slack, Directory, Intake, Outbox, Streams, Replies, TaskCards],
     ...handlersFor(inbox, [ReceiveMessage, MarkHandled]),
     deliverSlackMessages,
     showReceipts,
     showAgentStatus,
     writeToSlack,
-    readiness('slack-app', ({ get }) => get(Socket).problem),
+    ...receivers,
   ],
 })
 export class SlackAppModule {}

@@ -18,5 +18,7 @@ export const writeToSlack = reactor('write-to-slack', {
   'approval.answered': updateApproval,
   'approval.expired': updateApproval,
   'approval.withdrawn': updateApproval,
+  'approval.deferred': updateApproval,
+  'approval.released': updateApproval,
   'approval.settled': updateApproval,
 });

@@ -50,6 +50,7 @@ export async function startSlackApp() {
   const rig = {
     slack,
     core,
+    servers,
     launch,
     turnFor,
     app: await launch(),

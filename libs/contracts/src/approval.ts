@@ -63,6 +63,9 @@ export class ExpireApproval extends command('approval.expire', Nothing) {}
 export class WithdrawApproval extends command('approval.withdraw', withdrawal) {}
 /** Records what came of a granted action. */
 export class SettleApproval extends command('approval.settle', result) {}
+/** Repo writing is paused, so a granted action waits, and its turn does not. */
+export class DeferApproval extends command('approval.defer', Nothing) {}
+export class ReleaseApproval extends command('approval.release', Nothing) {}
 /** The call that asked has stopped waiting, so the outcome must come as a new turn. */
 export class ParkApproval extends command('approval.park', Nothing) {}
 /** The call that asked takes the outcome. Refused (`parked`, `no-outcome-yet`) when it may not. */
@@ -73,6 +76,8 @@ export const ApprovalEvent = z.discriminatedUnion('type', [
   event('approval.answered', answer),
   event('approval.expired', Nothing),
   event('approval.withdrawn', withdrawal),
+  event('approval.deferred', Nothing),
+  event('approval.released', Nothing),
   event('approval.settled', result),
   event('approval.parked', z.object({ turn: Turn })),
   /** The last event: how the outcome reaches the agent, and in which words. */
@@ -87,6 +92,8 @@ export const Approval = request.extend({
   status: z.enum(['pending', 'granted', 'denied', 'expired', 'withdrawn']),
   withdrawnBecause: z.string().optional(),
   result: result.optional(),
+  /** Granted, and waiting for repo writing to resume. */
+  deferred: z.boolean().optional(),
   parked: z.boolean(),
   closed: z.enum(['call', 'turn']).optional(),
 });

@@ -12,6 +12,7 @@ import { TaskEvent } from './task.js';
 import { LaneEvent } from './turn.js';
 import { CapsEvent, UsageEvent } from './usage.js';
 import { WorkspaceEvent } from './workspace.js';
+import { WritingEvent } from './writing.js';
 
 /** Every event the log can hold. */
 export const AnyEvent = z.discriminatedUnion('type', [
@@ -34,6 +35,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   TaskEvent,
   UsageEvent,
   WorkspaceEvent,
+  WritingEvent,
 ]);
 export type AnyEvent = z.infer<typeof AnyEvent>;
 export type EventType = AnyEvent['type'];

@@ -19,3 +19,4 @@ export * from './turn.js';
 export * from './untrusted.js';
 export * from './usage.js';
 export * from './workspace.js';
+export * from './writing.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Id, TextRef, Time } from './ids.js';
-import { command, event, Nothing } from './message.js';
+import { action, command, event, Nothing } from './message.js';
 import { Thread } from './turn.js';
 
 const received = z.object({
@@ -46,3 +46,13 @@ export const PostEvent = z.discriminatedUnion('type', [
 ]);
 export type PostEvent = z.infer<typeof PostEvent>;
 export type Post = z.infer<typeof wish> & { ts?: string; removed?: boolean };
+
+/**
+ * A request that claims to come from Slack, as it arrived. Succeeds once what it holds is stored, with the body to
+ * answer. Refused as `bad-signature`, `invalid` or `socket-mode`.
+ */
+export class ReceiveSlackRequest extends action(
+  'slack.receive-request',
+  z.object({ timestamp: z.string(), signature: z.string(), body: z.string() }),
+  z.object({ answer: z.unknown().optional() }),
+) {}

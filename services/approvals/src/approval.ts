@@ -4,8 +4,10 @@ import type {
   Approval,
   ApprovalEvent,
   CollectOutcome,
+  DeferApproval,
   ExpireApproval,
   ParkApproval,
+  ReleaseApproval,
   RequestApproval,
   SettleApproval,
   WithdrawApproval,
@@ -14,7 +16,15 @@ import type { Decider } from '#eventing';
 import { outcomeOf } from './outcome.js';
 
 type ApprovalCommand =
-  RequestApproval | AnswerApproval | ExpireApproval | WithdrawApproval | SettleApproval | ParkApproval | CollectOutcome;
+  | RequestApproval
+  | AnswerApproval
+  | ExpireApproval
+  | WithdrawApproval
+  | SettleApproval
+  | ParkApproval
+  | CollectOutcome
+  | DeferApproval
+  | ReleaseApproval;
 
 const TOO_LATE = {
   granted: 'This was already approved.',
@@ -42,12 +52,16 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
         return pending ? withDelivery(state, { type: 'approval.expired', data }) : [];
       case 'approval.withdraw':
         return pending ? withDelivery(state, { type: 'approval.withdrawn', data }) : [];
+      case 'approval.defer':
+        if (state.status !== 'granted' || state.result || state.deferred) return [];
+        return [{ type: 'approval.deferred', data }, ...parking(state)];
+      case 'approval.release':
+        return state.deferred ? [{ type: 'approval.released', data }] : [];
       case 'approval.settle':
         if (state.status !== 'granted') throw new Refusal('not-granted', 'This request was not approved.');
         return state.result ? [] : withDelivery(state, { type: 'approval.settled', data });
       case 'approval.park':
-        if (state.parked || state.closed) return [];
-        return withDelivery(state, { type: 'approval.parked', data: { turn: state.turn } });
+        return parking(state);
       case 'approval.collect':
         if (state.parked) throw new Refusal('parked', 'The outcome will come as a new turn.');
         if (!outcomeOf(state)) throw new Refusal('no-outcome-yet', 'This request is still open.');
@@ -65,6 +79,10 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
         return { ...state, status: 'expired' };
       case 'approval.withdrawn':
         return { ...state, status: 'withdrawn', withdrawnBecause: data.reason };
+      case 'approval.deferred':
+        return { ...state, deferred: true };
+      case 'approval.released':
+        return { ...state, deferred: false };
       case 'approval.settled':
         return { ...state, result: data };
       case 'approval.parked':
@@ -74,6 +92,9 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
     }
   },
 };
+
+const parking = (state: Approval): ApprovalEvent[] =>
+  state.parked || state.closed ? [] : withDelivery(state, { type: 'approval.parked', data: { turn: state.turn } });
 
 /** Whichever comes second, the parking or the outcome, sends the outcome on as a new turn. */
 function withDelivery(state: Approval, event: ApprovalEvent): ApprovalEvent[] {

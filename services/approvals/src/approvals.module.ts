@@ -13,6 +13,7 @@ import { approval } from './approval.js';
 import { approvalQueries } from './approval.queries.js';
 import { parkAndExpireWhenDue, parkCardsOfEndedTurns } from './approval.reactors.js';
 import { ApprovalRows } from './approval.rows.js';
+import { writingProviders } from './writing/index.js';
 
 @Module({
   providers: [
@@ -26,6 +27,7 @@ import { ApprovalRows } from './approval.rows.js';
       CollectOutcome,
     ]),
     ...approvalQueries,
+    ...writingProviders,
     ApprovalRows,
     parkCardsOfEndedTurns,
     parkAndExpireWhenDue,

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { Bus, EventingAdmin } from '#eventing';
 import { logger, messageOf, OperatorError, Settings } from '#platform';
 import { health } from './health.js';
+import { slackRequests } from './slack-requests.js';
 import { webhooks } from './webhooks.js';
 
 const log = logger('web');
@@ -22,6 +23,7 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
     const app = express().disable('x-powered-by').disable('etag');
     app.get('/healthz', health(admin));
     app.post('/github/webhooks', webhooks(bus));
+    app.post('/slack/events', slackRequests(bus));
     app.use((_request, response) => void response.status(404).json({ error: 'There is no such page.' }));
     app.use(answerErrors);
     this.server = createServer(app);

@@ -9,6 +9,7 @@ export const APPROVE = 'approval.approve';
 export const DECLINE = 'approval.decline';
 
 const REASON = 600;
+const DEFERRED = 'An admin has paused repo writing, so this waits. It goes to GitHub when one of them says `resume`.';
 
 const answers = (value: string): KnownBlock =>
   buttons(button('Approve', APPROVE, { style: 'primary', value }), button('Decline', DECLINE, { value }));
@@ -16,13 +17,21 @@ const answers = (value: string): KnownBlock =>
 export const titleOf = ({ kind, repo }: ApprovalAction): string =>
   kind === 'push' ? `Push to ${repo}` : `Draft pull request in ${repo}`;
 
-function outcomeOf({ status, result, action, turn, withdrawnBecause = '' }: ApprovalView): string | undefined {
+function outcomeOf({
+  status,
+  result,
+  deferred,
+  action,
+  turn,
+  withdrawnBecause = '',
+}: ApprovalView): string | undefined {
   const approver = mention(turn.requester);
   switch (status) {
     case 'pending':
       return undefined;
     case 'granted': {
       const approved = `Approved by ${approver}`;
+      if (deferred) return `:hourglass: ${approved}. ${DEFERRED}`;
       if (!result)
         return `:hourglass_flowing_sand: ${approved}. ${action.kind === 'push' ? 'Landing' : 'Opening'} it now.`;
       const summary = escaped(result.summary.replace(result.url ?? '', '').trim(), REASON);

@@ -6,6 +6,7 @@ import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
 import { sampleApproval, sampleDraft, samplePullRequest, samplePush, sampleTask } from './sample-work.js';
 import { taskCard } from './task.js';
+import { writingBlocks } from './writing.js';
 
 export interface Sample {
   name: string;
@@ -33,6 +34,7 @@ const askingTask = sampleTask({ status: 'needs_input', stage: 'needs-input', que
 export const SAMPLES: Sample[] = [
   ...formsOf('push waiting for approval', approvalCard(sampleApproval(), asked)),
   ...formsOf('push that has landed', approvalCard(sampleApproval({ status: 'granted', result }), asked)),
+  ...formsOf('push that waits for resume', approvalCard(sampleApproval({ status: 'granted', deferred: true }), asked)),
   ...formsOf('pull request waiting for approval', approvalCard(sampleApproval({ action: sampleDraft }), asked)),
   ...restOfBody('A long description.\n'.repeat(600))
     .slice(0, 1)
@@ -41,6 +43,12 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task with a question', taskCard(askingTask, where)),
   ...formsOf('task that is done', taskCard(doneTask, where)),
   ...formsOf('reply', replyCard('The footer is **done**.')),
+  { name: 'repo writing, on', surface: 'home', blocks: writingBlocks(undefined) },
+  {
+    name: 'repo writing, paused',
+    surface: 'home',
+    blocks: writingBlocks({ paused: true, by: 'U0000000002', at: '2026-01-05T09:30:00Z' }),
+  },
   { name: 'work in App Home, empty', surface: 'home', blocks: homeBlocks([], []) },
   {
     name: 'work in App Home',

@@ -1,8 +1,9 @@
 import type { KnownBlock } from '@slack/types';
 import type { Context } from '#eventing';
+import { writingSection } from '../writing/writing-section.js';
 import { workSection } from './work-section.js';
 
 type Section = (user: string, context: Context) => Promise<KnownBlock[]>;
 
 /** App Home, top to bottom. Each section keeps to its share of Slack's hundred blocks. */
-export const SECTIONS: Section[] = [workSection];
+export const SECTIONS: Section[] = [writingSection, workSection];

@@ -3,6 +3,8 @@ import { reactor, type Context } from '#eventing';
 import { notice } from '../cards/notices.js';
 import { Outbox } from '../outbox/outbox.js';
 import { Slack } from '../slack/slack.js';
+import { switchWordIn } from '../writing/switch-word.js';
+import { turnSwitch } from '../writing/turn-switch.js';
 import { inbox, isWaiting } from './inbox.js';
 import { plainTextOf, Wording } from './wording.js';
 
@@ -23,8 +25,11 @@ async function tellAuthor(message: ReceivedMessage, topic: string, words: string
 
 async function deliver(message: ReceivedMessage, context: Context): Promise<void> {
   const wording = Wording.parse(JSON.parse(await context.texts.read(message.text)));
-  const text = plainTextOf(wording, (await context.get(Slack).identity()).user_id);
+  const appUser = (await context.get(Slack).identity()).user_id;
+  const text = plainTextOf(wording, appUser);
+  const word = message.hasFiles ? undefined : switchWordIn(wording, { direct: message.direct, appUser });
   try {
+    if (word) return await turnSwitch(word, message, context);
     if (text || !message.hasFiles) await context.send(new DeliverMessage({ ...message, text }));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

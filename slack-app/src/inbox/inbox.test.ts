@@ -4,7 +4,7 @@ import { EventingAdmin, Texts } from '#eventing';
 import { OperatorError } from '#platform';
 import { startSlackApp } from '../../../test/support/slack-app.js';
 import { until } from '../../../test/support/until.js';
-import { Socket } from '../socket.js';
+import { Line } from '../receivers/line.js';
 
 let rig, slack;
 beforeAll(async () => ({ slack } = rig = await startSlackApp()));
@@ -67,7 +67,7 @@ test('a refusal is told in the DM thread, or privately in a channel', async () =
 // The playground sends only well-formed events and has no files, so these enter where the socket hands over to Bolt.
 function receive(body) {
   const ack = jest.fn(async () => undefined);
-  rig.app.get(Socket).receiver.client.emit('slack_event', { body, ack });
+  rig.app.get(Line).receiver.client.emit('slack_event', { body, ack });
   return ack;
 }
 const acked = (ack) => until('the ack', () => ack.mock.calls.length);

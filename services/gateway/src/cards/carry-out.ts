@@ -1,20 +1,31 @@
-import { FindApproval, SettleApproval } from '#contracts';
-import { Blobs, reactor } from '#eventing';
+import { DeferApproval, FindApproval, SettleApproval, type Message } from '#contracts';
+import { Blobs, reactor, type Context, type Recorded } from '#eventing';
 import { landPush } from '../git/land-push.js';
 import { openApproved } from '../pull-requests/open-approved.js';
+import { checkNotPaused, WritingPaused } from './pause.js';
 import { failureFrom } from './result.js';
 
-export const carryOutWhenGranted = reactor('carry-out-when-granted', {
-  'approval.answered': async ({ streamId: id }, context) => {
-    const card = await context.send(new FindApproval({ id }));
-    if (card?.status !== 'granted' || card.result) return [];
-    const { turn, action } = card;
+async function carryOut({ streamId: id }: Recorded, context: Context): Promise<Message[]> {
+  const card = await context.send(new FindApproval({ id }));
+  if (card?.status !== 'granted' || card.result || card.deferred) return [];
+  const { turn, action } = card;
+  try {
+    // Also checked at the write itself. This spares the task a landing that stays open for the whole pause.
+    await checkNotPaused(context);
     const result =
       action.kind === 'push'
         ? await landPush(id, turn, action, context)
         : await openApproved(turn, action, context).catch(failureFrom);
     return [new SettleApproval(id, result)];
-  },
+  } catch (error) {
+    if (error instanceof WritingPaused) return [new DeferApproval(id, {})];
+    throw error;
+  }
+}
+
+export const carryOutWhenGranted = reactor('carry-out-when-granted', {
+  'approval.answered': carryOut,
+  'approval.released': carryOut,
 
   'approval.closed': async ({ streamId: id }, { send, get }) => {
     const action = (await send(new FindApproval({ id })))?.action;

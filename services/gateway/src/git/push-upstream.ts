@@ -1,6 +1,7 @@
 import { MintRepoToken, Refusal, type Push } from '#contracts';
 import { Blobs, type Context } from '#eventing';
 import { clip } from '#platform';
+import { checkNotPaused } from '../cards/pause.js';
 import { tipsOf } from './describe-push.js';
 import { Mirrors, type Mirror } from './mirrors.js';
 import { createQuarantine, isConnected } from './quarantine.js';
@@ -18,6 +19,7 @@ export function pushUpstream({ repo, refs, blob }: Push, mirror: Mirror, { get, 
     const { token, gitUrl } = await send(new MintRepoToken({ repo, write: true }));
     const leases = refs.map(({ ref, from = '' }) => `--force-with-lease=${ref}:${from}`);
     const refspecs = refs.map(({ ref, to = '' }) => `${to}:${ref}`);
+    await checkNotPaused({ send });
     return tryGit(quarantine, ['push', '--atomic', '--porcelain', ...leases, gitUrl, ...refspecs], { token });
   });
 }

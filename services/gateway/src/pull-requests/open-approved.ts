@@ -1,6 +1,7 @@
 import { FindOpenPullRequest, FindTask, OpenPullRequest, ReadBranchHead, Refusal } from '#contracts';
 import type { DraftPullRequest, PullRequest, Turn } from '#contracts';
 import type { Context } from '#eventing';
+import { checkNotPaused } from '../cards/pause.js';
 import type { Result } from '../cards/result.js';
 import { accessOf } from '../git/access.js';
 import { checkMayWrite, checkTaskIsLive } from '../git/rules.js';
@@ -27,5 +28,6 @@ async function open(turn: Turn, draft: DraftPullRequest, context: Context): Prom
   if ((await send(new ReadBranchHead({ repo, branch: head }))) !== sha) {
     throw new Refusal('moved', `${head} moved on GitHub while the card waited, so nothing was opened.`);
   }
+  await checkNotPaused(context);
   return send(new OpenPullRequest({ repo, head, base, title, body }));
 }

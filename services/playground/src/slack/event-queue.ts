@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { logger } from '#platform';
+import type { AppLine } from './app-line.js';
 import { APP, TEAM } from './directory.js';
-import type { Envelope, Sockets } from './sockets.js';
+import type { Envelope, Failure } from './sockets.js';
 import type { Table } from './table.js';
 
 const log = logger('playground');
@@ -14,6 +15,8 @@ export interface QueuedEvent {
   time: number;
   event: SlackEvent;
   attempts: number;
+  /** Why the last attempt failed, when Slack counts that against its retries. */
+  failure?: Failure;
   /** Its channel is shared with another organisation. */
   shared?: boolean;
 }
@@ -26,9 +29,9 @@ export class EventQueue {
 
   constructor(
     private readonly table: Table<QueuedEvent>,
-    private readonly sockets: Sockets,
+    private readonly line: AppLine,
   ) {
-    sockets.on('connected', () => table.all().forEach(({ id }) => this.#deliver(id)));
+    line.sockets.on('connected', () => this.deliverAll());
   }
 
   get unacked(): number {
@@ -41,6 +44,10 @@ export class EventQueue {
     this.#deliver(id);
   }
 
+  deliverAll(): void {
+    this.table.all().forEach(({ id }) => this.#deliver(id));
+  }
+
   close(): void {
     this.#closed = true;
     this.#retries.forEach((timer) => clearTimeout(timer));
@@ -48,7 +55,7 @@ export class EventQueue {
 
   #deliver(id: string): void {
     const queued = this.table.get(id);
-    if (!queued || this.#inFlight.has(id) || !this.sockets.count) return;
+    if (!queued || this.#inFlight.has(id) || !this.line.isOpen) return;
     clearTimeout(this.#retries.get(id));
     this.#retries.delete(id);
     this.#attempt(queued).catch((error: unknown) => log.error({ err: error }, 'could not deliver a Slack event'));
@@ -58,12 +65,14 @@ export class EventQueue {
     const { id, attempts } = queued;
     this.table.set(id, { ...queued, attempts: attempts + 1 });
     this.#inFlight.add(id);
-    const outcome = await this.sockets.send(envelopeOf(queued));
+    const outcome = await this.line.send(envelopeOf(queued));
     this.#inFlight.delete(id);
     if (this.#closed) return;
     if (outcome.acked) return this.table.delete(id);
-    const delay = outcome.why === 'timeout' ? RETRY_AFTER_MS[attempts] : 0;
+    const failure = ['offline', 'closed'].includes(outcome.why) ? undefined : outcome.why;
+    const delay = failure ? RETRY_AFTER_MS[attempts] : 0;
     if (delay === undefined) return this.table.delete(id);
+    this.table.set(id, { ...queued, attempts: attempts + 1, failure });
     this.#retries.set(
       id,
       setTimeout(() => this.#deliver(id), delay),
@@ -71,12 +80,12 @@ export class EventQueue {
   }
 }
 
-const envelopeOf = ({ id, time, event, attempts, shared = false }: QueuedEvent): Envelope => ({
+const envelopeOf = ({ id, time, event, attempts, shared = false, failure = 'timeout' }: QueuedEvent): Envelope => ({
   envelope_id: randomUUID(),
   type: 'events_api',
   accepts_response_payload: false,
   retry_attempt: attempts,
-  retry_reason: attempts ? 'timeout' : '',
+  retry_reason: attempts ? failure : '',
   payload: {
     type: 'event_callback',
     team_id: TEAM.id,

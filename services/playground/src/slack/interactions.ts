@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { HttpError } from '../http-error.js';
+import type { AppLine } from './app-line.js';
 import { APP, TEAM } from './directory.js';
 import { refuse } from './slack-error.js';
-import { ACK_MS, type Sockets } from './sockets.js';
+import { ACK_MS } from './sockets.js';
 
 const TRIGGER_MS = 3000;
 const RESPONSE_MS = 30 * 60_000;
@@ -19,6 +20,9 @@ const FAILURES = {
   offline: 'No app is connected',
   closed: 'The app disconnected before it acknowledged this',
   timeout: `The app did not acknowledge this within ${ACK_MS / 1000} seconds`,
+  http_timeout: `The app did not answer this within ${ACK_MS / 1000} seconds`,
+  http_error: 'The app answered this with an error',
+  connection_failed: "Nothing answered at the app's request URL",
 };
 
 /** Clicks and modal submissions, and the short-lived rights that they give the app. */
@@ -27,7 +31,7 @@ export class Interactions {
   readonly #responses = new LRUCache<string, Clicked & { expiresAt: number; uses: number }>({ max: 1000 });
 
   constructor(
-    private readonly sockets: Sockets,
+    private readonly line: AppLine,
     private readonly origin: string,
   ) {}
 
@@ -35,7 +39,7 @@ export class Interactions {
   async send(user: string, payload: { type: string } & Record<string, unknown>): Promise<unknown> {
     const trigger_id = randomUUID();
     this.#triggers.set(trigger_id, { user, expiresAt: Date.now() + TRIGGER_MS, used: false });
-    const outcome = await this.sockets.send({
+    const outcome = await this.line.send({
       envelope_id: randomUUID(),
       type: 'interactive',
       accepts_response_payload: payload.type === 'view_submission',

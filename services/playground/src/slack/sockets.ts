@@ -23,7 +23,8 @@ export interface Envelope {
   retry_reason?: string;
 }
 
-export type Outcome = { acked: true; payload: unknown } | { acked: false; why: 'offline' | 'closed' | 'timeout' };
+export type Failure = 'offline' | 'closed' | 'timeout' | 'http_timeout' | 'http_error' | 'connection_failed';
+export type Outcome = { acked: true; payload: unknown } | { acked: false; why: Failure };
 
 interface Connection {
   socket: WebSocket;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { AppLine } from './app-line.js';
 import { EventQueue } from './event-queue.js';
 import { Faults } from './faults.js';
 import { Interactions } from './interactions.js';
@@ -39,6 +40,7 @@ export class Workspace {
   readonly tokens: Tokens;
   readonly sockets = new Sockets();
   readonly faults = new Faults();
+  readonly line: AppLine;
   readonly events: EventQueue;
   readonly messages: Messages;
   readonly views: Views;
@@ -55,13 +57,15 @@ export class Workspace {
     this.origin = origin;
     this.tokens = loadTokens(dir);
     this.attributes = table('attributes');
-    this.events = new EventQueue(table('events'), this.sockets);
+    this.line = new AppLine(this.sockets, table('request-url'), this.tokens.signingSecret);
+    this.events = new EventQueue(table('events'), this.line);
     this.messages = new Messages(table('messages'), this.events, (id) => !!this.attributes.get(id)?.is_ext_shared);
     this.views = new Views(table('views'));
     this.sessions = table('sessions');
-    this.interactions = new Interactions(this.sockets, origin);
+    this.interactions = new Interactions(this.line, origin);
     this.#onChange = onChange;
     this.sockets.on('connected', onChange).on('closed', onChange);
+    this.events.deliverAll();
   }
 
   record(call: Call): void {

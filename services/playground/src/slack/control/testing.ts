@@ -11,6 +11,12 @@ const delivery = z.strictObject({
   first: z.enum(['app_mention', 'message']).optional(),
 });
 
+const requestUrl = z.strictObject({
+  url: z
+    .url({ protocol: /^http$/, hostname: /^(127\.0\.0\.1|localhost)$/, error: 'must be an http URL on this machine' })
+    .nullable(),
+});
+
 /** Ways to make Slack misbehave, and to see what the app asked of it. */
 export function testControls(slack: Workspace): Router {
   const router = Router();
@@ -32,6 +38,15 @@ export function testControls(slack: Workspace): Router {
   command('/sockets/silence', () => slack.sockets.silence());
   command('/sockets/refresh', () => slack.sockets.askToRefresh());
   command('/streams/end', () => endStreams(slack, slack.messages.all()));
+
+  router.get('/signing-secret', (_request, response) => void response.json({ secret: slack.tokens.signingSecret }));
+  router.post('/request-url', async (request, response) => {
+    const { url } = requestUrl.parse(request.body);
+    if (url) await slack.line.useUrl(url);
+    else slack.line.useSockets();
+    slack.events.deliverAll();
+    response.json({ ok: true });
+  });
 
   router.get('/calls', (request, response) => {
     const { method } = z.object({ method: z.string().optional() }).parse(request.query);

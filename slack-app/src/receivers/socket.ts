@@ -1,12 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { SocketModeReceiver } from '@slack/bolt';
-import { Context } from '#eventing';
+import type { Context } from '#eventing';
 import { logger, messageOf, OperatorError } from '#platform';
-import { listenWithBolt } from './bolt-app.js';
-import { refusalOf } from './slack/failures.js';
-import { sdkLogger } from './slack/sdk-logger.js';
-import { Slack } from './slack/slack.js';
+import { listenWithBolt } from '../bolt-app.js';
+import { sdkLogger } from '../slack/sdk-logger.js';
+import type { Slack } from '../slack/slack.js';
+import { blame, type Line } from './line.js';
 
 const log = logger('slack');
 
@@ -14,26 +14,19 @@ const CHECK_MS = 200;
 const LONGEST_RETRY_MS = 10_000;
 const NOT_CONNECTED = 'the socket to Slack is not connected';
 
-const blame =
-  (variable: string) =>
-  (error: unknown): never => {
-    const code = refusalOf(error);
-    throw code ? new OperatorError(`Slack refused ${variable} (${code}); check it in the Slack app's settings`) : error;
-  };
-
 /** Keeps the Socket Mode connection up. */
-@Injectable()
-export class Socket implements OnApplicationBootstrap, OnModuleDestroy {
+export class Socket implements Line, OnApplicationBootstrap, OnModuleDestroy {
   private readonly receiver: SocketModeReceiver;
   private readonly closing = new AbortController();
   private failure?: string;
 
   constructor(
+    appToken: string,
     private readonly slack: Slack,
     private readonly context: Context,
   ) {
     this.receiver = new SocketModeReceiver({
-      appToken: slack.settings.appToken ?? '',
+      appToken,
       logger: sdkLogger,
       // When the SDK's own reconnect fails, it stops for good with an unhandled rejection.
       autoReconnectEnabled: false,
@@ -45,7 +38,7 @@ export class Socket implements OnApplicationBootstrap, OnModuleDestroy {
     });
   }
 
-  /** Why no message would arrive now. The SDK's `disconnected` event comes long after a socket has gone silent. */
+  /** The SDK's `disconnected` event comes long after a socket has gone silent. */
   get problem(): string | undefined {
     if (this.receiver.client.websocket?.isActive()) return undefined;
     return this.failure ? `${NOT_CONNECTED}: ${this.failure}` : NOT_CONNECTED;
