@@ -12,6 +12,7 @@ import { Replies } from './replies/replies.js';
 import { Streams } from './replies/streams.js';
 import { Slack } from './slack/slack.js';
 import { TaskCards } from './tasks/task-cards.js';
+import { redrawHomesOfMembers, sendWorkspaceNews } from './workspaces/workspace.reactors.js';
 import { writeToSlack } from './write.reactor.js';
 
 @Module({
@@ -22,6 +23,8 @@ import { writeToSlack } from './write.reactor.js';
     showReceipts,
     showAgentStatus,
     writeToSlack,
+    sendWorkspaceNews,
+    redrawHomesOfMembers,
     ...receivers,
   ],
 })

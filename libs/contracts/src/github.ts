@@ -66,3 +66,10 @@ export class ReceiveWebhook extends action(
   z.object({ event: z.string(), signature: z.string(), body: z.string() }),
   Nothing,
 ) {}
+
+/** The account that has this login now, if any has. `by` is who wants to know. */
+export class FindGitHubAccount extends query(
+  'github.account',
+  z.object({ login: z.string().min(1), by: Id }),
+  z.object({ id: z.number().int(), login: z.string(), isPerson: z.boolean() }).optional(),
+) {}

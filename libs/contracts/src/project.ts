@@ -36,6 +36,15 @@ export class ListProjects extends query(
   z.object({ personId: Id, repo: Repo.optional() }),
   z.array(ProjectView),
 ) {}
+export class ListWorkspaceProjects extends query(
+  'project.of-workspace',
+  z.object({ workspaceId: Id }),
+  z.array(ProjectView),
+) {}
+/** Whether the project's workspace is without this person, as of this moment. */
+export class IsOutsider extends query('project.is-outsider', z.object({ projectId: Id, personId: Id }), z.boolean()) {}
+export const NO_LONGER_A_MEMBER = 'The person who asked is no longer a member of this project.';
+
 export class IsProjectRepo extends query('project.has-repo', z.object({ repo: Repo }), z.boolean()) {}
 
 /** One turn of a job, which holds a place from its start to its end. */

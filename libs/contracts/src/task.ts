@@ -62,6 +62,12 @@ export const Job = dispatch.extend({
   notes: z.array(z.string()),
   /** Its cards whose outcome it has yet to hear. */
   waitsOn: z.array(Id),
+  /** What its last turn was told. */
+  told: z.array(z.string()).optional(),
+  /** It waits for a daily cap to be lifted. */
+  paused: z.boolean().optional(),
+  /** How many of its first turns a cap paused before they started. */
+  falseStarts: z.number().optional(),
 });
 export type Job = z.infer<typeof Job>;
 
@@ -98,6 +104,8 @@ export class EndRun extends command(
   'task.end-run',
   run.extend({ outcome: TurnOutcome, uncollectedCards: z.array(Id) }),
 ) {}
+/** For a job that a daily cap paused in this run. */
+export class ResumeJob extends command('task.resume-job', z.object({ runId: Id })) {}
 export class StopJob extends command('task.stop-job', Nothing) {}
 export class ReportVerdict extends command('task.report-verdict', report) {}
 export class OpenCard extends command('task.open-card', card) {}
@@ -128,6 +136,7 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.run-started', run.extend({ notes: z.array(z.string()) })),
   event('task.run-ended', run.extend({ projectId: Id, waitsOn: z.array(Id) })),
   event('task.job-parked', z.object({ jobId: Id })),
+  event('task.job-paused', z.object({ jobId: Id, unstarted: z.boolean() })),
   event('task.job-ended', z.object({ jobId: Id, outcome: JobOutcome })),
   event('task.verdict-reported', Verdict),
   event('task.card-opened', card),
@@ -211,7 +220,7 @@ export const seatOf = (taskId: string, { kind, jobId }: Pick<Job, 'kind' | 'jobI
 export const jobTurn = ({ id: taskId, projectId }: TaskView, job: Job, runId: string): Turn => ({
   id: runId,
   conversationId: seatOf(taskId, job),
-  agent: { kind: job.kind, projectId, taskId, jobId: job.jobId, resumed: runId !== job.runIds[0] },
+  agent: { kind: job.kind, projectId, taskId, jobId: job.jobId, resumed: runId !== job.runIds[job.falseStarts ?? 0] },
   computerId: seatOf(taskId, job),
   requester: job.requester,
   prompt: `${projectId}.${runId}`,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Id, TextRef } from './ids.js';
 import { command, event, query } from './message.js';
-import type { Spender } from './usage.js';
+import { ReachedCap, type Spender } from './usage.js';
 
 export const JobKind = z.enum(['engineer', 'verifier']);
 export type JobKind = z.infer<typeof JobKind>;
@@ -63,20 +63,33 @@ export function spenderOf(turn: Turn): Spender {
 }
 
 export const TurnOutcome = z.object({
-  /** `parked`: a card waits. `blocked`: a set-up step failed, so the agent never started. */
-  status: z.enum(['finished', 'parked', 'blocked', 'failed', 'stopped']),
+  /** `parked`: a card waits. `blocked`: a set-up step failed, so the agent never started. `paused`: at `cap`. */
+  status: z.enum(['finished', 'parked', 'paused', 'blocked', 'failed', 'stopped']),
   reason: z.string().max(2000).optional(),
+  cap: ReachedCap.optional(),
+  /** It was paused before it started, so the agent has not had its prompt. */
+  unstarted: z.boolean().optional(),
 });
 export type TurnOutcome = z.infer<typeof TurnOutcome>;
 
+export const projectLane = (projectId: string): string => `project-${projectId}`;
+
 /** A lane runs one turn at a time. A project's coordinator has one lane; any other conversation has its own. */
 export const laneOf = ({ agent, conversationId }: Pick<Turn, 'agent' | 'conversationId'>): string =>
-  agent.kind === 'coordinator' ? `project-${agent.projectId}` : conversationId;
+  agent.kind === 'coordinator' ? projectLane(agent.projectId) : conversationId;
 
 const queueing = z.object({ turn: Turn });
+/** `since` is set by the lane's service. */
+const arrival = queueing.extend({ since: z.string().optional() });
+const pausing = queueing.extend({ cap: ReachedCap });
 const ending = z.object({ turnId: Id, outcome: TurnOutcome });
 
-export class QueueTurn extends command('lane.queue-turn', queueing) {}
+export class QueueTurn extends command('lane.queue-turn', arrival) {}
+/** For the turn at the front of its lane, once it holds a slot. */
+export class StartTurn extends command('lane.start-turn', z.object({ turnId: Id })) {}
+/** A running turn ends, and the rest of it waits as a new turn. A job's turn only ends. */
+export class PauseTurn extends command('lane.pause-turn', pausing.extend({ midTurn: z.boolean() })) {}
+export class ResumeTurn extends command('lane.resume-turn', z.object({ turnId: Id })) {}
 /** Gives a running turn to one run of a worker. Refused for any other (`claimed-by-another`, `turn-not-running`). */
 export class ClaimTurn extends command('lane.claim-turn', z.object({ turnId: Id, workerRun: Id })) {}
 /** The first ending counts, and later ones change nothing. */
@@ -87,7 +100,10 @@ export const endTurn = (turn: Turn, outcome: TurnOutcome): EndTurn =>
   new EndTurn(laneOf(turn), { turnId: turn.id, outcome }, `end-${turn.id}`);
 
 export const LaneEvent = z.discriminatedUnion('type', [
-  event('lane.turn-queued', queueing.extend({ ahead: z.number() })),
+  /** `restOf` names the turn, paused midway, that this one carries on. */
+  event('lane.turn-queued', arrival.extend({ ahead: z.number(), restOf: Id.optional() })),
+  event('lane.turn-paused', pausing),
+  event('lane.turn-resumed', queueing),
   event('lane.turn-started', queueing),
   event('lane.turn-claimed', z.object({ turnId: Id, workerRun: Id })),
   event('lane.turn-ended', z.object({ turn: Turn, outcome: TurnOutcome })),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id, Title } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
+import { Refusal } from './refusal.js';
 
 const workspace = z.object({ name: Title, owner: Id });
 const member = z.object({ personId: Id });
@@ -45,6 +46,9 @@ export type WorkspaceEvent = z.infer<typeof WorkspaceEvent>;
 export class Invite extends action('workspace.invite', inviting.extend({ workspaceId: Id }), Nothing) {}
 /** Only someone who is signed in can accept. */
 export class AnswerInvitation extends action('workspace.answer', answer.extend({ workspaceId: Id }), Nothing) {}
+
+/** An outsider gets this same answer whether or not the workspace exists. */
+export const unknownWorkspace = (): Refusal => new Refusal('unknown-workspace', 'There is no such workspace.');
 
 export const WorkspaceView = workspace.extend({ id: Id, members: z.array(Id) });
 export type WorkspaceView = z.infer<typeof WorkspaceView>;

@@ -1,23 +1,19 @@
 import { Module } from '@nestjs/common';
-import {
-  ClaimTurn,
-  CreateBot,
-  EndTurn,
-  FindBot,
-  FindConversation,
-  FindRunningTurn,
-  ListRunningTurns,
-  OpenConversation,
-  QueueTurn,
-} from '#contracts';
+import { CreateBot, FindBot, FindConversation, FindRunningTurn, ListRunningTurns, OpenConversation } from '#contracts';
 import { handler, handlersFor } from '#eventing';
 import { AgentsRows, RunningTurnRow } from './agents.rows.js';
 import { bot } from './bot/bot.js';
 import { giveChiefOfStaffAtSignIn } from './bot/chief-of-staff.js';
 import { conversation, conversationIn } from './conversation/conversation.js';
 import { deliverMessage } from './conversation/deliver-message.js';
+import { advanceLanes, sweepLanes } from './lane/advance.reactors.js';
+import { Dispatcher } from './lane/dispatcher.js';
+import { laneHandlers } from './lane/lane.handlers.js';
 import { lane } from './lane/lane.js';
 import { followCards } from './lane/lane.reactors.js';
+import { claimTurn, endTurnsOfRemovedMembers } from './lane/outsiders.js';
+import { endOverdueTurns } from './lane/time-limit.js';
+import { slotsQueries } from './slots/slots.queries.js';
 
 const queries = [
   handler(FindBot, ({ data }, { store }) => store.load(bot, data.id)),
@@ -33,10 +29,17 @@ const queries = [
   providers: [
     ...handlersFor(bot, [CreateBot]),
     ...handlersFor(conversation, [OpenConversation]),
-    ...handlersFor(lane, [QueueTurn, ClaimTurn, EndTurn]),
+    ...laneHandlers,
+    ...slotsQueries,
     ...queries,
     deliverMessage,
+    claimTurn,
+    endTurnsOfRemovedMembers,
     AgentsRows,
+    Dispatcher,
+    advanceLanes,
+    sweepLanes,
+    endOverdueTurns,
     giveChiefOfStaffAtSignIn,
     followCards,
   ],

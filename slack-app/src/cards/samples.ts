@@ -5,6 +5,7 @@ import { homeBlocks } from './home.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
 import { sampleApproval, sampleDraft, samplePullRequest, samplePush, sampleTask } from './sample-work.js';
+import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
 import { taskCard } from './task.js';
 import { writingBlocks } from './writing.js';
 
@@ -42,6 +43,7 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task at work', taskCard(sampleTask(), where)),
   ...formsOf('task with a question', taskCard(askingTask, where)),
   ...formsOf('task that is done', taskCard(doneTask, where)),
+  ...WORKSPACE_SAMPLES,
   ...formsOf('reply', replyCard('The footer is **done**.')),
   { name: 'repo writing, on', surface: 'home', blocks: writingBlocks(undefined) },
   {

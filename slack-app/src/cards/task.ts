@@ -77,6 +77,11 @@ export function taskCard(task: TaskView, where: { project: string; mention?: str
   ];
 }
 
+export const movedTaskCard = (number: number): Text => ({
+  text: `Task #${number} is no longer followed here, because the person who asked for it left the project.`,
+  blocks: [],
+});
+
 /** The line that calls the requester, for a status that needs them or ends the task. */
 export function taskNews(task: TaskView): Text | undefined {
   const subject = `${mention(task.requester)} Task #${task.number} (${escaped(clip(oneLine(task.title), 80), 400)})`;

@@ -1,3 +1,4 @@
+import { workspaceControls } from '../workspaces/workspace-controls.js';
 import type { Controls } from './controls.js';
 
-export const ALL_CONTROLS: Controls[] = [];
+export const ALL_CONTROLS: Controls[] = [workspaceControls];

@@ -1,9 +1,10 @@
 import type { KnownBlock } from '@slack/types';
 import type { Context } from '#eventing';
+import { workspacesSection } from '../workspaces/workspaces-section.js';
 import { writingSection } from '../writing/writing-section.js';
 import { workSection } from './work-section.js';
 
 type Section = (user: string, context: Context) => Promise<KnownBlock[]>;
 
 /** App Home, top to bottom. Each section keeps to its share of Slack's hundred blocks. */
-export const SECTIONS: Section[] = [writingSection, workSection];
+export const SECTIONS: Section[] = [writingSection, workSection, workspacesSection];

@@ -23,11 +23,12 @@ export async function workSection(user: string, context: Context): Promise<Known
   const approvals = await Promise.all(
     pending.map(async ({ id, action }) => ({ action, link: await linkTo(approvalCardId(id), context) })),
   );
+  const visible = requested.filter(({ projectId }) => projects.some(({ id }) => id === projectId));
   const tasks = await Promise.all(
-    requested.slice(0, HOME_TASKS).map(async (task) => ({
+    visible.slice(0, HOME_TASKS).map(async (task) => ({
       ...task,
       project: projects.find(({ id }) => id === task.projectId)?.name,
-      link: await linkTo(taskCardId(task.id), context),
+      link: await linkTo(taskCardId(task), context),
     })),
   );
   return homeBlocks(approvals, tasks);

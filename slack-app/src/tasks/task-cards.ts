@@ -3,11 +3,11 @@ import { FindConversation, FindProject, FindTask, idFrom } from '#contracts';
 import type { Destination, TaskStatus, TaskView, Turn } from '#contracts';
 import { Context } from '#eventing';
 import { KeyedQueue } from '#platform';
-import { taskCard, taskNews } from '../cards/task.js';
+import { movedTaskCard, taskCard, taskNews } from '../cards/task.js';
 import { Outbox, type Posted } from '../outbox/outbox.js';
 import { Slack } from '../slack/slack.js';
 
-export const taskCardId = (taskId: string): string => idFrom('task-card', taskId);
+export const taskCardId = ({ id, moves = 0 }: Pick<TaskView, 'id' | 'moves'>): string => idFrom('task-card', id, moves);
 
 const threadOf = ({ to, ts }: Posted, person: string): Destination => ({
   channel: to.channel,
@@ -40,20 +40,36 @@ export class TaskCards {
   /** Where a turn's words go. If that is with a task, its card is posted first. */
   async audienceOf({ audience, requester }: Turn): Promise<Destination> {
     if (audience.kind === 'thread') return { channel: audience.channel, threadTs: audience.ts, person: requester };
-    const card = (await this.outbox.find(taskCardId(audience.taskId))) ?? (await this.show(audience.taskId)).card;
+    const task = await this.load(audience.taskId);
+    const card = (await this.outbox.find(taskCardId(task))) ?? (await this.show(task.id)).card;
     return threadOf(card, requester);
   }
 
   private show(taskId: string): Promise<{ task: TaskView; card: Posted }> {
     return this.tasks.run(taskId, async () => {
-      const task = await this.context.send(new FindTask({ id: taskId }));
-      if (!task) throw new Error(`There is no task ${taskId}`);
+      const task = await this.load(taskId);
+      await this.retireEarlierCards(task);
       const project = await this.context.send(new FindProject({ id: task.projectId }));
-      const id = taskCardId(taskId);
+      const id = taskCardId(task);
       const to = (await this.outbox.find(id))?.to ?? (await this.destinationOf(task, project?.channel));
       const content = taskCard(task, { project: project?.name ?? task.repo, mention: await this.mentionNeeded(task) });
       return { task, card: await this.outbox.show(id, to, content) };
     });
+  }
+
+  private async load(id: string): Promise<TaskView> {
+    const task = await this.context.send(new FindTask({ id }));
+    if (!task) throw new Error(`There is no task ${id}`);
+    return task;
+  }
+
+  /** A task that changes hands leaves its card behind, where someone who may see no more of it can read it. */
+  private async retireEarlierCards({ id: taskId, number, moves = 0 }: TaskView): Promise<void> {
+    for (let earlier = 0; earlier < moves; earlier++) {
+      const id = taskCardId({ id: taskId, moves: earlier });
+      const posted = await this.outbox.find(id);
+      if (posted) await this.outbox.show(id, posted.to, [movedTaskCard(number)]);
+    }
   }
 
   private async destinationOf({ thread, requester: person }: TaskView, channel?: string): Promise<Destination> {

@@ -1,4 +1,4 @@
-import { CheckRepoAccess, FindTask, isJob, type Turn } from '#contracts';
+import { CheckRepoAccess, FindTask, isJob, IsOutsider, NO_LONGER_A_MEMBER, Refusal, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { checkMayUse, type Access } from './rules.js';
 
@@ -6,6 +6,9 @@ import { checkMayUse, type Access } from './rules.js';
 export async function accessOf({ agent, requester }: Turn, named: string, { send }: Context): Promise<Access> {
   const task = isJob(agent) ? await send(new FindTask({ id: agent.taskId })) : undefined;
   checkMayUse({ agent, task, repo: named });
+  if (task && (await send(new IsOutsider({ projectId: task.projectId, personId: requester })))) {
+    throw new Refusal('not-a-member', NO_LONGER_A_MEMBER);
+  }
   const repo = task?.repo ?? named;
   return { repo, agent, task, ...(await send(new CheckRepoAccess({ repo, personId: requester }))) };
 }

@@ -12,6 +12,7 @@ import {
 } from '#contracts';
 import { Transcripts } from '#eventing';
 import { clip } from '#platform';
+import { carryOn } from './carry-on.js';
 import { ownTask, taskNumber } from './ledger-tools.js';
 import { taskReport } from './task-report.js';
 import { tool, type Tool } from './tool.js';
@@ -29,9 +30,10 @@ const dispatchTool = (name: string, kind: JobKind, description: string): Tool =>
       instructions: LongText.optional().describe('Anything beyond the task itself.'),
     }),
     async run({ task, instructions }, caller) {
-      const { id: taskId } = await ownTask(task, caller);
+      const found = await ownTask(task, caller);
+      await carryOn(found, caller);
       const job = { jobId: idFrom('job', caller.callId), kind, requester: caller.turn.requester, instructions };
-      return taskReport(await caller.send(new DispatchJob({ taskId, ...job })));
+      return taskReport(await caller.send(new DispatchJob({ taskId: found.id, ...job })));
     },
   });
 

@@ -15,6 +15,10 @@ const TOKEN_CACHE_MS = 30 * 60 * 1000;
 const Installation = z.object({ id: z.number(), permissions: z.record(z.string(), z.string()) });
 type Installation = z.infer<typeof Installation>;
 
+const Account = z.object({ id: z.number(), login: z.string(), type: z.string() });
+
+const Minted = z.object({ token: z.string(), expires_at: z.string() });
+
 type Purpose = 'api' | 'fetch' | 'push';
 type Route = `${'GET' | 'POST' | 'PATCH'} ${string}`;
 type Parameters = Record<string, unknown>;
@@ -70,14 +74,17 @@ export class GitHubApi {
     const cached = this.tokens.get(key);
     if (cached) return cached;
     const installation = await this.installation(repo);
-    const minting = this.clients.app.octokit.request('POST /app/installations/{installation_id}/access_tokens', {
-      installation_id: installation.id,
+    const { token } = await this.mint(repo, installation, {
       repositories: [partsOf(repo).repo],
       permissions: permissionsFor(purpose, installation),
     });
-    const { token } = await parsed(z.object({ token: z.string() }), minting, repo);
     if (purpose !== 'push') this.tokens.set(key, token);
     return token;
+  }
+
+  mint(repo: string, { id }: Installation, scope: Parameters): Promise<z.infer<typeof Minted>> {
+    const route = 'POST /app/installations/{installation_id}/access_tokens';
+    return parsed(Minted, this.clients.app.octokit.request(route, { installation_id: id, ...scope }), repo);
   }
 
   async installation(repo: string): Promise<Installation> {
@@ -85,6 +92,11 @@ export class GitHubApi {
     const installation = await parsed(Installation, lookup, repo).catch(ifMissing);
     if (installation) return installation;
     throw new Refusal('app-not-installed', `${repo} does not exist, or the GitHub App is not installed on it.`);
+  }
+
+  async account(username: string, token?: string): Promise<z.infer<typeof Account> | undefined> {
+    const headers = token ? { authorization: `token ${token}` } : {};
+    return parsed(Account, this.clients.plain.request('GET /users/{username}', { username, headers })).catch(ifMissing);
   }
 
   /** The name that people mention. The app's own login is this with `[bot]` after it. */

@@ -1,4 +1,4 @@
-import { Refusal } from '#contracts';
+import { Refusal, unknownWorkspace } from '#contracts';
 import type { AddMember, CreateWorkspace, RecordAnswer, RecordInvitation } from '#contracts';
 import type { RemoveMember, WithdrawInvitation } from '#contracts';
 import type { Invitation, InvitationOutcome, Invitee, WorkspaceEvent } from '#contracts';
@@ -26,9 +26,8 @@ const closed = (invitation: Invitation, outcome: InvitationOutcome): WorkspaceEv
   data: { ...invitation, outcome },
 });
 
-/** An outsider gets the same answer whether or not the workspace exists. */
 function asMember(state: Workspace | undefined, personId: string): Workspace {
-  if (!state?.members.includes(personId)) throw new Refusal('unknown-workspace', 'There is no such workspace.');
+  if (!state?.members.includes(personId)) throw unknownWorkspace();
   return state;
 }
 

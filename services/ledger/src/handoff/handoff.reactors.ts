@@ -29,7 +29,7 @@ export const tellCoordinatorOfHandoffs = reactor('tell-coordinator-of-handoffs',
       ...(task.orphaned ? [new TakeOverTask(taskId, { requester: by })] : []),
       ...(isNew && task.question ? [new SetStatus(taskId, { status: 'in_progress' })] : []),
       new AddDetail(taskId, { detail: message }),
-      await wakeCoordinator({ ...task, requester: by }, turnId, prompt, context),
+      await wakeCoordinator({ ...task, requester: by, orphaned: false }, turnId, prompt, context),
     ];
   },
 });

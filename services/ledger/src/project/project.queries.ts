@@ -1,5 +1,13 @@
 import { In } from 'typeorm';
-import { FindPerson, FindProject, IsProjectRepo, ListProjects, ListWorkspaceProjects, Refusal, type ProjectView } from '#contracts';
+import {
+  FindPerson,
+  FindProject,
+  IsProjectRepo,
+  ListProjects,
+  ListWorkspaceProjects,
+  Refusal,
+  type ProjectView,
+} from '#contracts';
 import { handler, type Context } from '#eventing';
 import { LedgerRows } from '../ledger.rows.js';
 import { ProjectRow } from './project.rows.js';

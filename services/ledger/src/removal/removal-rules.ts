@@ -1,29 +1,29 @@
-import { isClosed, type DropMember, type TakeOverTask, type Task, type TaskEvent } from '#contracts';
+import {
+  isClosed,
+  NO_LONGER_A_MEMBER,
+  type DropMember,
+  type TakeOverTask,
+  type Task,
+  type TaskEvent,
+} from '#contracts';
 import { clip } from '#platform';
 import { stopJob } from '../job/job-rules.js';
-import { ORPHANED } from '../task/next-step.js';
+import { ask, ORPHANED } from '../task/next-step.js';
 import { isFinal, openJobOf, toInProgress } from '../task/standing.js';
-
-const JOB_STOPPED = 'The person who asked is no longer a member of this project.';
-
-const asking = (question: string): TaskEvent => ({
-  type: 'task.status-changed',
-  data: { status: 'needs_input', question: clip(question, 2000) },
-});
 
 /** Ends a former member's part in a task, and leaves it with someone who is told why. */
 export function dropMember(task: Task, { personId, owner }: DropMember['data']): TaskEvent[] {
   if (isClosed(task.status)) return [];
   const job = openJobOf(task);
-  const stopped = job?.requester === personId ? stopJob(task, JOB_STOPPED) : [];
+  const stopped = job?.requester === personId ? stopJob(task, NO_LONGER_A_MEMBER) : [];
   if (task.requester !== personId) {
     if (!job || !stopped.length) return [];
     const why = `The person who sent out the ${job.kind} is no longer a member of this project, so it was stopped.`;
-    return [...stopped, asking(task.orphaned ? ORPHANED : `${why} How should the task go on?`)];
+    return [...stopped, ask(task.orphaned ? ORPHANED : `${why} How should the task go on?`)];
   }
   if (job && !stopped.length) return [{ type: 'task.taken-over', data: { requester: job.requester } }];
-  const question = task.question ? `${ORPHANED} It was asking: ${task.question}` : ORPHANED;
-  return [...stopped, { type: 'task.orphaned', data: { requester: owner } }, asking(question)];
+  const question = task.question ? clip(`${ORPHANED} It was asking: ${task.question}`, 2000) : ORPHANED;
+  return [...stopped, { type: 'task.orphaned', data: { requester: owner } }, ask(question)];
 }
 
 /** The first member to carry on an orphaned task gets it. */

@@ -4,7 +4,7 @@ import { openJobOf } from './standing.js';
 
 export const MAX_AUTOMATIC_STEPS = 6;
 
-const ask = (question: string): TaskEvent => ({
+export const ask = (question: string): TaskEvent => ({
   type: 'task.status-changed',
   data: { status: 'needs_input', question },
 });
@@ -14,8 +14,8 @@ export const ORPHANED =
   'Any member can ask the coordinator to carry it on, or to abandon it.';
 
 /** Wakes the coordinator, unless it has gone round so often that a person should look. */
-export function nextStep({ automaticSteps, branch }: Task, jobId?: string): TaskEvent {
-  if (task.orphaned) return { type: 'task.status-changed', data: { status: 'needs_input', question: ORPHANED } };
+export function nextStep({ automaticSteps, branch, orphaned }: Task, jobId?: string): TaskEvent {
+  if (orphaned) return ask(ORPHANED);
   if (automaticSteps >= MAX_AUTOMATIC_STEPS) {
     return ask(`This task has used its ${MAX_AUTOMATIC_STEPS} automatic steps. How should it go on?`);
   }
@@ -32,7 +32,8 @@ export const isAdrift = (task: Task): boolean =>
 /** A coordinator that fails, or only talks, must not leave a task with nobody due to act. */
 export function endStep(task: Task, { turnId, outcome }: EndStep['data']): TaskEvent[] {
   const ended: TaskEvent[] = task.openSteps.includes(turnId) ? [{ type: 'task.step-ended', data: { turnId } }] : [];
-  const goesOn = outcome.status === 'parked' || task.openSteps.some((other) => other !== turnId);
+  const waits = outcome.status === 'parked' || outcome.status === 'paused';
+  const goesOn = waits || task.openSteps.some((other) => other !== turnId);
   if (goesOn || !isAdrift(task)) return ended;
   const why =
     outcome.status === 'finished'

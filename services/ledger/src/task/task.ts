@@ -1,6 +1,30 @@
-import { AddDetail, AddJob, AwaitStep, BeginLanding, CloseCard, DropMember, EndLanding, EndRun, EndStep, LinkPullRequest, ObserveHead, OpenCard, OpenTask, Refusal, ReportVerdict, Retitle, SetStatus, StartRun, StopJob, TakeOverTask, type Task, type TaskEvent } from '#contracts';
+import {
+  AddDetail,
+  AddJob,
+  AwaitStep,
+  BeginLanding,
+  CloseCard,
+  DropMember,
+  EndLanding,
+  EndRun,
+  EndStep,
+  LinkPullRequest,
+  ObserveHead,
+  OpenCard,
+  OpenTask,
+  Refusal,
+  ReportVerdict,
+  ResumeJob,
+  Retitle,
+  SetStatus,
+  StartRun,
+  StopJob,
+  TakeOverTask,
+  type Task,
+  type TaskEvent,
+} from '#contracts';
 import type { Decider } from '#eventing';
-import { addJob, closeCard, endRun, reportVerdict, startRun, stopJob } from '../job/job-rules.js';
+import { addJob, closeCard, endRun, reportVerdict, resumeJob, startRun, stopJob } from '../job/job-rules.js';
 import { dropMember, takeOver } from '../removal/removal-rules.js';
 import { objectionToDone } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
@@ -9,7 +33,7 @@ import { openJobOf, refuseIfFinal, toInProgress } from './standing.js';
 
 export const taskCommands = [
   ...[OpenTask, AddDetail, Retitle, SetStatus, AwaitStep, EndStep],
-  ...[AddJob, StartRun, EndRun, StopJob, ReportVerdict, OpenCard, CloseCard],
+  ...[AddJob, StartRun, EndRun, ResumeJob, StopJob, ReportVerdict, OpenCard, CloseCard],
   ...[BeginLanding, EndLanding, LinkPullRequest, ObserveHead],
   ...[DropMember, TakeOverTask],
 ];
@@ -39,6 +63,8 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return startRun(state, data.runId);
       case 'task.end-run':
         return endRun(state, data);
+      case 'task.resume-job':
+        return resumeJob(state, data.runId);
       case 'task.stop-job':
         if (!openJobOf(state)) throw new Refusal('no-job', `Nobody is working on task #${state.number}.`);
         return stopJob(state);

@@ -1,8 +1,22 @@
-import type { VNode } from 'preact';
+import { h, type VNode } from 'preact';
 import type { BlockOf } from '../../slack/block-kit/blocks.js';
 import type { InputElement } from '../../slack/block-kit/elements.js';
 import { el } from '../el.js';
+import { useScene } from '../scene.js';
 import { plain, textObject } from './text-object.js';
+
+/** Like Slack's own, it lists guests and apps too. */
+function PeoplePicker(props: { name: string; label: string; placeholder?: string; initial?: string }): VNode {
+  const { app, people } = useScene();
+  return el(
+    'select',
+    { name: props.name, 'aria-label': props.label },
+    el('option', { value: '' }, props.placeholder ?? 'Choose…'),
+    [...people, { id: app.user, name: app.name }].map(({ id, name }) =>
+      el('option', { value: id, defaultSelected: id === props.initial }, name),
+    ),
+  );
+}
 
 // Only defaults are set, so the browser keeps what was typed through every update.
 function field(element: InputElement, name: string, label: string): VNode {
@@ -14,6 +28,14 @@ function field(element: InputElement, name: string, label: string): VNode {
       defaultValue,
       placeholder: placeholder?.text,
     });
+  }
+  if (element.type === 'users_select') {
+    return h(PeoplePicker, {
+      name,
+      label,
+      placeholder: element.placeholder?.text,
+      initial: element.initial_user,
+    }) as VNode;
   }
   const initial = element.type === 'checkboxes' ? (element.initial_options ?? []) : [element.initial_option];
   const isInitial = (value: string): boolean => initial.some((option) => option?.value === value);

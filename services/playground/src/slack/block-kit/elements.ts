@@ -59,6 +59,13 @@ const select = z.strictObject({
   initial_option: plainOption.optional(),
 });
 
+const usersSelect = z.strictObject({
+  type: z.literal('users_select'),
+  ...field,
+  placeholder,
+  initial_user: z.string().optional(),
+});
+
 const radioButtons = z.strictObject({
   type: z.literal('radio_buttons'),
   ...field,
@@ -104,7 +111,7 @@ export const feedbackButtons = z.strictObject({
 });
 
 export const actionElement = z.discriminatedUnion('type', [button, select, radioButtons, checkboxes, overflow]);
-export const inputElement = z.discriminatedUnion('type', [textInput, select, radioButtons, checkboxes]);
+export const inputElement = z.discriminatedUnion('type', [textInput, select, usersSelect, radioButtons, checkboxes]);
 
 export type Button = z.infer<typeof button>;
 export type Confirm = z.infer<typeof confirm>;

@@ -1,8 +1,9 @@
 import { HttpError } from '../../http-error.js';
 import type { Block, BlockOf } from '../block-kit/blocks.js';
 import type { Option } from '../block-kit/elements.js';
+import { APP, findPerson } from '../directory.js';
 
-/** By an input's block id or label. An option is given by its value or label. */
+/** By an input's block id or label. An option is given by its value or label, and a person by their id. */
 export type Answers = Record<string, string | string[]>;
 
 export interface Form {
@@ -28,6 +29,11 @@ function fill(input: Input, answer?: string | string[]): { state: object; empty:
     const fits = !value || (value.length >= min_length && value.length <= max_length);
     const error = fits ? undefined : `Enter ${min_length} to ${max_length} characters.`;
     return { state: { value: value || null }, empty: !value, error };
+  }
+  if (element.type === 'users_select') {
+    const user = given ? given[0] : element.initial_user;
+    if (user && user !== APP.user && !findPerson(user)) throw new HttpError(400, `There is no person "${user}".`);
+    return { state: { selected_user: user ?? null }, empty: !user };
   }
   const picked = given?.map((one) => pick(input, element.options, one));
   if (element.type === 'checkboxes') {
