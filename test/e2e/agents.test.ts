@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { runningOn } from '../../services/cli/src/home/run-record.js';
 import { startInstance } from '../support/instance.js';
 import { branchOn, exportOf, FOOTER_REQUEST, ThreadView } from '../support/job.js';
 import { playScript, startModel } from '../support/model.js';
@@ -81,10 +82,19 @@ describe('a conversation', () => {
     expect((await thread.replies()).map(({ text }) => text)).toEqual(['Here it is.']);
   });
 
-  test.each(['nats', 'postgres'])('a message is answered after kill -9 of %s', async (name) => {
+  test('a message is answered after kill -9 of NATS', async () => {
     model.script = () => ({ text: 'Still here.' });
-    await instance.killAndAwaitRestart(name);
+    await instance.killAndAwaitRestart('nats');
     await (await ThreadView.start(instance, 'Are you there?')).waitForText('Still here.');
+  });
+
+  test('a tool call made while PostgreSQL restarts waits for it', async () => {
+    const killThenCall = () => (
+      process.kill(instance.pidOf('postgres'), 'SIGKILL'),
+      { tool: 'list_projects', input: {} }
+    );
+    const [projects] = await asBot([killThenCall]);
+    expect(projects).toContain('acme/shop');
   });
 
   test('a model error is told, and the next message works', async () => {
@@ -132,10 +142,7 @@ describe('a conversation', () => {
 describe('a computer', () => {
   test("cannot read the host's data folder, reach NATS or PostgreSQL, or find the model's key", async () => {
     writeFileSync(join(instance.home, 'canary'), 'tweet');
-    const record = readFileSync(join(instance.home, 'supervisor.json'), 'utf8');
-    const ports = [...record.matchAll(/(?:nats|postgres(?:ql)?):\/\/[^"]*@127\.0\.0\.1:(\d+)/g)].map(
-      (match) => match[1],
-    );
+    const ports = Object.values(runningOn(instance.home)!.servers!).map((url) => new URL(url).port);
     expect(ports).toHaveLength(2);
     const connect = (port) =>
       `node -e "require('net').connect(${port}, '127.0.0.1').on('connect', () => { console.log('REACHED'); process.exit() }).on('error', (e) => console.log(e.code))"`;

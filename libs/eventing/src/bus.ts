@@ -7,6 +7,7 @@ import { Cause, causedBy, currentCause } from './cause.js';
 import { Connection, encode, Unavailable } from './connection.js';
 import { commandIdOf } from './event-store.js';
 import { nobodyListens } from './live.js';
+import { isOutage } from './outage.js';
 import { onAbort, pause, sharedController, within } from './signals.js';
 
 const log = logger('bus');
@@ -24,6 +25,8 @@ const Answer = z.object({
   result: z.unknown().optional(),
   refusal: z.object({ code: z.string(), message: z.string() }).optional(),
   failure: z.string().optional(),
+  /** Every handler is safe to repeat, so the caller asks again. */
+  outage: z.string().optional(),
 });
 type Answer = z.infer<typeof Answer>;
 
@@ -36,19 +39,20 @@ export class Bus {
 
   constructor(private readonly connection: Connection) {}
 
-  /** Waits for an owner that is starting or restarting. A rule's no arrives as a `Refusal`. */
+  /** Waits for an owner, or its database, that is starting or restarting. A rule's no arrives as a `Refusal`. */
   readonly send = async <R>(message: Message<R>): Promise<R> => {
     const target = isStreamCommand(message) ? { streamId: message.streamId, id: commandIdOf(message) } : {};
     const call = encode({ ...target, data: message.data, cause: currentCause() });
     const deadline = Date.now() + DEADLINE_MS;
+    let answer: Answer | undefined;
     do {
-      const answer = await this.attempt(message.type, call, deadline);
+      answer = await this.attempt(message.type, call, deadline);
       if (answer?.refusal) throw new Refusal(answer.refusal.code, answer.refusal.message);
       if (answer?.failure !== undefined) throw new Error(`${message.type} failed: ${answer.failure}`);
-      if (answer) return message.result.parse(answer.result);
+      if (answer && answer.outage === undefined) return message.result.parse(answer.result);
       await pause(RETRY_MS, this.closing.signal);
     } while (Date.now() < deadline && !this.closing.signal.aborted);
-    throw new Unavailable(`No service answered ${message.type}`);
+    throw new Unavailable(`No service answered ${message.type}${answer?.outage ? `: ${answer.outage}` : ''}`);
   };
 
   serve(type: MessageClass, execute: (message: Message) => Promise<unknown>): void {
@@ -103,6 +107,7 @@ async function answer(
     return { result: await (cause ? causedBy(cause, run) : run()) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: { code: error.code, message: error.message } };
+    if (isOutage(error)) return { outage: messageOf(error) };
     log.warn({ type: type.type, err: error }, 'A request failed');
     return { failure: messageOf(error) };
   }
