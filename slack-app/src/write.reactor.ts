@@ -14,6 +14,8 @@ export const writeToSlack = reactor('write-to-slack', {
   ...onEvery(TaskEvent, ({ streamId }, { get }: Context) => get(TaskCards).update(streamId)),
   'task.status-changed': ({ id, streamId, data }, { get }) => get(TaskCards).announce(streamId, data.status, id),
 
+  'payer.chosen': ({ data: { job } }, { get }) => job && get(TaskCards).update(job.taskId),
+
   'approval.requested': updateApproval,
   'approval.answered': updateApproval,
   'approval.expired': updateApproval,

@@ -31,7 +31,7 @@ export async function startDoor(services = {}, environment = {}) {
   class Endings {}
 
   const needed = { identity: IdentityModule, agents: AgentsModule, ledger: LedgerModule, endings: Endings };
-  const others = await runServices(servers, { ...needed, ...services }, environment);
+  const others = await runServices(servers, { ...needed, ...services }, { ...model.env, ...environment });
   const { send, get } = others;
   const run = (env = {}) => runServices(servers, { gateway: GatewayModule }, { ...model.env, ...environment, ...env });
   let gateway = await run();

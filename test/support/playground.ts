@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Script } from '../../services/playground/src/copilot/index.js';
 import { playgroundEnvironment, startPlayground } from '../../services/playground/src/index.js';
 import { buttonsOf } from '../../services/playground/src/slack/block-kit/buttons.js';
 import type { Overview } from '../../services/playground/src/slack/control/chat.js';
@@ -151,9 +152,9 @@ export class PlaygroundClient {
 }
 
 /** A playground in this process, on a free port, with a home that `close` removes. */
-export async function startTestPlayground({ webhookUrl }: { webhookUrl?: string } = {}) {
+export async function startTestPlayground(options: { webhookUrl?: string; script?: Script } = {}) {
   const home = await mkdtemp(join(tmpdir(), 'adjutant-playground-'));
-  const playground = await startPlayground({ home, port: 0, webhookUrl });
+  const playground = await startPlayground({ home, port: 0, ...options });
   return {
     home,
     url: playground.url,

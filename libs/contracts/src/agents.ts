@@ -32,4 +32,5 @@ export class DeliverMessage extends action(
   Nothing,
 ) {}
 
+export const chiefOfStaffId = (owner: string): string => `chief-${owner}`;
 export const coordinatorComputer = (projectId: string): string => `project-${projectId}`;

@@ -21,7 +21,9 @@ export const AUTO = 'auto';
 
 export function payerName(payer: Payer): string {
   if (payer.kind === 'provider') return "the operator's provider";
-  return payer.kind === 'seat' ? `${payer.login}'s Copilot seat` : `${payer.repo.split('/')[0]}'s Copilot (organisation)`;
+  return payer.kind === 'seat'
+    ? `${payer.login}'s Copilot seat`
+    : `${payer.repo.split('/')[0]}'s Copilot (organisation)`;
 }
 
 export const modelName = (model: string): string => (model === AUTO ? 'Auto' : model);

@@ -2,10 +2,16 @@ import { z } from 'zod';
 import { Brief } from './brief.js';
 
 /** Computers outlive an upgrade of the services. Raise this with any change that an older worker would misread. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** What the gateway serves on its socket. The first takes the computer's credential, the others a turn's key. */
-export const ROUTES = { worker: '/worker', tools: '/tools', model: '/model', git: '/git/' } as const;
+export const ROUTES = {
+  worker: '/worker',
+  tools: '/tools',
+  model: '/model',
+  copilotUser: '/copilot_internal/user',
+  git: '/git/',
+} as const;
 
 export const MAX_TEXT = 32_000;
 export const MAX_REASON = 2000;
@@ -62,7 +68,12 @@ const Start = z.object({
   conversationId: Name,
   key: z.string(),
   brief: Brief,
-  model: z.string(),
+  /** `via` is Copilot as one of its two payers, or the format that a provider speaks. */
+  model: z.object({
+    via: z.enum(['seat', 'organisation', 'openai', 'anthropic']),
+    name: z.string(),
+    effort: z.string().optional(),
+  }),
   stallSeconds: z.number(),
 });
 export type Start = z.infer<typeof Start>;

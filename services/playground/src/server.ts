@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import express from 'express';
 import { messageOf, OperatorError } from '#platform';
 import { ChangeFeed } from './change-feed.js';
+import type { Script } from './copilot/index.js';
 import { LOOPBACK, originOf, placeOf, type Address } from './environment.js';
 import { createGitHub } from './github/index.js';
 import { refuseForeign, requireJsonPosts, whyForeign } from './guard.js';
@@ -17,11 +18,13 @@ export interface Playground {
   close(): Promise<void>;
 }
 
-export async function startPlayground(options: Address & { webhookUrl?: string }): Promise<Playground> {
+export async function startPlayground(
+  options: Address & { webhookUrl?: string; script?: Script },
+): Promise<Playground> {
   // The parts need the port, which is known only after listening. A request that comes early waits for them.
   const server = createServer();
   const port = await listen(server, options.port);
-  const mounting = mountParts({ home: options.home, port }, options.webhookUrl);
+  const mounting = mountParts({ home: options.home, port }, options.webhookUrl, options.script);
   server.on('request', (request, response) => {
     mounting.then(({ app }) => void app(request, response)).catch(() => response.destroy());
   });
@@ -48,12 +51,13 @@ interface Parts {
   github: Awaited<ReturnType<typeof createGitHub>>;
 }
 
-async function mountParts(address: Address, webhookUrl?: string): Promise<Parts> {
+async function mountParts(address: Address, webhookUrl?: string, script?: Script): Promise<Parts> {
   const changes = new ChangeFeed();
   const slack = createSlack({ ...placeOf('slack', address), onChange: () => changes.announce('slack') });
   const github = await createGitHub({
     ...placeOf('github', address),
     webhookUrl,
+    script,
     onChange: () => changes.announce('github'),
   });
   const app = express().disable('x-powered-by');

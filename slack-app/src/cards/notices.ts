@@ -1,5 +1,5 @@
 import type { TurnOutcome } from '#contracts';
-import { plainSections, type Card, type Text } from './blocks.js';
+import { context, plainSections, section, type Card, type Text } from './blocks.js';
 import { LIMITS } from './limits.js';
 import { escaped, mention } from './text.js';
 
@@ -7,11 +7,19 @@ const TRY_AGAIN = 'Your next message will work as usual.';
 
 export const notice = (words: string): Text => ({ text: escaped(words, LIMITS.text) });
 
-/** `markdown` has had its mentions escaped. */
-export function replyCard(markdown: string): Card {
+/** `markdown` has had its mentions escaped. `footer` is a quiet line under it. */
+export function replyCard(markdown: string, footer?: string): Card {
   const words = markdown.replaceAll('&lt;', '<');
-  return [{ markdown_text: markdown }, { ...notice(words), blocks: plainSections(words) }];
+  const plain = { ...notice(words), blocks: [...plainSections(words), ...(footer ? [context(footer)] : [])] };
+  if (!footer) return [{ markdown_text: markdown }, plain];
+  const blocks = [{ type: 'markdown', text: markdown } as const, context(footer)];
+  // An edit takes less text than a post, and then the blocks alone hold all of it.
+  const shortened = markdown.length > LIMITS.text ? [{ ...notice(words), blocks }] : [];
+  return [{ text: markdown, blocks }, ...shortened, plain];
 }
+
+export const withFooter = (ending: Text, footer?: string): Card<Text> =>
+  footer ? [{ ...ending, blocks: [section(ending.text), context(footer)] }, ending] : [ending];
 
 /** What to add to a turn's reply, if anything. `unanswered` says that a person wrote and the agent said nothing. */
 export function endingOf({ status, reason }: TurnOutcome, { unanswered }: { unanswered: boolean }): Text | undefined {
@@ -26,6 +34,7 @@ export function endingOf({ status, reason }: TurnOutcome, { unanswered }: { unan
     case 'finished':
       return unanswered ? { text: 'I have finished, and have nothing to add.' } : undefined;
     case 'parked':
+    case 'paused':
       return undefined;
   }
 }

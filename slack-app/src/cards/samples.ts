@@ -4,6 +4,7 @@ import type { Card } from './blocks.js';
 import { homeBlocks } from './home.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
+import { MODEL_SAMPLES } from './sample-models.js';
 import { sampleApproval, sampleDraft, samplePullRequest, samplePush, sampleTask } from './sample-work.js';
 import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
 import { taskCard } from './task.js';
@@ -44,6 +45,7 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task with a question', taskCard(askingTask, where)),
   ...formsOf('task that is done', taskCard(doneTask, where)),
   ...WORKSPACE_SAMPLES,
+  ...MODEL_SAMPLES,
   ...formsOf('reply', replyCard('The footer is **done**.')),
   { name: 'repo writing, on', surface: 'home', blocks: writingBlocks(undefined) },
   {

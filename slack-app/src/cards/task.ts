@@ -1,7 +1,16 @@
 import type { KnownBlock } from '@slack/types';
-import { isClosed, STAGE_LABELS, type Job, type TaskStage, type TaskView, type Verdict } from '#contracts';
+import {
+  isClosed,
+  STAGE_LABELS,
+  type Job,
+  type JobTerms,
+  type TaskStage,
+  type TaskView,
+  type Verdict,
+} from '#contracts';
 import { clip } from '#platform';
 import { context, richText, section, span, type Card, type Text } from './blocks.js';
+import { jobTermsLines } from './terms.js';
 import { escaped, link, mention, oneLine, shortSha } from './text.js';
 
 const STAGE_ICONS: Record<TaskStage, string> = {
@@ -53,7 +62,7 @@ function verdictBlocks({ verdict, verdictIsStale }: TaskView): KnownBlock[] {
 }
 
 /** `mention` is the app's user id, when an answer in the card's thread has to mention it. */
-export function taskCard(task: TaskView, where: { project: string; mention?: string }): Card<Text> {
+export function taskCard(task: TaskView, where: { project: string; mention?: string; jobs?: JobTerms }): Card<Text> {
   const { number, stage, acceptance } = task;
   const name = `${escaped(where.project, 150)} #${number}`;
   const title = oneLine(task.title);
@@ -67,6 +76,7 @@ export function taskCard(task: TaskView, where: { project: string; mention?: str
     section([[stageLine(stage), pullRequest].filter(Boolean).join('  ·  '), activity].filter(Boolean).join('\n')),
     ...(question ? [richText({ quote: question }), context(howToAnswer)] : []),
     ...verdictBlocks(task),
+    ...jobTermsLines(where.jobs ?? {}).map(context),
     context(`${name}  ·  ${task.repo}`),
   ];
   const text = `${name} ${escaped(title, 400)}: ${STAGE_LABELS[stage]}`;

@@ -1,5 +1,6 @@
 import type { KnownBlock } from '@slack/types';
 import type { Context } from '#eventing';
+import { modelsSection } from '../models/models-section.js';
 import { workspacesSection } from '../workspaces/workspaces-section.js';
 import { writingSection } from '../writing/writing-section.js';
 import { workSection } from './work-section.js';
@@ -7,4 +8,4 @@ import { workSection } from './work-section.js';
 type Section = (user: string, context: Context) => Promise<KnownBlock[]>;
 
 /** App Home, top to bottom. Each section keeps to its share of Slack's hundred blocks. */
-export const SECTIONS: Section[] = [writingSection, workSection, workspacesSection];
+export const SECTIONS: Section[] = [writingSection, workSection, workspacesSection, modelsSection];

@@ -1,11 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { FindRunningTurn, idFrom, isJob, laneOf, REPLY_DELTAS, ReplyDelta, replyIn } from '#contracts';
+import { FindRunningTurn, FindTerms, idFrom, isJob, laneOf, REPLY_DELTAS, ReplyDelta, replyIn } from '#contracts';
 import type { Destination, Turn, TurnOutcome } from '#contracts';
 import { Context, Live, Transcripts } from '#eventing';
 import { KeyedQueue, logger, messageOf } from '#platform';
-import { endingOf } from '../cards/notices.js';
+import { endingOf, withFooter } from '../cards/notices.js';
+import { noteOf, termsLine } from '../cards/terms.js';
 import { Outbox } from '../outbox/outbox.js';
 import { TaskCards } from '../tasks/task-cards.js';
 import { withDelta } from './draft.js';
@@ -62,14 +63,28 @@ export class Replies implements OnModuleDestroy {
     if (isJob(turn.agent)) return;
     await this.turns.run(turn.id, async () => {
       const parts = partsOf(replyIn(await this.transcripts.read(turn)));
-      const to = await this.destinationOf(turn);
+      const [to, terms] = await Promise.all([
+        this.destinationOf(turn),
+        this.context.send(new FindTerms({ turnId: turn.id })),
+      ]);
+      const footer = terms && termsLine(terms);
       for (const [index, part] of parts.entries()) {
-        await this.streams.write(partId(turn, index), to, part, { complete: true });
+        const stage = { complete: true, footer: index === parts.length - 1 ? footer : undefined };
+        await this.streams.write(partId(turn, index), to, part, stage);
       }
       // The preview may have run to more messages than the reply has.
       for (let index = parts.length; await this.outbox.remove(partId(turn, index));) index++;
       const ending = endingOf(outcome, { unanswered: !parts.length && turn.messageTs !== undefined });
-      if (ending) await this.outbox.postOnce(idFrom('ending', turn.id), to, [ending]);
+      if (ending) {
+        await this.outbox.postOnce(
+          idFrom('ending', turn.id),
+          to,
+          withFooter(ending, parts.length ? undefined : footer),
+        );
+      } else if (!parts.length && terms?.note && !terms.repeated) {
+        // Later turns will not say it.
+        await this.outbox.postOnce(idFrom('ending', turn.id), to, [{ text: noteOf(terms) }]);
+      }
     });
   }
 

@@ -3,6 +3,7 @@ import { WebAPIRateLimitedError } from '@slack/web-api';
 import { LRUCache } from 'lru-cache';
 import type { Destination } from '#contracts';
 import { logger } from '#platform';
+import { context } from '../cards/blocks.js';
 import { LIMITS } from '../cards/limits.js';
 import { replyCard } from '../cards/notices.js';
 import { markerOf } from '../outbox/marker.js';
@@ -21,6 +22,12 @@ interface Stream {
   openedAt: number;
 }
 
+interface Stage {
+  complete: boolean;
+  /** A quiet line under a complete message. */
+  footer?: string;
+}
+
 /** Makes one message of a reply show a text: by streaming while that works, and by posting and editing after. */
 @Injectable()
 export class Streams {
@@ -32,14 +39,14 @@ export class Streams {
     private readonly outbox: Outbox,
   ) {}
 
-  async write(id: string, to: Destination, text: string, { complete }: { complete: boolean }): Promise<void> {
+  async write(id: string, to: Destination, text: string, stage: Stage): Promise<void> {
     const stream = this.open.get(id);
     // After a failure nobody knows what the stream holds, so it is put back only after a success.
     this.open.delete(id);
     const streamed = stream
-      ? await this.extend(id, stream, text, complete)
-      : !complete && (await this.start(id, to, text));
-    if (!streamed) await this.outbox.show(id, to, replyCard(text));
+      ? await this.extend(id, stream, text, stage)
+      : !stage.complete && (await this.start(id, to, text));
+    if (!streamed) await this.outbox.show(id, to, replyCard(text, stage.footer));
   }
 
   private async start(id: string, to: Destination, text: string): Promise<boolean> {
@@ -63,14 +70,14 @@ export class Streams {
     }
   }
 
-  private async extend(id: string, stream: Stream, text: string, complete: boolean): Promise<boolean> {
+  private async extend(id: string, stream: Stream, text: string, { complete, footer }: Stage): Promise<boolean> {
     if (!text.startsWith(stream.text) || Date.now() - stream.openedAt > LIMITS.streamMs) return false;
     const added = text.slice(stream.text.length);
     const request = { channel: stream.channel, ts: stream.ts, markdown_text: added || undefined };
     if (complete) {
-      if (!(await this.slack.ifAllowed(({ chat }) => chat.stopStream({ ...request, metadata: markerOf(id) }))))
-        return false;
-      this.outbox.noteShown(id, replyCard(text));
+      const last = { ...request, metadata: markerOf(id), blocks: footer ? [context(footer)] : undefined };
+      if (!(await this.slack.ifAllowed(({ chat }) => chat.stopStream(last)))) return false;
+      this.outbox.noteShown(id, replyCard(text, footer));
     } else {
       if (added && !(await this.slack.ifAllowed(({ chat }) => chat.appendStream(request)))) return false;
       this.open.set(id, { ...stream, text });

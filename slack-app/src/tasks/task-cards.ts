@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { FindConversation, FindProject, FindTask, idFrom } from '#contracts';
+import { FindConversation, FindJobTerms, FindProject, FindTask, idFrom } from '#contracts';
 import type { Destination, TaskStatus, TaskView, Turn } from '#contracts';
 import { Context } from '#eventing';
 import { KeyedQueue } from '#platform';
@@ -52,7 +52,12 @@ export class TaskCards {
       const project = await this.context.send(new FindProject({ id: task.projectId }));
       const id = taskCardId(task);
       const to = (await this.outbox.find(id))?.to ?? (await this.destinationOf(task, project?.channel));
-      const content = taskCard(task, { project: project?.name ?? task.repo, mention: await this.mentionNeeded(task) });
+      const jobs = await this.context.send(new FindJobTerms({ taskId }));
+      const content = taskCard(task, {
+        jobs,
+        project: project?.name ?? task.repo,
+        mention: await this.mentionNeeded(task),
+      });
       return { task, card: await this.outbox.show(id, to, content) };
     });
   }

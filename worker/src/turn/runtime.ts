@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CopilotClient, type CopilotSession, type SessionConfigBase, type Tool } from '@github/copilot-sdk';
-import { ROUTES, type Start, type ToolCall, type ToolResult } from '#worker-protocol';
+import type { Start, ToolCall, ToolResult } from '#worker-protocol';
 import { reasonOf, warn } from '../text.js';
 import type { Computer } from './computer.js';
+import { keepSubAgentsOnModel, modelConfig, modelVariables } from './model-access.js';
 
 const PROCESSES_END =
   'Start servers with mode "async". They, and every other process you start, are stopped when you end your turn. ' +
@@ -36,7 +37,7 @@ export class Runtime {
       baseDirectory: this.folder,
       workingDirectory: parts.cwd,
       useLoggedInUser: false,
-      env: { ...parts.env, COPILOT_OFFLINE: 'true' },
+      env: { ...parts.env, ...modelVariables(computer) },
     });
   }
 
@@ -49,6 +50,7 @@ export class Runtime {
     const session = resumed ?? (await this.create());
     // This is not a session option, and a resume forgets it.
     if (this.start.brief.mode === 'empty') await session.rpc.options.update({ includedBuiltinAgents: [] });
+    await keepSubAgentsOnModel(session, this.start);
     return { session, forgot: hasHistory && !resumed };
   }
 
@@ -83,7 +85,8 @@ export class Runtime {
   }
 }
 
-function configOf({ brief, key, model }: Start, { port }: Computer, parts: SessionParts): SessionConfigBase {
+function configOf(start: Start, computer: Computer, parts: SessionParts): SessionConfigBase {
+  const { brief } = start;
   const tools = brief.tools.map((definition): Tool => ({
     ...definition,
     // The runtime has a hidden create_pull_request of its own, which would take the call.
@@ -99,9 +102,8 @@ function configOf({ brief, key, model }: Start, { port }: Computer, parts: Sessi
     },
   }));
   const shared: SessionConfigBase = {
-    model,
+    ...modelConfig(start, computer),
     tools,
-    provider: { type: 'openai', baseUrl: `http://127.0.0.1:${port}${ROUTES.model}`, apiKey: key },
     streaming: true,
     workingDirectory: parts.cwd,
     onEvent: parts.onEvent,

@@ -1,8 +1,8 @@
-import { CreateBot } from '#contracts';
+import { chiefOfStaffId, CreateBot } from '#contracts';
 import { reactor } from '#eventing';
 
 export const createChiefOfStaff = (owner: string): CreateBot =>
-  new CreateBot(`chief-${owner}`, { owner, name: 'Chief of Staff' });
+  new CreateBot(chiefOfStaffId(owner), { owner, name: 'Chief of Staff' });
 
 export const giveChiefOfStaffAtSignIn = reactor('give-chief-of-staff-at-sign-in', {
   'person.signed-in': ({ streamId }) => [createChiefOfStaff(streamId)],

@@ -153,12 +153,10 @@ describe('the model proxy', () => {
     await door.model.requests.at(-1).closed;
   });
 
-  test('says when there is no model', async () => {
-    const { key, turn } = await running();
+  test("says when a turn's provider is no longer configured", async () => {
+    const { key } = await running();
     await door.restart({ ADJUTANT_MODEL_URL: '', ADJUTANT_MODEL_KEY: '' });
-    expect((await ask(COMPLETIONS, { key, body: question })).text).toContain('No model is configured');
-    await worker({ computerId: turn.computerId });
-    expect((await door.resultOf(turn)).reason).toContain('No model is configured');
+    expect((await ask(COMPLETIONS, { key, body: question })).text).toContain('ADJUTANT_MODEL_URL is not set');
     await door.restart();
   });
 });

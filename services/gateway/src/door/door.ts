@@ -10,7 +10,7 @@ import { ROUTES, ToolCall } from '#worker-protocol';
 import { GitProxy } from '../git/index.js';
 import { callTool } from '../tools/index.js';
 import { Denial, deny, denyOnSocket, readJson, secretIn } from './http.js';
-import { ModelProxy } from './model-proxy.js';
+import { isModelRoute, ModelProxy } from './model/model-proxy.js';
 import { OutboundProxy } from './outbound/outbound-proxy.js';
 import { listenIn } from './socket-file.js';
 import { TurnKeys } from './turn-keys.js';
@@ -88,9 +88,9 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     // A push or a tool call may itself end the turn, and must still be answered.
     if (url.startsWith(ROUTES.git)) return this.git.handle(request, response, turn);
     if (method === 'POST' && url === ROUTES.tools) return this.answerCall(request, response, turn);
-    if (method === 'POST' && url === `${ROUTES.model}/chat/completions`) {
+    if (isModelRoute(url)) {
       this.keys.closeAtEnd(turn, response);
-      return this.model.complete(request, response);
+      return this.model.handle(request, response, turn);
     }
     throw new Denial(404, 'The gateway has no such route.');
   }

@@ -1,6 +1,6 @@
 import type { Provider } from '@nestjs/common';
 import { Door } from './door.js';
-import { ModelProxy } from './model-proxy.js';
+import { ModelProxy } from './model/model-proxy.js';
 import { OutboundProxy, Resolver } from './outbound/outbound-proxy.js';
 import { TurnKeys } from './turn-keys.js';
 import { Reports } from './workers/reports.js';

@@ -29,6 +29,7 @@ export function githubEnvironment({ dir, origin }: { dir: string; origin: string
     ADJUTANT_GITHUB_SIGN_IN_CLIENT_ID: SIGN_IN_CLIENTS['github-app'],
     ADJUTANT_GITHUB_URL: `${origin}/github`,
     ADJUTANT_GITHUB_API_URL: `${origin}/github/api/v3`,
+    ADJUTANT_COPILOT_API_URL: `${origin}/copilot`,
   };
 }
 

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { Router } from 'express';
+import { copilotRouter, type Script } from '../copilot/index.js';
 import { controlRoutes } from './control/index.js';
 import { credentialsIn } from './credentials.js';
 import { injectFaults, type Fault } from './faults.js';
@@ -20,6 +21,8 @@ export interface GitHubOptions {
   origin: string;
   webhookUrl?: string;
   onChange?: () => void;
+  /** What its Copilot answers, in place of the scripted model. */
+  script?: Script;
 }
 
 export interface LocalGitHub {
@@ -39,6 +42,7 @@ export async function createGitHub({ origin, webhookUrl, onChange, ...options }:
   const faults: Fault[] = [];
   const router = Router()
     .use('/control/github', controlRoutes(site, faults))
+    .use(copilotRouter(store, options.script))
     .use('/github', injectFaults(faults))
     .use('/github/login', oauthRoutes(site), devicePage(site))
     .use('/github/api/v3', restRoutes(site))

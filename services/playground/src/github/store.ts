@@ -109,6 +109,12 @@ export class Store {
 }
 
 function emptyState(): State {
-  const granted: Permissions = { contents: 'write', issues: 'write', pull_requests: 'write', metadata: 'read' };
+  const granted: Permissions = {
+    contents: 'write',
+    issues: 'write',
+    pull_requests: 'write',
+    copilot_requests: 'write',
+    metadata: 'read',
+  };
   return { lastId: 100_000, granted, repos: [], tokens: [], pushes: [], writes: [], deliveries: [] };
 }

@@ -1,9 +1,17 @@
-import { ClaimTurn, endTurn, laneOf, ListRunningTurns, Refusal, type RunningTurn, type Turn } from '#contracts';
+import {
+  ClaimTurn,
+  endTurn,
+  laneOf,
+  ListRunningTurns,
+  Refusal,
+  SettleTerms,
+  type RunningTurn,
+  type Turn,
+} from '#contracts';
 import type { Context } from '#eventing';
 import { clip, KeyedQueue, logger, messageOf, Settings } from '#platform';
 import { MAX_REASON, type Hello, type Start, type ToWorker } from '#worker-protocol';
 import { briefFor } from '../../tools/index.js';
-import { NO_MODEL } from '../model-proxy.js';
 import { TurnKeys } from '../turn-keys.js';
 import { Reports } from './reports.js';
 
@@ -79,14 +87,16 @@ export class Delivery {
   private async startOf(turn: Turn): Promise<Start> {
     const { get } = this.context;
     const { model, stallSeconds } = get(Settings);
-    if (!model) throw new Refusal('no-model', NO_MODEL);
-    const [brief, key] = await Promise.all([
+    const [{ payer, model: name, effort }, brief, key] = await Promise.all([
+      this.context.send(new SettleTerms({ turn })),
       briefFor(turn, this.context),
       get(TurnKeys).issue(turn),
       get(Reports).expect(turn),
     ]);
     const { id: turnId, conversationId } = turn;
-    return { type: 'start', turnId, conversationId, key, brief, model: model.name, stallSeconds };
+    const format = model?.kind === 'anthropic' ? 'anthropic' : 'openai';
+    const via = payer.kind === 'provider' ? format : payer.kind;
+    return { type: 'start', turnId, conversationId, key, brief, model: { via, name, effort }, stallSeconds };
   }
 
   /** Throws the error on when another attempt may do better. */
