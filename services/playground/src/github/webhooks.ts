@@ -1,4 +1,5 @@
 import { createHmac, randomUUID } from 'node:crypto';
+import { nodeId } from './rest/links.js';
 import { Shapes } from './rest/shapes.js';
 import type { Comment, Delivery, Issue, Repo, Store } from './store.js';
 
@@ -25,7 +26,7 @@ export class Webhooks {
       comment: shapes.comment(repo, issue, comment),
       repository: shapes.repo(repo),
       sender: shapes.user(comment.user),
-      installation: { id: repo.installationId },
+      installation: { id: repo.installationId, node_id: nodeId('IntegrationInstallation', repo.installationId) },
     });
     const delivery: Delivery = { id: randomUUID(), comment: comment.id, action, payload, attempts: [] };
     this.store.state.deliveries.push(delivery);

@@ -10,6 +10,21 @@ export interface Commit {
   author: string;
 }
 
+interface Signature {
+  name?: string;
+  email?: string;
+  date?: string;
+}
+
+export interface CommitDetails {
+  sha: string;
+  tree?: string;
+  parents: string[];
+  message?: string;
+  author: Signature;
+  committer: Signature;
+}
+
 export interface TreeEntry {
   type: string;
   sha: string;
@@ -67,6 +82,22 @@ export class BareRepository {
     return lines
       .map((line) => line.split('\0'))
       .map(([sha = '', author = '', subject = '']) => ({ sha, subject, author }));
+  }
+
+  async details(sha: string): Promise<CommitDetails> {
+    const format = ['%T', '%P', '%B', '%an', '%ae', '%aI', '%cn', '%ce', '%cI'].join('%x00');
+    const [tree, parents, message, ...people] = (await this.text(['log', '-1', `--format=${format}`, sha])).split('\0');
+    const signature = ([name, email, date]: string[]): Signature => ({ name, email, date });
+    const [author, committer] = [signature(people), signature(people.slice(3))];
+    return { sha, tree, parents: parents ? parents.split(' ') : [], message: message?.trim(), author, committer };
+  }
+
+  /** Lines added and removed in each file that `head` changes. A binary file has none. */
+  async changes(base: string, head: string): Promise<{ added: number; removed: number }[]> {
+    const lines = await this.lines(['diff', '--numstat', (await this.mergeBase(base, head)) ?? base, head]);
+    return lines
+      .map((line) => line.split('\t'))
+      .map(([added, removed]) => ({ added: Number(added) || 0, removed: Number(removed) || 0 }));
   }
 
   async diff(base: string, head: string): Promise<string> {

@@ -17,8 +17,7 @@ export function userRoutes({ store, origin }: Site): Router {
 
   return Router()
     .get('/user', (request, response) => {
-      const { login, name } = requireHolder(request);
-      response.json({ ...new Shapes(origin).user(login), name });
+      response.json(new Shapes(origin).profile(requireHolder(request).login));
     })
     .get('/copilot_internal/user', (request, response) => {
       const { login } = requireHolder(request);

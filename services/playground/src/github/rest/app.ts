@@ -27,21 +27,13 @@ export function appRoutes({ store, origin, credentials }: Site): Router {
 
   router.get('/app', (request, response) => {
     requireAppJwt(credentials.privateKey, request);
-    response.json({ ...APP, permissions: state.granted, events: ['issue_comment'] });
+    response.json(shapes.app(APP, state.granted));
   });
 
   router.get('/repos/:owner/:repo/installation', (request, response) => {
     requireAppJwt(credentials.privateKey, request);
     const repo = found(store.repo(`${request.params.owner}/${request.params.repo}`));
-    response.json({
-      id: repo.installationId,
-      app_id: APP.id,
-      app_slug: APP.slug,
-      account: shapes.owner(repo),
-      repository_selection: 'all',
-      permissions: state.granted,
-      suspended_at: null,
-    });
+    response.json(shapes.installation(repo, state.granted));
   });
 
   router.post('/app/installations/:id/access_tokens', (request, response) => {
@@ -74,8 +66,7 @@ export function appRoutes({ store, origin, credentials }: Site): Router {
 
   router.get('/users/:login', (request, response) => {
     if (request.get('authorization')) requireToken(store, request);
-    const { login, name } = found(accountNamed(request.params.login));
-    response.json({ ...shapes.user(login), name });
+    response.json(shapes.profile(found(accountNamed(request.params.login)).login));
   });
 
   return router;

@@ -36,5 +36,7 @@ function logWrites(store: Store): RequestHandler {
 
 const answerLikeGitHub: ErrorRequestHandler = (error, _request, response, _next) => {
   const { status, message, errors } = asApiError(error);
-  response.status(status).json({ message, errors, status: String(status) });
+  response
+    .status(status)
+    .json({ message, errors, documentation_url: 'https://docs.github.com/rest', status: String(status) });
 };

@@ -6,14 +6,14 @@ import { found } from '../errors.js';
 import type { Site } from '../site.js';
 import { timestamp, type Comment, type Issue, type Repo } from '../store.js';
 import { bodyText, commentText, sendPage, stateFilter, titleText, validated } from './input.js';
-import { Shapes } from './shapes.js';
+import { REACTIONS, Shapes } from './shapes.js';
 
 type Level = 'read' | 'write';
 
 const newIssue = z.object({ title: titleText, body: bodyText.default('') });
 const newComment = z.object({ body: commentText });
 const newReaction = z.object({
-  content: z.enum(['+1', '-1', 'laugh', 'confused', 'heart', 'hooray', 'rocket', 'eyes']),
+  content: z.enum(REACTIONS),
 });
 
 /** Issues, and the comments and reactions on them and on pull requests. */

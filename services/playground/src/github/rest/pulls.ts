@@ -22,12 +22,25 @@ export function pullRoutes(site: Site): Router {
   const shapes = new Shapes(origin);
   const router = Router();
 
+  /** One pull request alone also shows its size. */
+  async function inFull(repo: Repo, issue: Pull): Promise<object> {
+    const [git, { baseSha, sha }] = [site.git(repo), issue.pull];
+    const [commits, files] = await Promise.all([git.commitsBetween(baseSha, sha), git.changes(baseSha, sha)]);
+    return {
+      ...shapes.pull(repo, issue),
+      ...{ merged: false, merged_by: null, mergeable: null, mergeable_state: 'unknown', maintainer_can_modify: false },
+      ...{ comments: issue.comments.length, review_comments: 0, commits: commits.length, changed_files: files.length },
+      additions: files.reduce((sum, { added }) => sum + added, 0),
+      deletions: files.reduce((sum, { removed }) => sum + removed, 0),
+    };
+  }
+
   router.post('/repos/:owner/:repo/pulls', async (request, response) => {
     const repo = requireRepo(store, request, 'write', 'pull_requests');
     // Without sight of the branches, GitHub cannot open a pull request between them.
     requireRepo(store, request, 'read', 'contents');
     const pull = await openPull(site, repo, validated('PullRequest', newPull, request.body));
-    response.status(201).json(shapes.pull(repo, pull));
+    response.status(201).json(await inFull(repo, pull));
   });
 
   router.get('/repos/:owner/:repo/pulls', async (request, response) => {
@@ -47,7 +60,7 @@ export function pullRoutes(site: Site): Router {
     const repo = requireRepo(store, request, 'read', 'pull_requests', 'contents');
     await site.followBranches(repo);
     const pull = repo.issues.filter(isPull).find(({ number }) => String(number) === request.params.number);
-    response.json(shapes.pull(repo, found(pull)));
+    response.json(await inFull(repo, found(pull)));
   });
 
   return router;

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { Router } from 'express';
 import { z } from 'zod';
 import { accountNamed } from '../accounts.js';
@@ -6,6 +5,7 @@ import { requireRepo } from '../auth.js';
 import { found } from '../errors.js';
 import type { TreeEntry } from '../git/bare-repository.js';
 import type { Site } from '../site.js';
+import { GitShapes } from './git-shapes.js';
 import { sendPage, validated } from './input.js';
 import { Shapes } from './shapes.js';
 
@@ -25,30 +25,34 @@ export function repoRoutes(site: Site): Router {
   router.get('/repos/:owner/:repo/collaborators/:login/permission', (request, response) => {
     requireRepo(store, request, 'read', 'metadata');
     const { login, permission } = found(accountNamed(request.params.login), `${request.params.login} is not a user`);
-    response.json({ permission, role_name: permission, user: shapes.user(login) });
+    response.json({ permission, role_name: permission, user: { ...shapes.user(login), role_name: permission } });
   });
 
   router.get('/repos/:owner/:repo/branches', async (request, response) => {
-    const branches = await site.git(requireRepo(store, request, 'read', 'contents')).branches();
+    const repo = requireRepo(store, request, 'read', 'contents');
+    const branches = await site.git(repo).branches();
     sendPage(
       origin,
       request,
       response,
-      [...branches].map(([name, sha]) => branchShape(name, sha)),
+      [...branches].map(([name, sha]) => new GitShapes(shapes, repo).listedBranch(name, sha)),
     );
   });
 
   router.get('/repos/:owner/:repo/branches/*name', async (request, response) => {
-    const branches = await site.git(requireRepo(store, request, 'read', 'contents')).branches();
+    const repo = requireRepo(store, request, 'read', 'contents');
+    const git = site.git(repo);
     const name = request.params.name.join('/');
-    response.json(branchShape(name, found(branches.get(name), 'Branch not found')));
+    const sha = found((await git.branches()).get(name), 'Branch not found');
+    response.json(new GitShapes(shapes, repo).branch(name, await git.details(sha)));
   });
 
   router.get('/repos/:owner/:repo/git/ref/*name', async (request, response) => {
-    const git = site.git(requireRepo(store, request, 'read', 'contents'));
+    const repo = requireRepo(store, request, 'read', 'contents');
+    const git = site.git(repo);
     const name = request.params.name.join('/');
     const sha = found((await git.refs('refs/')).get(name));
-    response.json({ ref: `refs/${name}`, object: { sha, type: (await git.commitAt(sha)) === sha ? 'commit' : 'tag' } });
+    response.json(new GitShapes(shapes, repo).ref(name, sha, (await git.commitAt(sha)) === sha ? 'commit' : 'tag'));
   });
 
   router.get('/repos/:owner/:repo/contents{/*path}', async (request, response) => {
@@ -57,6 +61,7 @@ export function repoRoutes(site: Site): Router {
     const ref = validated('Content', contentsQuery, request.query).ref || repo.defaultBranch;
     const commit = found(await git.commitAt(ref), `No commit found for the ref ${ref}`);
     const path = (request.params.path ?? []).join('/').replace(/^\/+|\/+$/g, '');
+    const entryShape = (entry: TreeEntry): object => new GitShapes(shapes, repo).entry(entry, commit);
     if (!path) return void response.json((await git.entries(commit, '')).map(entryShape));
 
     // Git fails on a path that leaves the repository.
@@ -75,11 +80,3 @@ export function repoRoutes(site: Site): Router {
 
   return router;
 }
-
-const branchShape = (name: string, sha: string): object => ({ name, commit: { sha }, protected: false });
-
-const entryShape = (entry: TreeEntry): object => ({
-  ...entry,
-  name: basename(entry.path),
-  type: entry.type === 'blob' ? 'file' : 'dir',
-});

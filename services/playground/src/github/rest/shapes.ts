@@ -1,51 +1,107 @@
-import { accountNamed } from '../accounts.js';
+import { accountNamed, BOT } from '../accounts.js';
+import { APP } from '../credentials.js';
 import { found } from '../errors.js';
-import { fullName, type Comment, type Issue, type Pull, type Repo } from '../store.js';
+import { fullName, type Comment, type Issue, type Permissions, type Pull, type Repo } from '../store.js';
+import { issueLinks, nodeId, pullLinks, repoLinks, userLinks } from './links.js';
 
 type Json = Record<string, unknown>;
 
+/** For what the playground keeps no dates of. */
+const LONG_AGO = '2020-01-01T00:00:00Z';
+const UNDATED = { created_at: LONG_AGO, updated_at: LONG_AGO };
+const EVENTS = ['issue_comment'];
+
+export const REACTIONS = ['+1', '-1', 'laugh', 'confused', 'heart', 'hooray', 'rocket', 'eyes'] as const;
+
+const associationOf = (login: string): string => (login === BOT.login ? 'NONE' : 'COLLABORATOR');
+
+function reactionCounts(url: string, reactions: Comment['reactions']): Json {
+  const counts = REACTIONS.map((kind): [string, number] => [
+    kind,
+    reactions.filter(({ content }) => content === kind).length,
+  ]);
+  return { url: `${url}/reactions`, total_count: reactions.length, ...Object.fromEntries(counts) };
+}
+
 /** Stored things as GitHub's API shows them. Addresses are made here, so a change of port breaks none. */
 export class Shapes {
-  constructor(private readonly origin: string) {}
+  private readonly site: string;
+  private readonly api: string;
+
+  constructor(private readonly origin: string) {
+    this.site = `${origin}/github`;
+    this.api = `${origin}/github/api/v3`;
+  }
 
   user(login: string): Json {
     const { id, type } = found(accountNamed(login));
-    return { id, login, type, site_admin: false };
+    return this.account(id, login, type);
+  }
+
+  profile(login: string): Json {
+    return {
+      ...this.user(login),
+      ...UNDATED,
+      ...{ name: found(accountNamed(login)).name, bio: null, blog: '', company: null, email: null, location: null },
+      ...{ hireable: null, followers: 0, following: 0, public_gists: 0, public_repos: 0 },
+    };
   }
 
   owner(repo: Repo): Json {
-    return { id: repo.installationId, login: repo.owner, type: 'Organization' };
+    return this.account(repo.installationId, repo.owner, 'Organization');
+  }
+
+  app({ id, slug, name }: typeof APP, permissions: Permissions, events = EVENTS): Json {
+    const page = `${this.site}/apps/${slug}`;
+    return {
+      ...{ id, slug, name, permissions, events, ...UNDATED },
+      ...{ node_id: nodeId('Integration', id), description: null, external_url: page, html_url: page },
+      owner: this.user('ada'),
+    };
+  }
+
+  installation(repo: Repo, permissions: Permissions, app = APP): Json {
+    const id = repo.installationId;
+    return {
+      ...{ id, app_id: app.id, app_slug: app.slug, permissions, events: EVENTS, ...UNDATED },
+      ...{ account: this.owner(repo), target_id: id, target_type: 'Organization', repository_selection: 'all' },
+      ...{ single_file_name: null, suspended_at: null, suspended_by: null },
+      access_tokens_url: `${this.api}/app/installations/${id}/access_tokens`,
+      repositories_url: `${this.api}/installation/repositories`,
+      html_url: `${this.site}/organizations/${repo.owner}/settings/installations/${id}`,
+    };
   }
 
   repo(repo: Repo): Json {
+    const [url, page, { host }] = [this.apiUrl(repo), this.htmlUrl(repo), new URL(this.origin)];
+    const open = repo.issues.filter(({ state }) => state === 'open').length;
     return {
       id: repo.id,
+      node_id: nodeId('Repository', repo.id),
       name: repo.name,
       full_name: fullName(repo),
       owner: this.owner(repo),
-      private: true,
-      archived: false,
       default_branch: repo.defaultBranch,
-      url: this.apiUrl(repo),
-      html_url: this.htmlUrl(repo),
-      clone_url: `${this.htmlUrl(repo)}.git`,
+      ...{ private: true, archived: false, disabled: false, fork: false, pushed_at: LONG_AGO, ...UNDATED },
+      ...{ description: null, homepage: null, language: null, license: null, mirror_url: null },
+      ...{ has_issues: true, has_downloads: false, has_projects: false, has_wiki: false, has_pages: false },
+      ...{ has_discussions: false, open_issues: open, open_issues_count: open, size: 0, forks: 0, forks_count: 0 },
+      ...{ watchers: 0, watchers_count: 0, stargazers_count: 0, network_count: 0, subscribers_count: 0 },
+      ...{ url, html_url: page, clone_url: `${page}.git`, svn_url: page, ...repoLinks(url) },
+      git_url: `git://${host}/${fullName(repo)}.git`,
+      ssh_url: `git@${host}:${fullName(repo)}.git`,
     };
   }
 
   issue(repo: Repo, issue: Issue): Json {
-    const pullRequest = { url: `${this.apiUrl(repo)}/pulls/${issue.number}`, html_url: this.pageUrl(repo, issue) };
+    const [url, page] = [`${this.apiUrl(repo)}/issues/${issue.number}`, this.pageUrl(repo, issue)];
+    const pullRequest = { url: `${this.apiUrl(repo)}/pulls/${issue.number}`, html_url: page, merged_at: null };
     return {
-      id: issue.id,
-      number: issue.number,
-      title: issue.title,
-      body: issue.body || null,
-      state: issue.state,
-      user: this.user(issue.user),
+      ...this.discussion(issue),
+      ...{ url, html_url: page, repository_url: this.apiUrl(repo), ...issueLinks(url) },
       comments: issue.comments.length,
-      created_at: issue.createdAt,
-      url: `${this.apiUrl(repo)}/issues/${issue.number}`,
-      html_url: this.pageUrl(repo, issue),
-      pull_request: issue.pull && pullRequest,
+      reactions: reactionCounts(url, []),
+      pull_request: issue.pull && { ...pullRequest, diff_url: `${page}.diff`, patch_url: `${page}.patch` },
     };
   }
 
@@ -55,42 +111,66 @@ export class Shapes {
       ref,
       sha,
       label: `${repo.owner}:${ref}`,
+      user: this.owner(repo),
       repo: this.repo(repo),
     });
     return {
-      ...this.issue(repo, issue),
-      pull_request: undefined,
-      url: `${this.apiUrl(repo)}/pulls/${issue.number}`,
-      draft,
-      merged: false,
-      merged_at: null,
+      ...this.discussion(issue),
+      ...pullLinks(this.apiUrl(repo), this.pageUrl(repo, issue), issue.number, sha),
+      ...{ draft, merged_at: null, merge_commit_sha: null, auto_merge: null },
       head: end(head, sha),
       base: end(base, baseSha),
     };
   }
 
   comment(repo: Repo, issue: Issue, comment: Comment): Json {
+    const url = `${this.apiUrl(repo)}/issues/comments/${comment.id}`;
     return {
       id: comment.id,
+      node_id: nodeId('IssueComment', comment.id),
       body: comment.body,
       user: this.user(comment.user),
+      author_association: associationOf(comment.user),
+      performed_via_github_app: null,
+      reactions: reactionCounts(url, comment.reactions),
       created_at: comment.createdAt,
       updated_at: comment.updatedAt,
-      url: `${this.apiUrl(repo)}/issues/comments/${comment.id}`,
+      url,
+      issue_url: `${this.apiUrl(repo)}/issues/${issue.number}`,
       html_url: `${this.pageUrl(repo, issue)}#issuecomment-${comment.id}`,
     };
   }
 
   reaction({ id, user, content, createdAt }: Comment['reactions'][number]): Json {
-    return { id, content, user: this.user(user), created_at: createdAt };
+    return { id, node_id: nodeId('Reaction', id), content, user: this.user(user), created_at: createdAt };
   }
 
-  private apiUrl(repo: Repo): string {
-    return `${this.origin}/github/api/v3/repos/${fullName(repo)}`;
+  apiUrl(repo: Repo): string {
+    return `${this.api}/repos/${fullName(repo)}`;
   }
 
-  private htmlUrl(repo: Repo): string {
-    return `${this.origin}/github/${fullName(repo)}`;
+  htmlUrl(repo: Repo): string {
+    return `${this.site}/${fullName(repo)}`;
+  }
+
+  private account(id: number, login: string, type: string): Json {
+    const name = encodeURIComponent(login);
+    const url = `${this.api}/users/${name}`;
+    return {
+      ...{ id, login, type, node_id: nodeId(type, id), site_admin: false, gravatar_id: '' },
+      ...{ url, html_url: `${this.site}/${name}`, avatar_url: `${this.origin}/assets/icon.svg`, ...userLinks(url) },
+    };
+  }
+
+  /** What an issue and a pull request have in common. */
+  private discussion({ id, number, title, body, state, user, createdAt, comments }: Issue): Json {
+    const updatedAt = comments.at(-1)?.updatedAt ?? createdAt;
+    return {
+      ...{ id, number, title, body: body || null, state, node_id: nodeId('Issue', id) },
+      ...{ user: this.user(user), author_association: associationOf(user) },
+      ...{ created_at: createdAt, updated_at: updatedAt, closed_at: state === 'closed' ? updatedAt : null },
+      ...{ labels: [], assignee: null, assignees: [], milestone: null, locked: false, active_lock_reason: null },
+    };
   }
 
   private pageUrl(repo: Repo, issue: Issue): string {
