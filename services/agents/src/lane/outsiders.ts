@@ -25,10 +25,6 @@ export const endTurnsOfRemovedMembers = reactor('end-turns-of-removed-members', 
       // The running one goes last, since its end lets the next start.
       const turns = [...waiting, ...(running ? [running] : [])].map(({ turn }) => turn);
       theirs.push(...turns.filter(({ requester }) => requester === personId));
-        ...[...waiting, ...(running ? [running] : [])]
-          .map(({ turn }) => turn)
-          .filter((turn) => turn.requester === personId),
-      );
     }
     return theirs.map((turn) => endTurn(turn, STOPPED));
   },
