@@ -15,6 +15,8 @@ export const runServices = (
       ADJUTANT_BWRAP: process.env.ADJUTANT_BWRAP,
       NATS_URL: servers.natsUrl,
       DATABASE_URL: servers.databaseUrl,
+      // Many tests leave their turns running.
+      ADJUTANT_TURNS_AT_ONCE: '1000',
       ...env,
     }),
     services,

@@ -7,7 +7,8 @@ import { PersonEvent } from './identity.js';
 import { IssueEvent } from './issue.js';
 import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
 import { ProjectEvent, QueueEvent } from './project.js';
-import { InboxEvent, PostEvent } from './slack.js';
+import { InboxEvent, LobbyEvent, PostEvent } from './slack.js';
+import { SlotsEvent } from './slots.js';
 import { TaskEvent } from './task.js';
 import { LaneEvent } from './turn.js';
 import { CapsEvent, UsageEvent } from './usage.js';
@@ -26,12 +27,14 @@ export const AnyEvent = z.discriminatedUnion('type', [
   IssueEvent,
   InboxEvent,
   LaneEvent,
+  LobbyEvent,
   ModelEvent,
   PayerEvent,
   PersonEvent,
   PostEvent,
   ProjectEvent,
   QueueEvent,
+  SlotsEvent,
   TaskEvent,
   UsageEvent,
   WorkspaceEvent,

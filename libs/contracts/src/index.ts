@@ -13,6 +13,7 @@ export * from './payer.js';
 export * from './project.js';
 export * from './refusal.js';
 export * from './slack.js';
+export * from './slots.js';
 export * from './task.js';
 export * from './transcript.js';
 export * from './turn.js';

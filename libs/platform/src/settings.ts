@@ -21,6 +21,14 @@ const httpUrl = (example: string): z.ZodType<string, string> =>
 const oneOf = <const T extends readonly [string, ...string[]]>(values: T): z.ZodType<T[number], string> =>
   text.toLowerCase().pipe(z.enum(values, { error: `must be one of ${values.join(', ')}` }));
 
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
 const DAY = 24 * 60 * 60;
 
 const variables = z.object({
@@ -65,17 +73,23 @@ const variables = z.object({
   ADJUTANT_GITHUB_WEBHOOK_SECRET: text.optional(),
   ADJUTANT_GITHUB_SIGN_IN_CLIENT_ID: text.optional(),
   ADJUTANT_GITHUB_SIGN_IN_KIND: oneOf(['github-app', 'oauth-app']).default('github-app'),
-  ADJUTANT_GITHUB_URL: httpUrl('https://github.com').default('https://github.com'),
-  ADJUTANT_GITHUB_API_URL: httpUrl('https://api.github.com').default('https://api.github.com'),
+  ADJUTANT_GITHUB_URL: text
+    .transform((host) => (host.includes('://') ? host : `https://${host}`))
+    .pipe(httpUrl('https://github.com'))
+    .default('https://github.com'),
+  ADJUTANT_GITHUB_API_URL: httpUrl('https://api.github.com').optional(),
 
   // The runtime moves a command to the background at 30 seconds, so git must have its answer well before.
   ADJUTANT_HOLD_SECONDS: seconds(0, 20).default(20),
   ADJUTANT_STALL_SECONDS: seconds(1, DAY).default(300),
+  ADJUTANT_TURN_SECONDS: seconds(1, DAY).default(3600),
+  ADJUTANT_TURNS_AT_ONCE: numberBetween(1, 1000, 'a number').int({ error: 'must be a whole number' }).default(10),
+  ADJUTANT_TIME_ZONE: text.refine(isTimeZone, { error: 'must be a time zone like Europe/Paris' }).default('UTC'),
   ADJUTANT_CARD_SECONDS: seconds(1, 365 * DAY).default(14 * DAY),
   ADJUTANT_PUSH_MEBIBYTES: numberBetween(1, 2000, 'a number of mebibytes').default(200),
 });
 
-type Variables = z.infer<typeof variables>;
+type Variables = z.infer<typeof variables> & { ADJUTANT_GITHUB_API_URL: string };
 export type Outsiders = Variables['ADJUTANT_ALLOW'][number];
 export type Environment = Record<string, string | undefined>;
 
@@ -89,6 +103,8 @@ export class Settings {
   readonly host: string;
   readonly port: number;
   readonly playgroundPort: number;
+  /** Known before there are credentials for them. */
+  readonly addresses: { slackApi: string; github: string; githubApi: string };
   readonly natsUrl?: string;
   readonly databaseUrl?: string;
   readonly model?: { kind: Variables['ADJUTANT_MODEL_KIND']; url: string; name: string; key?: string };
@@ -108,6 +124,11 @@ export class Settings {
   readonly holdSeconds: number;
   /** How long a runtime may stay silent before its turn fails. */
   readonly stallSeconds: number;
+  /** How long a turn may run. */
+  readonly turnSeconds: number;
+  readonly turnsAtOnce: number;
+  /** Where midnight ends a day of usage. */
+  readonly timeZone: string;
   /** How long a card waits for an answer before it expires. */
   readonly cardSeconds: number;
   /** The largest push that is held for a card. */
@@ -121,12 +142,20 @@ export class Settings {
     this.host = env.ADJUTANT_HOST;
     this.port = env.ADJUTANT_PORT;
     this.playgroundPort = env.ADJUTANT_PLAYGROUND_PORT;
+    this.addresses = {
+      slackApi: env.ADJUTANT_SLACK_API_URL,
+      github: env.ADJUTANT_GITHUB_URL,
+      githubApi: env.ADJUTANT_GITHUB_API_URL,
+    };
     this.natsUrl = env.NATS_URL;
     this.databaseUrl = env.DATABASE_URL;
     this.computers = env.ADJUTANT_COMPUTERS;
     this.privateHosts = env.ADJUTANT_PRIVATE_HOSTS;
     this.holdSeconds = env.ADJUTANT_HOLD_SECONDS;
     this.stallSeconds = env.ADJUTANT_STALL_SECONDS;
+    this.turnSeconds = env.ADJUTANT_TURN_SECONDS;
+    this.turnsAtOnce = env.ADJUTANT_TURNS_AT_ONCE;
+    this.timeZone = env.ADJUTANT_TIME_ZONE;
     this.cardSeconds = env.ADJUTANT_CARD_SECONDS;
     this.pushMebibytes = env.ADJUTANT_PUSH_MEBIBYTES;
     if (env.ADJUTANT_MODEL_URL) {
@@ -167,6 +196,12 @@ export class Settings {
 const defaultCache = (): string =>
   process.getuid?.() === 0 ? '/var/cache/adjutant' : join(homedir(), '.cache', 'adjutant');
 
+/** GitHub's own clouds serve the API from a host of its own, and Enterprise Server from a path. */
+function githubApiOf(webUrl: string): string {
+  const { host } = new URL(webUrl);
+  return host === 'github.com' || host.endsWith('.ghe.com') ? `https://api.${host}` : `${webUrl}/api/v3`;
+}
+
 const NEEDS: [given: keyof Variables, needed: keyof Variables][] = [
   ['ADJUTANT_MODEL_KEY', 'ADJUTANT_MODEL_URL'],
   ['ADJUTANT_SLACK_SIGNING_SECRET', 'ADJUTANT_SLACK_BOT_TOKEN'],
@@ -184,7 +219,8 @@ function parseVariables(environment: Environment): Variables {
     const problems = new Map(parsed.error.issues.map(({ path, message }) => [String(path[0]), message]));
     throw new OperatorError([...problems].map((problem) => problem.join(' ')).join('; '));
   }
-  const env = parsed.data;
+  const apiUrl = parsed.data.ADJUTANT_GITHUB_API_URL ?? githubApiOf(parsed.data.ADJUTANT_GITHUB_URL);
+  const env = { ...parsed.data, ADJUTANT_GITHUB_API_URL: apiUrl };
   for (const [set, needed] of NEEDS) {
     if (env[set] && !env[needed]) throw new OperatorError(`${set} is set, so ${needed} must be set too`);
   }

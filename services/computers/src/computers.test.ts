@@ -25,6 +25,7 @@ import { runServices } from '../../../test/support/services.js';
 import { until } from '../../../test/support/until.js';
 import { AgentsModule } from '../../agents/src/index.js';
 import { ApprovalsModule } from '../../approvals/src/index.js';
+import { IdentityModule } from '../../identity/src/index.js';
 import { LedgerModule } from '../../ledger/src/index.js';
 import { computer } from './computer/computer.js';
 import { ComputersModule, stopAllComputers } from './index.js';
@@ -62,7 +63,7 @@ beforeAll(async () => {
   const product = await writeProbeProduct(join(servers.home, 'product'));
   provider = new FaultySandbox({ home: servers.home, bwrap: process.env.ADJUTANT_BWRAP }, product);
   const agents = { module: AgentsModule, providers: [noteOutcomes] };
-  others = await runServices(servers, { agents, ledger: LedgerModule, approvals: ApprovalsModule });
+  others = await runServices(servers, { agents, identity: IdentityModule, ledger: LedgerModule, approvals: ApprovalsModule });
   await startComputers();
 });
 afterAll(async () => {

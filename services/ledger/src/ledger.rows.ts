@@ -24,6 +24,7 @@ class CreateLedger1798156800000 implements MigrationInterface {
       CREATE INDEX ON task ("projectId", number);
       CREATE INDEX ON task (requester, sequence);
       CREATE INDEX ON task ("repoKey", branch);
+      CREATE INDEX ON task (sequence) WHERE state @> '{"jobs": [{"status": "waiting", "paused": true}]}';
 
       CREATE TABLE handoff (
         id text PRIMARY KEY, sequence bigint NOT NULL, "taskId" text NOT NULL, source text NOT NULL,

@@ -14,7 +14,6 @@ import {
 import { handler, type Context } from '#eventing';
 import { bot } from '../bot/bot.js';
 import { createChiefOfStaff } from '../bot/chief-of-staff.js';
-import { lane } from '../lane/lane.js';
 import { conversation, conversationIn } from './conversation.js';
 
 type Delivery = DeliverMessage['data'];
@@ -38,8 +37,7 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
   const { agent, computerId } = opened;
   const id = idFrom('message', data.thread.channel, data.ts);
   const prompt = agent.kind === 'bot' ? data.text : `${author.name} wrote: ${data.text}`;
-  await store.run(
-    lane,
+  await send(
     queueTurn({
       id,
       conversationId,

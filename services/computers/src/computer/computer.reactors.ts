@@ -7,7 +7,7 @@ import { release, use } from './use.js';
 
 export const useComputersForTurns = reactor('use-computers-for-turns', {
   'lane.turn-started': ({ data: { turn } }) => [use(turn)],
-  'lane.turn-ended': ({ data: { turn }, time }) => [release(turn, time)],
+  'lane.turn-ended': ({ data: { turn, outcome }, time }) => [release(turn, time, outcome)],
 });
 
 export const dismissComputersOfJobs = reactor('dismiss-computers-of-jobs', {

@@ -49,13 +49,21 @@ export function endRun(task: Task, { runId, outcome, uncollectedCards }: EndRun[
   const { jobId } = job;
   const waitsOn = [...new Set([...job.waitsOn, ...uncollectedCards])].filter((id) => !task.closedCards.includes(id));
   const ended = runEnded(task, job, runId, waitsOn);
+  if (outcome.status === 'paused') {
+    return [ended, { type: 'task.job-paused', data: { jobId, unstarted: outcome.unstarted ?? false } }];
+  }
   const status = outcome.status === 'parked' ? 'finished' : outcome.status;
 
   if (status === 'stopped')
-    return [ended, { type: 'task.job-ended', data: { jobId, outcome: { ...outcome, status } } }];
+    return [ended, { type: 'task.job-ended', data: { jobId, outcome: { status, reason: outcome.reason } } }];
   if (job.notes.length) return [ended, queueRun(task, job, job.runIds.length)];
   if (waitsOn.length) return [ended, { type: 'task.job-parked', data: { jobId } }];
   return [ended, ...finishJob(task, job, { ...outcome, status }), nextStep(task, jobId)];
+}
+
+export function resumeJob(task: Task, runId: string): TaskEvent[] {
+  const job = jobOnRun(task, runId, 'waiting');
+  return job?.paused ? [queueRun(task, job, job.runIds.length)] : [];
 }
 
 function finishJob({ verdict }: Task, { jobId, sha }: Job, outcome: JobOutcome): TaskEvent[] {
@@ -91,5 +99,5 @@ export function closeCard(task: Task, { approvalId, resume, collected }: CloseCa
   const heard = collected && !job?.waitsOn.includes(approvalId);
   if (!resume || heard || job?.jobId !== resume.jobId) return [{ type: 'task.card-closed', data: { approvalId } }];
   const closed: TaskEvent = { type: 'task.card-closed', data: { approvalId, resume } };
-  return job.status === 'waiting' ? [closed, queueRun(task, job, job.runIds.length)] : [closed];
+  return job.status === 'waiting' && !job.paused ? [closed, queueRun(task, job, job.runIds.length)] : [closed];
 }

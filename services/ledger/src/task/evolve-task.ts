@@ -1,4 +1,4 @@
-import type { Job, Task, TaskEvent } from '#contracts';
+import { GO_ON, type Job, type Task, type TaskEvent } from '#contracts';
 
 const without = (ids: string[], gone: string): string[] => ids.filter((id) => id !== gone);
 
@@ -27,13 +27,20 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
     case 'task.job-added':
       return { ...task, jobs: [...task.jobs, { ...data, status: 'queued', runIds: [], notes: [], waitsOn: [] }] };
     case 'task.run-queued':
-      return withJob(data.jobId, ({ runIds }) => ({ status: 'queued', runIds: [...runIds, data.runId] }));
+      return withJob(data.jobId, ({ runIds }) => ({ status: 'queued', paused: undefined, runIds: [...runIds, data.runId] }));
     case 'task.run-started':
-      return withJob(data.jobId, () => ({ status: 'working', notes: [] }));
+      return withJob(data.jobId, () => ({ status: 'working', notes: [], told: data.notes }));
     case 'task.run-ended':
       return withJob(data.jobId, () => ({ waitsOn: data.waitsOn }));
     case 'task.job-parked':
       return withJob(data.jobId, () => ({ status: 'waiting' }));
+    case 'task.job-paused':
+      return withJob(data.jobId, ({ notes, told = [], runIds, falseStarts = 0 }) => ({
+        status: 'waiting',
+        paused: true,
+        notes: [...(data.unstarted ? told : [GO_ON]), ...notes],
+        falseStarts: data.unstarted && runIds.length === falseStarts + 1 ? runIds.length : falseStarts,
+      }));
     case 'task.job-ended':
       return withJob(data.jobId, () => data.outcome);
     case 'task.verdict-reported':

@@ -7,6 +7,10 @@ const Content = z
   .nullish()
   .transform((content) => (Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : (content ?? '')));
 
+// After a daily cap the script takes up the turn that was paused, unless the outcome of a card came with the news.
+const onlySaysToGoOn = (message: string): boolean =>
+  message.includes('A daily cap paused you') && !/Your (push|pull request) /.test(message);
+
 /** The part of a Chat Completions request that a script goes by. */
 export const CompletionRequest = z
   .object({
@@ -14,7 +18,7 @@ export const CompletionRequest = z
     tools: z.array(z.object({ function: z.object({ name: z.string() }) })).default([]),
   })
   .transform(({ messages, tools }) => {
-    const asked = messages.findLastIndex(({ role }) => role === 'user');
+    const asked = messages.findLastIndex(({ role, content }) => role === 'user' && !onlySaysToGoOn(content));
     return {
       messages,
       tools: tools.map((tool) => tool.function.name),
@@ -30,11 +34,12 @@ export type Completion = { text: string } | { tool: string; input: unknown };
 
 export function streamCompletion(response: ServerResponse, completion: Completion): void {
   const id = randomUUID();
-  const emit = (delta: object, finish_reason: string | null = null): void => {
-    const choices = [{ index: 0, delta, finish_reason }];
-    const chunk = { id, object: 'chat.completion.chunk', created: 0, model: 'scripted', choices };
+  const write = (fields: object): void => {
+    const chunk = { id, object: 'chat.completion.chunk', created: 0, model: 'scripted', ...fields };
     response.write(`data: ${JSON.stringify(chunk)}\n\n`);
   };
+  const emit = (delta: object, finish_reason: string | null = null): void =>
+    write({ choices: [{ index: 0, delta, finish_reason }] });
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   if ('text' in completion) {
     for (const content of completion.text.split(/(?<=\s)(?=\S)/)) emit({ role: 'assistant', content });
@@ -44,5 +49,9 @@ export function streamCompletion(response: ServerResponse, completion: Completio
     emit({ role: 'assistant', tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: call }] });
     emit({}, 'tool_calls');
   }
+  // A script has no tokens, so it states one for every four bytes.
+  const prompt_tokens = Math.ceil(Number(response.req.headers['content-length'] ?? 0) / 4);
+  const completion_tokens = Math.ceil(JSON.stringify(completion).length / 4);
+  write({ choices: [], usage: { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens } });
   response.end('data: [DONE]\n\n');
 }
