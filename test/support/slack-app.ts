@@ -31,12 +31,13 @@ const seed = [
 export async function startSlackApp() {
   const [servers, playground] = await Promise.all([startServers(), startTestPlayground()]);
   const slack = playground.client;
-  const core = await runServices(servers, {
+  const launchCore = (env = {}) => runServices(servers, {
     identity: IdentityModule,
     agents: AgentsModule,
     ledger: LedgerModule,
     approvals: ApprovalsModule,
-  });
+  }, { ...playground.environment.github, ...env });
+  let core = await launchCore();
   for (const command of seed) await core.send(command);
   const launch = (env = {}) =>
     runServices(servers, { 'slack-app': SlackAppModule }, { ...playground.environment.slack, ...env });
@@ -51,6 +52,7 @@ export async function startSlackApp() {
     slack,
     core,
     servers,
+    environment: playground.environment,
     launch,
     turnFor,
     app: await launch(),
@@ -63,6 +65,11 @@ export async function startSlackApp() {
       } finally {
         rig.app = await launch();
       }
+    },
+
+    async restartCore(env = {}) {
+      await core.close();
+      rig.core = core = await launchCore(env);
     },
 
     async ask(text = 'hello', channel = 'dm-ada') {
@@ -91,7 +98,8 @@ export async function startSlackApp() {
     },
 
     async stop() {
-      await Promise.all([rig.app.close(), core.close()]);
+      await rig.app.close();
+      await core.close();
       await Promise.all([playground.close(), servers.stop()]);
     },
   };
