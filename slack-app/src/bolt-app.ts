@@ -7,6 +7,8 @@ import { APPROVE, DECLINE } from './cards/approval.js';
 import { pressButton, submitForm } from './controls/interactions.js';
 import { showHome } from './home/show-home.js';
 import { Intake } from './inbox/intake.js';
+import { Directory } from './people/directory.js';
+import { admits } from './people/doorman.js';
 import { sdkLogger } from './slack/sdk-logger.js';
 import { Slack } from './slack/slack.js';
 
@@ -47,11 +49,15 @@ export function listenWithBolt(receiver: Receiver, context: Context): void {
     },
   };
   const app = new StoreFirstApp(options, (body) => context.get(Intake).store(body));
-  app.action(/.*/, ({ body, action, ack, respond }) => {
+  app.action(/.*/, async ({ body, action, ack, respond }) => {
+    if (!(await admits({ body, ack: () => ack(), respond }, context))) return;
     const answersCard = 'action_id' in action && [APPROVE, DECLINE].includes(action.action_id);
     return (answersCard ? answerClick : pressButton)({ body, ack, respond }, context);
   });
-  app.view<ViewSubmitAction>(/.*/, ({ body, ack }) => submitForm({ body, ack }, context));
+  app.view<ViewSubmitAction>(/.*/, async ({ body, ack, respond }) => {
+    if (await admits({ body, ack, respond }, context)) await submitForm({ body, ack }, context);
+  });
+  app.event('user_change', async ({ event }) => context.get(Directory).forget(event.user.id));
   app.event('app_home_opened', ({ event }) => showHome(event, context));
   app.error(async (error) => log.warn(`A Slack payload was not handled: ${messageOf(error)}`));
 }

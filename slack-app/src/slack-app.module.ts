@@ -1,28 +1,36 @@
 import { Module } from '@nestjs/common';
-import { MarkHandled, ReceiveMessage } from '#contracts';
+import { MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
 import { handlersFor } from '#eventing';
 import { inbox } from './inbox/inbox.js';
 import { deliverSlackMessages } from './inbox/inbox.reactors.js';
 import { Intake } from './inbox/intake.js';
+import { runKeptMessages } from './inbox/lobby.reactors.js';
 import { Outbox } from './outbox/outbox.js';
 import { Directory } from './people/directory.js';
+import { mayUseApp } from './people/doorman.js';
 import { receivers } from './receivers/index.js';
 import { showAgentStatus, showReceipts } from './replies/progress.reactors.js';
 import { Replies } from './replies/replies.js';
 import { Streams } from './replies/streams.js';
+import { showSignIns } from './sign-in/sign-in.reactors.js';
 import { Slack } from './slack/slack.js';
 import { TaskCards } from './tasks/task-cards.js';
+import { showCapCards } from './usage/cap-cards.reactor.js';
 import { redrawHomesOfMembers, sendWorkspaceNews } from './workspaces/workspace.reactors.js';
 import { writeToSlack } from './write.reactor.js';
 
 @Module({
   providers: [
     ...[Slack, Directory, Intake, Outbox, Streams, Replies, TaskCards],
-    ...handlersFor(inbox, [ReceiveMessage, MarkHandled]),
+    ...handlersFor(inbox, [ReceiveMessage, MarkHandled, TurnAway]),
     deliverSlackMessages,
+    runKeptMessages,
+    showSignIns,
+    mayUseApp,
     showReceipts,
     showAgentStatus,
     writeToSlack,
+    showCapCards,
     sendWorkspaceNews,
     redrawHomesOfMembers,
     ...receivers,

@@ -113,7 +113,7 @@ test('a comment on an issue plays the whole job, with its cards in the channel',
 
 test('any other request is told that the model is scripted, and a guest that they are not signed in', async () => {
   await (await ThreadView.start(instance, 'What is the weather?')).waitForText('ADJUTANT_MODEL_URL');
-  await (await ThreadView.start(instance, 'Hello', 'dm-gus', 'gus')).waitForText('not signed in');
+  await (await ThreadView.start(instance, 'Hello', 'dm-gus', 'gus')).waitForText('your account is a guest');
 });
 
 test('a rebuild gives the same export, and posts and pushes nothing', async () => {

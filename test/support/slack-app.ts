@@ -31,12 +31,17 @@ const seed = [
 export async function startSlackApp() {
   const [servers, playground] = await Promise.all([startServers(), startTestPlayground()]);
   const slack = playground.client;
-  const launchCore = (env = {}) => runServices(servers, {
-    identity: IdentityModule,
-    agents: AgentsModule,
-    ledger: LedgerModule,
-    approvals: ApprovalsModule,
-  }, { ...playground.environment.github, ...env });
+  const launchCore = (env = {}) =>
+    runServices(
+      servers,
+      {
+        identity: IdentityModule,
+        agents: AgentsModule,
+        ledger: LedgerModule,
+        approvals: ApprovalsModule,
+      },
+      { ...playground.environment.github, ...env },
+    );
   let core = await launchCore();
   for (const command of seed) await core.send(command);
   const launch = (env = {}) =>

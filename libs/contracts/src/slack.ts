@@ -12,16 +12,33 @@ const received = z.object({
   hasFiles: z.boolean(),
 });
 const handled = received.pick({ ts: true, text: true });
+const turnedAway = received.pick({ thread: true, ts: true, direct: true, author: true }).extend({
+  exclusion: z.enum(['deactivated', 'bot', 'guests', 'other-organisations', 'shared-channels']),
+});
 
 /** An inbox holds the messages of one Slack thread until each has been passed on. */
 export class ReceiveMessage extends command('inbox.receive', received) {}
 export class MarkHandled extends command('inbox.mark-handled', handled) {}
+/** For a message from someone who may not use the app. None of its words are stored. */
+export class TurnAway extends command('inbox.turn-away', turnedAway) {}
 export const InboxEvent = z.discriminatedUnion('type', [
   event('inbox.message-received', received),
   event('inbox.message-handled', handled),
+  event('inbox.message-turned-away', turnedAway),
 ]);
 export type InboxEvent = z.infer<typeof InboxEvent>;
 export type ReceivedMessage = z.infer<typeof received>;
+
+/** A lobby holds one person's messages until they are signed in. */
+export class KeepMessage extends command('lobby.keep', received) {}
+export class OpenLobby extends command('lobby.open', Nothing) {}
+export class ReleaseMessage extends command('lobby.release', handled.pick({ text: true })) {}
+export const LobbyEvent = z.discriminatedUnion('type', [
+  event('lobby.message-kept', received),
+  event('lobby.opened', Nothing),
+  event('lobby.message-released', ReleaseMessage.schema),
+]);
+export type LobbyEvent = z.infer<typeof LobbyEvent>;
 
 export const Destination = z.object({
   channel: z.string().min(1),

@@ -1,19 +1,12 @@
-import { Column, Entity, PrimaryColumn, type MigrationInterface, type QueryRunner } from 'typeorm';
-import { projection, readModel } from '#eventing';
+import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { readModel } from '#eventing';
+import { CreateSignIns1798156800010, PersonRow, personRows, SignInRow } from './person/person.rows.js';
 import {
   CreateInvitations1798156800001,
   InvitationRow,
   MembershipRow,
   workspaceRows,
 } from './workspace/workspace.rows.js';
-
-@Entity('person')
-export class PersonRow {
-  @PrimaryColumn('text') id!: string;
-  @Column('text') name!: string;
-  @Column('text', { nullable: true }) githubLogin!: string | null;
-  @Column('text', { nullable: true }) githubId!: string | null;
-}
 
 class CreateIdentity1798156800000 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
@@ -30,16 +23,9 @@ class CreateIdentity1798156800000 implements MigrationInterface {
   }
 }
 
-const people = projection({
-  'person.registered': ({ streamId: id, data: { name } }, rows) =>
-    rows.insert(PersonRow, { id, name, githubLogin: null, githubId: null }),
-  'person.signed-in': ({ streamId, data: { github } }, rows) =>
-    rows.update(PersonRow, streamId, { githubLogin: github.login, githubId: String(github.id) }),
-});
-
 export class IdentityRows extends readModel({
   name: 'identity',
-  tables: [PersonRow, MembershipRow, InvitationRow],
-  migrations: [CreateIdentity1798156800000, CreateInvitations1798156800001],
-  projections: [people, workspaceRows],
+  tables: [PersonRow, SignInRow, MembershipRow, InvitationRow],
+  migrations: [CreateIdentity1798156800000, CreateInvitations1798156800001, CreateSignIns1798156800010],
+  projections: [personRows, workspaceRows],
 }) {}

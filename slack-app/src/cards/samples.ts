@@ -5,6 +5,8 @@ import { homeBlocks } from './home.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
 import { MODEL_SAMPLES } from './sample-models.js';
+import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
+import { USAGE_SAMPLES } from './sample-usage.js';
 import { sampleApproval, sampleDraft, samplePullRequest, samplePush, sampleTask } from './sample-work.js';
 import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
 import { taskCard } from './task.js';
@@ -46,6 +48,9 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task that is done', taskCard(doneTask, where)),
   ...WORKSPACE_SAMPLES,
   ...MODEL_SAMPLES,
+  ...SIGN_IN_CARDS.flatMap(([name, card]) => formsOf(name, card)),
+  ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
+  ...USAGE_SAMPLES,
   ...formsOf('reply', replyCard('The footer is **done**.')),
   { name: 'repo writing, on', surface: 'home', blocks: writingBlocks(undefined) },
   {

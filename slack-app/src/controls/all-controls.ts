@@ -1,5 +1,7 @@
+import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
+import { usageControls } from '../usage/usage-controls.js';
 import { workspaceControls } from '../workspaces/workspace-controls.js';
 import type { Controls } from './controls.js';
 
-export const ALL_CONTROLS: Controls[] = [workspaceControls, modelControls];
+export const ALL_CONTROLS: Controls[] = [accountControls, workspaceControls, modelControls, usageControls];

@@ -47,7 +47,7 @@ function explain(error: unknown): string {
   return 'That may not have been saved. Look again in a moment, and repeat it if it was not.';
 }
 
-const problemModal = (problem: string): ModalView => ({
+export const problemModal = (problem: string): ModalView => ({
   type: 'modal',
   title: { type: 'plain_text', text: 'That did not work' },
   close: { type: 'plain_text', text: 'Close' },

@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { Id, parseOrRefuse } from '#contracts';
 import type { Context } from '#eventing';
 import { KeyedQueue } from '#platform';
+import { plainSections } from '../cards/blocks.js';
+import { EXPLANATIONS } from '../people/admission.js';
+import { exclusionFor } from '../people/people.js';
 import { Slack } from '../slack/slack.js';
 import { SECTIONS } from './sections.js';
 
@@ -12,7 +15,10 @@ const drawings = new KeyedQueue();
 
 export const refreshHome = (user: string, context: Context): Promise<void> =>
   drawings.run(user, async () => {
-    const blocks = (await Promise.all(SECTIONS.map((section) => section(user, context)))).flat();
+    const exclusion = await exclusionFor({ user }, context);
+    const blocks = exclusion
+      ? plainSections(EXPLANATIONS[exclusion])
+      : (await Promise.all(SECTIONS.map((section) => section(user, context)))).flat();
     await context.get(Slack).call(({ views }) => views.publish({ user_id: user, view: { type: 'home', blocks } }));
   });
 

@@ -59,7 +59,7 @@ test("in a channel thread only the owner's own replies count without a mention, 
 test('a refusal is told in the DM thread, or privately in a channel', async () => {
   const direct = await slack.say('gus', 'dm-gus', 'hello');
   await slack.say('gus', 'general', '<@adjutant> hello');
-  const told = ({ text }) => text.includes('not signed in');
+  const told = ({ text }) => text.includes('your account is a guest');
   expect(await slack.waitForMessage('dm-gus', told)).toMatchObject({ thread_ts: direct.ts });
   expect(await slack.waitForMessage('general', told)).toMatchObject({ ephemeral_to: 'gus' });
 });

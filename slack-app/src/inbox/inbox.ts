@@ -1,4 +1,4 @@
-import type { InboxEvent, MarkHandled, ReceiveMessage } from '#contracts';
+import type { InboxEvent, MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
 import type { Decider } from '#eventing';
 
 export interface Inbox {
@@ -9,7 +9,7 @@ export const isWaiting = (state: Inbox | undefined, ts: string): boolean =>
   state?.waiting.some((message) => message.ts === ts) ?? false;
 
 /** A repeat of a handled message is stopped by its command id, which derives from the channel and `ts`. */
-export const inbox: Decider<Inbox, ReceiveMessage | MarkHandled, InboxEvent> = {
+export const inbox: Decider<Inbox, ReceiveMessage | MarkHandled | TurnAway, InboxEvent> = {
   name: 'inbox',
   snapshotShape: 1,
 
@@ -19,6 +19,8 @@ export const inbox: Decider<Inbox, ReceiveMessage | MarkHandled, InboxEvent> = {
         return isWaiting(state, data.ts) ? [] : [{ type: 'inbox.message-received', data }];
       case 'inbox.mark-handled':
         return isWaiting(state, data.ts) ? [{ type: 'inbox.message-handled', data }] : [];
+      case 'inbox.turn-away':
+        return [{ type: 'inbox.message-turned-away', data }];
     }
   },
 
@@ -28,6 +30,8 @@ export const inbox: Decider<Inbox, ReceiveMessage | MarkHandled, InboxEvent> = {
         return { waiting: [...waiting, { ts: data.ts, author: data.author }] };
       case 'inbox.message-handled':
         return { waiting: waiting.filter(({ ts }) => ts !== data.ts) };
+      case 'inbox.message-turned-away':
+        return { waiting };
     }
   },
 };

@@ -9,6 +9,7 @@ const optional = z.string().nullish();
 
 const Payload = z.object({ type: z.string().optional() });
 const Envelope = z.object({
+  is_ext_shared_channel: z.boolean().nullish(),
   event: z.looseObject({ type: z.string(), subtype: optional, bot_id: optional, edited: z.unknown().optional() }),
 });
 const Attachment = z.object({
@@ -33,6 +34,8 @@ export interface Incoming extends Omit<ReceivedMessage, 'text'> {
   wording: Wording;
   /** False for a reply in a channel thread that names nobody, which counts only from the conversation's owner. */
   addressed: boolean;
+  /** Slack marked its channel as shared with another organisation. */
+  flaggedShared: boolean;
 }
 
 function textOf({ pretext, title, text, fields, fallback }: z.infer<typeof Attachment>): string {
@@ -43,7 +46,7 @@ function textOf({ pretext, title, text, fields, fallback }: z.infer<typeof Attac
 /** The new message from a person that a payload holds, if it may be meant for the app. Refuses a malformed one. */
 export function incomingIn(payload: unknown, appUser: string): Incoming | undefined {
   if (parseOrRefuse(Payload, payload, 'Slack payload').type !== 'event_callback') return undefined;
-  const { event } = parseOrRefuse(Envelope, payload, 'Slack event');
+  const { event, is_ext_shared_channel } = parseOrRefuse(Envelope, payload, 'Slack event');
   if (event.type !== 'message' && event.type !== 'app_mention') return undefined;
   if (event.bot_id || event.edited || !KEPT_SUBTYPES.includes(event.subtype ?? undefined)) return undefined;
 
@@ -60,5 +63,6 @@ export function incomingIn(payload: unknown, appUser: string): Incoming | undefi
     hasFiles: message.files.length > 0,
     wording: { text, attachments: message.attachments.map(textOf).filter(Boolean) },
     addressed,
+    flaggedShared: !direct && Boolean(is_ext_shared_channel),
   };
 }

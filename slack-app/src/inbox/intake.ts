@@ -1,10 +1,17 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { FindConversation, idFrom, ReceiveMessage } from '#contracts';
+import { FindConversation, idFrom, ReceiveMessage, TurnAway } from '#contracts';
 import { causedBy, Context } from '#eventing';
-import { KeyedQueue } from '#platform';
+import { KeyedQueue, Settings } from '#platform';
+import type { Exclusion } from '../people/admission.js';
+import { exclusionFor } from '../people/people.js';
 import { Slack } from '../slack/slack.js';
+import { visitOf } from './deliver.js';
 import { inbox, isWaiting } from './inbox.js';
 import { incomingIn, type Incoming } from './incoming.js';
+
+/** Slack wants its ack within three seconds. */
+const CHECK_MS = 1500;
 
 /** Stores the messages that are meant for the app, each once, a thread's in the order they came. */
 @Injectable()
@@ -33,14 +40,25 @@ export class Intake {
     return (conversation?.owner ?? state.waiting[0]?.author) === author;
   }
 
-  private async append(inboxId: string, { wording, addressed, ...message }: Incoming): Promise<void> {
+  /** When Slack cannot say in time, the message is stored so as not to lose it, and checked before it is acted on. */
+  private async exclusionOf(message: Incoming): Promise<Exclusion | undefined> {
+    const check = exclusionFor(visitOf(message), this.context).catch(() => undefined);
+    const exclusion = await Promise.race([check, delay(CHECK_MS, undefined, { ref: false })]);
+    const isBarred = message.flaggedShared && !this.context.get(Settings).allowed.includes('shared-channels');
+    return exclusion ?? (isBarred ? 'shared-channels' : undefined);
+  }
+
+  private async append(inboxId: string, message: Incoming): Promise<void> {
     const { send, store, texts } = this.context;
     const id = idFrom(message.thread.channel, message.ts);
-    const text = await texts.put('slack', id, JSON.stringify(wording));
+    const cause = { causationId: `slack-message:${id}`, actor: message.author };
+    const exclusion = await this.exclusionOf(message);
+    if (exclusion)
+      return void (await causedBy(cause, () => send(new TurnAway(inboxId, { ...message, exclusion }, id))));
+
+    const text = await texts.put('slack', id, JSON.stringify(message.wording));
     // Over the bus, which answers only once the reactors exist, so that a first start misses nothing.
-    await causedBy({ causationId: `slack-message:${id}`, actor: message.author }, () =>
-      send(new ReceiveMessage(inboxId, { ...message, text }, id)),
-    );
+    await causedBy(cause, () => send(new ReceiveMessage(inboxId, { ...message, text }, id)));
     // A late repeat has just put back the text of a message that was already passed on.
     if (!isWaiting(await store.load(inbox, inboxId), message.ts)) await texts.delete(text);
   }

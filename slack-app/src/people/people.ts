@@ -9,8 +9,6 @@ export interface Visit {
   user: string;
   /** Left out for App Home, forms and DMs. */
   channel?: string;
-  /** Slack's envelope said that the channel is shared with another organisation. */
-  flaggedShared?: boolean;
 }
 
 /** Why this person may not use the app here, if they may not. Throws when Slack cannot say. */
@@ -18,5 +16,5 @@ export async function exclusionFor(visit: Visit, context: Context): Promise<Excl
   const { allowed } = context.get(Settings);
   const exclusion = exclusionOf(await profileOf(visit.user, context), allowed);
   if (exclusion || !visit.channel || allowed.includes('shared-channels')) return exclusion;
-  return visit.flaggedShared || (await context.get(Directory).isShared(visit.channel)) ? 'shared-channels' : undefined;
+  return (await context.get(Directory).isShared(visit.channel)) ? 'shared-channels' : undefined;
 }

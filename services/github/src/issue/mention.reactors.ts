@@ -7,6 +7,7 @@ import {
   ListHandoffs,
   ListProjects,
   MakeHandoff,
+  MayUseApp,
   MessageHandoff,
   Refusal,
   RouteComment,
@@ -74,7 +75,8 @@ async function answer(comment: ReceivedComment, text: CommentText, context: Cont
 async function admit({ repo, author }: ReceivedComment, { send, get }: Context): Promise<Asker> {
   const person = await send(new FindPerson({ githubId: author.id }));
   const [project] = person ? await send(new ListProjects({ personId: person.id, repo })) : [];
-  if (!person || !project || (await permissionOf(get(GitHubApi), repo, author)) !== 'write') {
+  const mayUseApp = person && project && (await send(new MayUseApp({ personId: person.id })));
+  if (!mayUseApp || (await permissionOf(get(GitHubApi), repo, author)) !== 'write') {
     throw new Refusal('not-allowed', NOT_ALLOWED);
   }
   return { personId: person.id, projectId: project.id };

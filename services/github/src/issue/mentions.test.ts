@@ -2,18 +2,20 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { Module } from '@nestjs/common';
 import express from 'express';
 import {
   AddMember,
   CreateProject,
   CreateWorkspace,
   ListHandoffs,
+  MayUseApp,
   ReceiveWebhook,
   RegisterPerson,
   SignIn,
   UpdateTask,
 } from '#contracts';
-import { EventingAdmin, Texts } from '#eventing';
+import { EventingAdmin, handler, Texts } from '#eventing';
 import { startLocalGitHub } from '../../../../test/support/local-github.js';
 import { startServers } from '../../../../test/support/servers.js';
 import { runServices } from '../../../../test/support/services.js';
@@ -26,7 +28,16 @@ import { GitHubModule } from '../index.js';
 import { issueIdOf } from './issue.js';
 
 const repo = 'acme/shop';
-const modules = { identity: IdentityModule, agents: AgentsModule, ledger: LedgerModule, github: GitHubModule };
+const deactivated = new Set();
+@Module({ providers: [handler(MayUseApp, async ({ data }) => !deactivated.has(data.personId))] })
+class SlackAnswers {}
+const modules = {
+  'slack-app': SlackAnswers,
+  identity: IdentityModule,
+  agents: AgentsModule,
+  ledger: LedgerModule,
+  github: GitHubModule,
+};
 let servers, github, services, web;
 
 const send = (message) => services.send(message);
@@ -172,4 +183,13 @@ test('a stored comment is answered after a restart', async () => {
   await replySaying(issue, 'Accepted');
   expect(await handoffsOn(issue)).toMatchObject([{ title: 'add a header' }]);
   expect(await services.get(EventingAdmin).parked()).toEqual([]);
+});
+
+test('a member whose Slack account no longer qualifies is refused like any stranger', async () => {
+  const issue = await openIssue();
+  deactivated.add('U0ADA');
+  await comment('ada', issue, '@adjutant add a footer');
+  deactivated.clear();
+  await replySaying(issue, 'only from members');
+  expect(await handoffsOn(issue)).toEqual([]);
 });

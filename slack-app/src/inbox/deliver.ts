@@ -1,0 +1,56 @@
+import { DeliverMessage, Refusal, type InboxEvent, type ReceivedMessage } from '#contracts';
+import type { Context } from '#eventing';
+import { EXPLANATIONS } from '../people/admission.js';
+import { exclusionFor, type Visit } from '../people/people.js';
+import { refusalOf } from '../slack/failures.js';
+import { Slack } from '../slack/slack.js';
+import { switchWordIn } from '../writing/switch-word.js';
+import { turnSwitch } from '../writing/turn-switch.js';
+import { tellAuthor } from './tell-author.js';
+import { plainTextOf, Wording } from './wording.js';
+
+const FILES_UNREAD = 'I cannot read files yet. Paste the part that matters as text.';
+
+type TurnedAway = Extract<InboxEvent, { type: 'inbox.message-turned-away' }>['data'];
+
+export const visitOf = ({ author, direct, thread }: Omit<ReceivedMessage, 'text'>): Visit => ({
+  user: author,
+  channel: direct ? undefined : thread.channel,
+});
+
+export async function explainExclusion(message: TurnedAway, context: Context): Promise<void> {
+  await tellAuthor(message, 'exclusion', EXPLANATIONS[message.exclusion], context).catch((error: unknown) => {
+    // Slack may not let the app write to a bot or to a deactivated account at all.
+    if (!refusalOf(error)) throw error;
+  });
+}
+
+/** Acts on a message or tells its author why not, unless it has to wait for their sign-in or behind others that do. */
+export async function deliver(
+  message: ReceivedMessage,
+  context: Context,
+  { othersWait = false } = {},
+): Promise<'done' | 'waits'> {
+  // Slack may have been unable to say when the message came, and a person can change while theirs is kept.
+  const exclusion = await exclusionFor(visitOf(message), context);
+  if (exclusion) {
+    await explainExclusion({ ...message, exclusion }, context);
+    return 'done';
+  }
+  const wording = Wording.parse(JSON.parse(await context.texts.read(message.text)));
+  const appUser = (await context.get(Slack).identity()).user_id;
+  const text = plainTextOf(wording, appUser);
+  const word = message.hasFiles ? undefined : switchWordIn(wording, { direct: message.direct, appUser });
+  try {
+    if (word) await turnSwitch(word, message, context);
+    else if (othersWait) return 'waits';
+    else if (text || !message.hasFiles) await context.send(new DeliverMessage({ ...message, text }));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code === 'not-signed-in') return 'waits';
+    await tellAuthor(message, 'refusal', error.message, context);
+    return 'done';
+  }
+  if (message.hasFiles) await tellAuthor(message, 'files', FILES_UNREAD, context);
+  return 'done';
+}
