@@ -44,5 +44,5 @@ export async function callCopilot(
   const denial = await denialIn(answer, token);
   // A call that met a 401 did nothing, so it is repeated with the next token and the runtime never knows.
   if (answer.status === 401 && !refused) return callCopilot(payer, call, context, token);
-  throw (call.vital && refusalFor(payer, answer.status)) || denial;
+  throw ((call.vital || answer.status === 402) && refusalFor(payer, answer.status)) || denial;
 }
