@@ -2,7 +2,19 @@ import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { BeginLanding, EndLanding, FindRunningTurn, laneOf, UpdateTask } from '#contracts';
+import {
+  AddMember,
+  AnswerApproval,
+  BeginLanding,
+  EndLanding,
+  FindRunningTurn,
+  laneOf,
+  NO_LONGER_A_MEMBER,
+  RegisterPerson,
+  RemoveMember,
+  SignIn,
+  UpdateTask,
+} from '#contracts';
 import { Blobs, causedBy, Context, Texts } from '#eventing';
 import { startGitGateway } from '../../../../test/support/git-gateway.js';
 import { until } from '../../../../test/support/until.js';
@@ -198,6 +210,22 @@ describe('with no time to answer', () => {
     const next = await until('the outcome to start a turn', () => runningIn(clone.turn));
     expect(await world.get(Texts).read(next.prompt)).toContain('was approved. Pushed');
     expect(await pushesTo('later')).toMatchObject([{ after: sha }]);
+  });
+
+  test("a job's approved push does not land once the person who asked has been removed", async () => {
+    await world.send(new RegisterPerson('ben', { name: 'Ben' }));
+    await world.send(new SignIn('ben', { github: { login: 'ben', id: 1002 } }));
+    await world.send(new AddMember('acme', { personId: 'ben', by: 'ada' }));
+    const { task, turn } = await world.startJob();
+    const clone = await world.clone(await world.startTurn({ agent: turn.agent, requester: 'ben' }));
+    await clone.commit();
+    const card = await park(clone, `HEAD:${task.branch}`);
+    await world.restart(settings, async () => {
+      await world.send(new AnswerApproval(card.id, { verdict: 'granted', by: 'ben' }));
+      await world.send(new RemoveMember('acme', { personId: 'ben', by: 'ada' }));
+    });
+    expect((await world.closed(card)).result).toEqual({ succeeded: false, summary: NO_LONGER_A_MEMBER });
+    expect(await pushesTo(task.branch)).toEqual([]);
   });
 
   test('when one ref has moved, no ref is pushed', async () => {
