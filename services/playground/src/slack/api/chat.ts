@@ -44,7 +44,8 @@ export const chatMethods = {
     const { kept, warnings } = checkMetadata(args.metadata);
     const edited = { user: APP.user, ts: slack.messages.nextTs() };
     const message = slack.messages.edit(before, { ...checkContent(args), ...kept, edited });
-    return { channel: message.channel, ts: message.ts, text: message.text, message: onWire(message), ...warnings };
+    const { ts, thread_ts, ...changed } = onWire(message);
+    return { channel: message.channel, ts, text: message.text, message: changed, ...warnings };
   }),
 
   'chat.delete': method(messageAddress, (slack, args) => {

@@ -1,7 +1,9 @@
 import { Router, type Request } from 'express';
+import { slackManifest } from '#platform';
 import { APP, TEAM } from '../directory.js';
 import { refuse, SlackError } from '../slack-error.js';
 import type { Workspace } from '../workspace.js';
+import { VALIDATE_BLOCKS, validateBlocks } from './blocks.js';
 import { chatMethods } from './chat.js';
 import { conversationMethods } from './conversations.js';
 import type { Method } from './method.js';
@@ -9,10 +11,13 @@ import { streamMethods } from './streams.js';
 import { userMethods } from './users.js';
 import { viewMethods } from './views.js';
 
+const manifestScopes = slackManifest().oauth_config.scopes.bot;
+
 const OPEN_SOCKET = 'apps.connections.open';
 
 const methods = new Map<string, Method>([
   ...Object.entries({ ...chatMethods, ...streamMethods, ...conversationMethods, ...userMethods, ...viewMethods }),
+  [VALIDATE_BLOCKS, validateBlocks],
   [OPEN_SOCKET, ({ origin, sockets }) => ({ url: origin.replace('http', 'ws') + sockets.issuePath() })],
   [
     'auth.test',
@@ -29,6 +34,7 @@ const methods = new Map<string, Method>([
 ]);
 
 export const isMethod = (name: string): boolean => methods.has(name);
+export const methodNames = (): string[] => [...methods.keys()];
 
 /** A form carries these as JSON text. Text that is not JSON stays as it is, for the method to refuse. */
 function decodeStructures(args: Record<string, unknown>): Record<string, unknown> {
@@ -73,7 +79,8 @@ export function webApiRouter(slack: Workspace): Router {
       }
       if (fault?.kind === 'error') refuse(fault.error);
       const run = methods.get(method) ?? refuse('unknown_method');
-      checkToken(slack, method, token);
+      if (method !== VALIDATE_BLOCKS) checkToken(slack, method, token);
+      if (token === slack.tokens.bot) response.set('x-oauth-scopes', (slack.scopes ?? manifestScopes).join());
       answer({ ok: true, ...run(slack, args) });
       slack.record({ ...call, ok: true });
     } catch (error) {
