@@ -6,3 +6,6 @@ const level = wanted === 'silent' || wanted in levels.values ? wanted : 'info';
 const root = pino({ level, base: undefined }, destination({ fd: 2, sync: true }));
 
 export const logger = (name: string): Logger => root.child({ name });
+
+/** Holds for the loggers made from now on. */
+export const silenceLogs = (): void => void (root.level = 'silent');

@@ -2,9 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { z } from 'zod';
-import { logger, messageOf, SERVICES, Settings } from '#platform';
+import { logger, messageOf, SERVICES, type Settings } from '#platform';
 import type { Answer } from './commands/answer.js';
 import { REAL_GITHUB_FLAG, type StartOptions } from './commands/plan.js';
+import { loadSettings } from './home/saved.js';
 import { printable, tell } from './system/terminal.js';
 
 const manifest = readFileSync(new URL('../../../../package.json', import.meta.url), 'utf8');
@@ -18,9 +19,28 @@ program
   .description('run the servers, the playground and the services until stopped')
   .option('--only <services>', `run only these, separated by commas: ${SERVICES.join(', ')}`)
   .option(REAL_GITHUB_FLAG, "let the playground's people act on real GitHub")
-  .action(async (options: StartOptions) =>
-    (await import('./commands/start.js')).start(new Settings(process.env), options),
-  );
+  .action(async (options: StartOptions) => (await import('./commands/start.js')).start(loadSettings(), options));
+
+program
+  .command('setup')
+  .description('create the Slack app and the GitHub Apps, or carry on with what is missing')
+  .option('--org <login>', 'let this GitHub organisation own the apps')
+  .option('--workflows', 'let agents change CI files')
+  .option('--org-billed-copilot', "let projects run on the organisation's Copilot")
+  .option('--oauth-client-id <id>', 'sign people in with this OAuth App, in place of a GitHub App')
+  .option('--github-host <host>', 'use GitHub Enterprise Server, or a ghe.com host')
+  .option('--public-url <url>', 'where GitHub reaches this instance, which turns its webhook on')
+  .option('--redo <step>', 'do a finished step again: slack, repo-app or sign-in-app')
+  .action(async (flags: object) => (await import('./commands/setup.js')).setup(flags));
+
+program
+  .command('doctor')
+  .description('check the servers, computers, Slack, GitHub and one model turn')
+  .option('--json', 'print JSON')
+  .option('--live', 'also check what Adjutant assumes of Slack and GitHub')
+  .option('--channel <id>', 'with --live, post and delete a message in this Slack channel')
+  .option('--as <login>', "run the model turn on this signed-in person's Copilot seat")
+  .action(async (options: object) => (await import('./commands/doctor.js')).doctor(options));
 
 function answering(name: string, summary: string, load: () => Promise<(settings: Settings) => Promise<Answer>>): void {
   program
@@ -28,7 +48,7 @@ function answering(name: string, summary: string, load: () => Promise<(settings:
     .description(summary)
     .option('--json', 'print JSON')
     .action(async (options: { json?: boolean }) => {
-      const settings = new Settings(process.env);
+      const settings = loadSettings();
       const { json, lines } = await (await load())(settings);
       console.log(options.json ? JSON.stringify(json, null, 2) : lines.map(printable).join('\n'));
     });

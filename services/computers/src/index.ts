@@ -1,2 +1,2 @@
 export { ComputersModule } from './computers.module.js';
-export { stopAllComputers } from './providers/choose.js';
+export { chooseProvider, stopAllComputers } from './providers/choose.js';

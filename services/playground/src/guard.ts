@@ -5,6 +5,9 @@ import { HttpError } from './http-error.js';
 // Any port, so that a forwarded one works. It is the name that stops DNS rebinding.
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
+// As on GitHub, any page may post a manifest. That only shows a form, which no other site can submit.
+const MANIFEST_FORM = /^\/github(\/organizations\/[\w-]+)?\/settings\/apps\/new$/;
+
 /** Whoever reaches the playground can act as any of its people, so other web sites must not reach it. */
 export function whyForeign({ host = '', origin }: IncomingHttpHeaders): string | undefined {
   if (!LOOPBACK_HOST.test(host)) return 'The playground answers only as localhost or 127.0.0.1.';
@@ -13,7 +16,8 @@ export function whyForeign({ host = '', origin }: IncomingHttpHeaders): string |
 }
 
 export const refuseForeign: RequestHandler = (request, _response, next) => {
-  const reason = whyForeign(request.headers);
+  const { method, path, headers } = request;
+  const reason = whyForeign(method === 'POST' && MANIFEST_FORM.test(path) ? { host: headers.host } : headers);
   next(reason && new HttpError(403, reason));
 };
 

@@ -62,6 +62,7 @@ export const sampleTask = (fields: Partial<TaskView> = {}): TaskView => ({
   details: [],
   jobs: [],
   openCards: [],
+  openSteps: [],
   closedCards: [],
   openLandings: [],
   landingsBegun: 0,

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { messageOf, OperatorError, SERVICES, type Environment, type Settings } from '#platform';
 import { playgroundUrl, webUrl } from '../addresses.js';
 import type { Claim } from '../home/claim.js';
+import { enterWorld, refuseLeavingReal, shelfOf, worldIn, worldOf } from '../home/world.js';
 import { findBubblewrap } from '../programs/bubblewrap.js';
 import type { ChildSpec } from '../supervisor/child.js';
 import { listenProblem, LOOPBACK } from '../system/ports.js';
@@ -20,11 +21,12 @@ export async function bringUp(settings: Settings, plan: Plan, claim: Claim, stop
   const sandboxes = services.includes('computers') && settings.computers === 'sandbox';
   const bwrap = sandboxes ? await findBubblewrap(settings) : settings.bwrap;
 
+  await chooseData(settings, plan);
   const { natsUrl, databaseUrl } = await claim.startServers();
   const own = { ...process.env, ADJUTANT_HOME: settings.home };
   if (standIns.length) await claim.supervisor.start(ourChild('playground', [], own));
   await claim.supervisor.start(
-    ourChild('services', standIns.includes('slack') ? [...services, '--seed'] : services, {
+    ourChild('services', [...services, ...standIns.map((part) => `--stand-in=${part}`)], {
       ...own,
       ...(await standInVariables(settings, plan)),
       NATS_URL: natsUrl,
@@ -36,6 +38,18 @@ export async function bringUp(settings: Settings, plan: Plan, claim: Claim, stop
   // With only some services, health depends on processes that may be started later.
   if (services.length === SERVICES.length) await untilHealthy(`${webUrl(settings)}/healthz`, stopping);
   console.log(welcome(settings, plan));
+}
+
+/** The playground's people and waiting work must never meet real Slack or GitHub. */
+async function chooseData(settings: Settings, { standIns }: Plan): Promise<void> {
+  const { home } = settings;
+  const [former, wanted] = [worldIn(home), worldOf(standIns)];
+  refuseLeavingReal(settings, wanted);
+  if (former && former !== wanted) {
+    await (await import('../../../computers/src/index.js')).stopAllComputers(settings);
+    tell(`Slack or GitHub has changed, so the earlier people and work are set aside in ${shelfOf(home, former)}`);
+  }
+  enterWorld(home, wanted);
 }
 
 async function requireFreePort(host: string, port: number, setting: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { ExportApprovals, ExportHandoffs, ExportTasks, type ExportPage, type Message } from '#contracts';
+import { ExportApprovals, ExportHandoffs, ExportTasks, ExportUsage, type ExportPage, type Message } from '#contracts';
 import type { RunningServices } from '#eventing';
 import type { Settings } from '#platform';
 import { withServers } from '../home/with-servers.js';
@@ -10,15 +10,19 @@ type Rows = ExportPage['rows'];
 
 export const exportRows = (given: Settings): Promise<Answer> =>
   withServers(given, async (settings, stopped) =>
-    withServices(settings, await loadModules(stopped ? ['ledger', 'approvals'] : []), async (services) => {
+    withServices(settings, await loadModules(stopped ? ['ledger', 'approvals', 'identity'] : []), async (services) => {
       const json = {
         tasks: await allPages(services, ExportTasks),
         handoffs: await allPages(services, ExportHandoffs),
         approvals: await allPages(services, ExportApprovals),
+        usage: await allPages(services, ExportUsage),
       };
       return {
         json,
-        lines: Object.entries(json).flatMap(([name, rows]) => [`${name}: ${rows.length}`, ...rows.map(describe)]),
+        lines: Object.entries(json).flatMap(([name, rows]) => [
+          `${name}: ${rows.length}`,
+          ...rows.map(name === 'usage' ? describeUsage : describe),
+        ]),
       };
     }),
   );
@@ -38,3 +42,6 @@ async function allPages(
 
 const describe = ({ number, id, status, title, kind }: Rows[number]): string =>
   `  ${number ? `#${number}` : id}  ${String(status).padEnd(12)} ${title ?? kind ?? ''}`;
+
+const describeUsage = ({ day, personId, turnId, calls, estimatedCalls, input, output, cached }: Rows[number]): string =>
+  `  ${day}  ${turnId}  ${personId}  calls ${calls} (${estimatedCalls} estimated), in ${input} (${cached} cached), out ${output}`;

@@ -32,7 +32,7 @@ function chooseStandIns(settings: Settings, { playgroundWithRealGithub }: StartO
   if (settings.github && !playgroundWithRealGithub) {
     throw new OperatorError(
       'GitHub is real and Slack is not, so anyone who reaches the playground could push to your repos; ' +
-        `set ADJUTANT_SLACK_BOT_TOKEN and ADJUTANT_SLACK_APP_TOKEN, or pass ${REAL_GITHUB_FLAG}`,
+        `run \`adjutant setup\`, set ADJUTANT_SLACK_BOT_TOKEN and ADJUTANT_SLACK_APP_TOKEN, or pass ${REAL_GITHUB_FLAG}`,
     );
   }
   return (['slack', 'github', 'model'] as const).filter((part) => !settings[part]);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, OperatorError, type Settings } from '#platform';
+import { checkAtStart } from '../checks/at-start.js';
 import { Claim, makeHome } from '../home/claim.js';
 import { readRunRecord } from '../home/run-record.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
@@ -11,6 +12,7 @@ import { planStart, type Plan, type StartOptions } from './plan.js';
 /** Runs until a signal comes or a child cannot be kept alive, and leaves nothing running either way. */
 export async function start(settings: Settings, options: StartOptions): Promise<void> {
   const plan = planStart(settings, options);
+  await checkAtStart(settings, plan);
   const claim = await claimHome(settings);
   const stopping = new AbortController();
   showTrouble(claim.supervisor, stopping.signal);

@@ -1,3 +1,4 @@
+import { CountTurns, type TurnCounts } from '#contracts';
 import { EventingAdmin, type ParkedEvent } from '#eventing';
 import { isAlive, messageOf, OperatorError, type Settings } from '#platform';
 import { runningOn } from '../home/run-record.js';
@@ -12,11 +13,12 @@ export async function status({ home }: Settings): Promise<Answer> {
   const processes = running.processes.filter(isAlive).map(({ name, pid }) => ({ name, pid }));
   const lines = processes.map(({ name, pid }) => `${name.padEnd(12)}pid ${pid}`);
   try {
-    const { lag, parked } = await readBacklog(running.servers);
+    const { lag, parked, turns } = await readBacklog(running.servers);
     return {
-      json: { processes, lag, parked: parked.length, parkedEvents: parked },
+      json: { processes, lag, parked: parked.length, parkedEvents: parked, turns },
       lines: [
         ...lines,
+        `Turns: ${turns ? describe(turns) : 'unknown, since the agents service is not ready'}`,
         `Events not yet projected: ${lag}`,
         `Parked events: ${parked.length}`,
         ...parked.map(
@@ -34,10 +36,21 @@ export async function status({ home }: Settings): Promise<Answer> {
   }
 }
 
-async function readBacklog(servers?: ServerUrls): Promise<{ lag: number; parked: ParkedEvent[] }> {
+const describe = ({ running, limit, waiting, paused }: TurnCounts): string =>
+  `${running} running of ${limit} at once, ${waiting} waiting, ${paused} paused at a daily cap`;
+
+interface Backlog {
+  lag: number;
+  parked: ParkedEvent[];
+  turns: TurnCounts | null;
+}
+
+async function readBacklog(servers?: ServerUrls): Promise<Backlog> {
   if (!servers) throw new Error('the servers are still starting');
-  return withServices(settingsWith(servers), {}, async ({ get }) => ({
+  return withServices(settingsWith(servers), {}, async ({ get, send }) => ({
     lag: await get(EventingAdmin).lag(),
     parked: await get(EventingAdmin).parked(),
+    // A query would wait a minute for a service that is down.
+    turns: (await get(EventingAdmin).unready(['agents'])).length ? null : await send(new CountTurns({})),
   }));
 }

@@ -1,39 +1,49 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isAlive, readIfPresent, writePrivateFile } from '#platform';
+import { HomeKey, isAlive, readIfPresent, writePrivateFile } from '#platform';
 
 const known = z.object({ pid: z.int().positive(), started: z.string() });
 
-const RunRecord = z.object({
+const Servers = z.object({ natsUrl: z.string(), databaseUrl: z.string() });
+
+const Stored = z.object({
   owner: known,
   /** False for a command that has started the servers only for its own while. */
   serving: z.boolean(),
   processes: z.array(known.extend({ name: z.string() })),
-  servers: z.object({ natsUrl: z.string(), databaseUrl: z.string() }).optional(),
+  /** Sealed, since the URLs hold passwords. */
+  servers: z.string().optional(),
 });
 
 /** What runs on a home: how other commands reach it, and what to clean up if its owner is killed. */
-export type RunRecord = z.infer<typeof RunRecord>;
+export type RunRecord = Omit<z.infer<typeof Stored>, 'servers'> & { servers?: z.infer<typeof Servers> };
+
+const SEALED_AS = 'supervisor.json';
 
 const pathIn = (home: string): string => join(home, 'supervisor.json');
 
-export function readRunRecord(home: string): RunRecord | undefined {
+/** Needs no key, so what a killed start left running is ended whatever else has been lost. */
+export function readRunRecord(home: string): z.infer<typeof Stored> | undefined {
   const text = readIfPresent(pathIn(home));
   try {
-    return RunRecord.parse(JSON.parse(text ?? ''));
+    return Stored.parse(JSON.parse(text ?? ''));
   } catch {
     return undefined;
   }
 }
 
-export const writeRunRecord = (home: string, record: RunRecord): void =>
-  writePrivateFile(pathIn(home), JSON.stringify(record));
+export function writeRunRecord(home: string, record: RunRecord): void {
+  const servers = record.servers && new HomeKey(home).seal(SEALED_AS, JSON.stringify(record.servers));
+  writePrivateFile(pathIn(home), JSON.stringify({ ...record, servers }));
+}
 
 export const removeRunRecord = (home: string): void => rmSync(pathIn(home), { force: true });
 
 /** The record of the `adjutant start` that is running on this home, if one is. */
 export function runningOn(home: string): RunRecord | undefined {
   const record = readRunRecord(home);
-  return record?.serving && isAlive(record.owner) ? record : undefined;
+  if (!record?.serving || !isAlive(record.owner)) return undefined;
+  const opened = record.servers && new HomeKey(home).unseal(SEALED_AS, record.servers);
+  return { ...record, servers: opened ? Servers.parse(JSON.parse(opened)) : undefined };
 }

@@ -6,21 +6,21 @@ import { writePrivateFile } from '#platform';
 import { findNats } from '../programs/server-programs.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import { freePort, LOOPBACK } from '../system/ports.js';
-import { passwordIn, USER } from './password.js';
+import { passwordOf, USER } from './password.js';
 
 /** Starts the home's own nats-server and gives its URL. */
 export async function startNats({ home, cache }: Settings, supervisor: Supervisor): Promise<string> {
   const program = await findNats(cache);
   const folder = join(home, 'nats');
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const password = passwordIn(join(folder, 'password'));
+  const password = passwordOf('nats', home);
   const port = await freePort();
 
   const config = join(folder, 'server.conf');
   writePrivateFile(
     config,
     `listen: "${LOOPBACK}:${port}"
-authorization { user: "${USER}", password: "${password}", timeout: 10 }
+authorization { user: "${USER}", password: $NATS_PASSWORD, timeout: 10 }
 jetstream { sync_interval: always }
 `,
   );
@@ -28,7 +28,8 @@ jetstream { sync_interval: always }
     name: 'nats',
     command: program.path,
     args: ['--config', config, '--store_dir', folder],
-    env: { PATH: process.env.PATH },
+    // The server parses the variable as configuration, hence the quotes.
+    env: { PATH: process.env.PATH, NATS_PASSWORD: `"${password}"` },
     stopSignal: 'SIGINT',
     isReady: () => greets(port),
   });

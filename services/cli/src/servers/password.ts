@@ -1,13 +1,18 @@
-import { randomBytes } from 'node:crypto';
-import { readIfPresent, writePrivateFile } from '#platform';
+import { createHash, createHmac, pbkdf2Sync, randomBytes } from 'node:crypto';
+import { HomeKey } from '#platform';
 
 export const USER = 'adjutant';
 
-/** The password kept in a file, made on first use. It is safe in a URL. */
-export function passwordIn(path: string): string {
-  const kept = readIfPresent(path)?.trim();
-  if (kept) return kept;
-  const password = randomBytes(24).toString('hex');
-  writePrivateFile(path, password);
-  return password;
+export const passwordOf = (server: 'nats' | 'postgres', home: string): string =>
+  new HomeKey(home).derive(`${server} password`);
+
+const SCRAM_ROUNDS = 4096;
+
+/** What PostgreSQL stores for a password. It takes this in the password's place, so no file need hold that. */
+export function scramVerifier(password: string): string {
+  const salt = randomBytes(16);
+  const salted = pbkdf2Sync(password, salt, SCRAM_ROUNDS, 32, 'sha256');
+  const keyFor = (side: string): Buffer => createHmac('sha256', salted).update(`${side} Key`).digest();
+  const stored = createHash('sha256').update(keyFor('Client')).digest('base64');
+  return `SCRAM-SHA-256$${SCRAM_ROUNDS}:${salt.toString('base64')}$${stored}:${keyFor('Server').toString('base64')}`;
 }

@@ -1,11 +1,11 @@
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pg from 'pg';
-import { messageOf, OperatorError, readIfPresent, run, type Settings } from '#platform';
+import { messageOf, OperatorError, readIfPresent, run, writePrivateFile, type Settings } from '#platform';
 import { findPostgres } from '../programs/server-programs.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import { freePort, LOOPBACK } from '../system/ports.js';
-import { passwordIn, USER } from './password.js';
+import { passwordOf, scramVerifier, USER } from './password.js';
 import { postgresUser, type PostgresUser } from './postgres-user.js';
 
 /** Starts the home's own PostgreSQL and gives its URL. */
@@ -14,9 +14,9 @@ export async function startPostgres({ home, cache }: Settings, supervisor: Super
   const major = Number(readIfPresent(join(folder, 'data', 'PG_VERSION'))) || undefined;
   const user = await postgresUser(await findPostgres(cache, major), folder);
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const password = passwordIn(join(folder, 'password'));
+  const password = passwordOf('postgres', home);
   await user.give(folder);
-  if (!major) await createCluster(folder, user);
+  if (!major) await createCluster(folder, user, password);
 
   const port = await freePort();
   const url = `postgres://${USER}:${password}@${LOOPBACK}:${port}/postgres`;
@@ -33,13 +33,14 @@ export async function startPostgres({ home, cache }: Settings, supervisor: Super
 }
 
 /** Made under another name first, so that an interrupted start never leaves half a cluster in place. */
-async function createCluster(folder: string, user: PostgresUser): Promise<void> {
+async function createCluster(folder: string, user: PostgresUser, password: string): Promise<void> {
   await rm(join(folder, 'draft'), { recursive: true, force: true, maxRetries: 5 });
-  await user.give(join(folder, 'password'));
+  writePrivateFile(join(folder, 'verifier'), scramVerifier(password));
+  await user.give(join(folder, 'verifier'));
   const { command, args, env } = user.invoke('initdb', [
     `--pgdata=${join(user.folder, 'draft')}`,
     `--username=${USER}`,
-    `--pwfile=${join(user.folder, 'password')}`,
+    `--pwfile=${join(user.folder, 'verifier')}`,
     '--auth=scram-sha-256',
     '--encoding=UTF8',
     '--locale=C',
@@ -47,6 +48,7 @@ async function createCluster(folder: string, user: PostgresUser): Promise<void> 
   await run(command, args, { env, cwd: '/' }).catch((error) => {
     throw new OperatorError(`postgres cannot create its data in ${folder}: ${messageOf(error)}`);
   });
+  await rm(join(folder, 'verifier'));
   await rename(join(folder, 'draft'), join(folder, 'data'));
 }
 
@@ -60,7 +62,9 @@ async function accepts(connectionString: string, folder: string): Promise<boolea
     return true;
   } catch (error) {
     if (!(error instanceof pg.DatabaseError && error.code === WRONG_PASSWORD)) return false;
-    throw new OperatorError(`postgres refuses its stored password; delete ${folder}, which is rebuilt from the log`);
+    throw new OperatorError(
+      `postgres was made with another secret.key; delete ${folder}, which is rebuilt from the log`,
+    );
   } finally {
     await client.end();
   }

@@ -1,8 +1,9 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { connect } from 'nats';
 import pg from 'pg';
+import { filesHolding } from '../../../../test/support/files-holding.js';
 import { startServers, type Servers } from '../../../../test/support/servers.js';
 
 let servers: Servers;
@@ -27,10 +28,9 @@ test('PostgreSQL listens on loopback only, and wants the password', async () => 
   await expect(new pg.Client(guess.href).connect()).rejects.toThrow(/password authentication failed/);
 });
 
-test('passwords lie in private files, and PostgreSQL does not run as root', async () => {
-  for (const file of ['nats/password', 'nats/server.conf', 'postgres/password']) {
-    expect((await stat(join(servers.home, file))).mode & 0o777).toBe(0o600);
-  }
+test('no file holds a password, and PostgreSQL does not run as root', async () => {
+  const passwords = [servers.natsUrl, servers.databaseUrl].map((url) => new URL(url).password);
+  expect(filesHolding(servers.home, passwords)).toEqual([]);
   const [pid] = (await readFile(join(servers.home, 'postgres/data/postmaster.pid'), 'utf8')).split('\n');
   expect(await readFile(`/proc/${pid}/status`, 'utf8')).toMatch(/^Uid:\s+[1-9]/m);
 });

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { Router } from 'express';
 import { copilotRouter, type Script } from '../copilot/index.js';
+import { appPages } from './apps/pages.js';
 import { controlRoutes } from './control/index.js';
 import { credentialsIn } from './credentials.js';
 import { injectFaults, type Fault } from './faults.js';
@@ -44,6 +45,7 @@ export async function createGitHub({ origin, webhookUrl, onChange, ...options }:
     .use('/control/github', controlRoutes(site, faults))
     .use(copilotRouter(store, options.script))
     .use('/github', injectFaults(faults))
+    .use('/github', appPages(site))
     .use('/github/login', oauthRoutes(site), devicePage(site))
     .use('/github/api/v3', restRoutes(site))
     .use('/github', gitRoutes(site))

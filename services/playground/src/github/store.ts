@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import type { Manifest } from './apps/registration.js';
 import type { Logins } from './login/state.js';
 
 export type Permissions = Record<string, 'read' | 'write'>;
@@ -72,6 +73,10 @@ interface State {
   writes: { method: string; path: string; body: unknown; status: number }[];
   deliveries: Delivery[];
   logins?: Logins;
+  /** Apps that were created, and whose code has not been exchanged. */
+  manifests?: { digest: string; expiresAt: number; org?: string; manifest: Manifest }[];
+  /** From creating the repo app until installing it. */
+  uninstalled?: boolean;
 }
 
 const LOG_LENGTH = 500;
@@ -113,6 +118,8 @@ function emptyState(): State {
     contents: 'write',
     issues: 'write',
     pull_requests: 'write',
+    checks: 'write',
+    actions: 'read',
     copilot_requests: 'write',
     metadata: 'read',
   };

@@ -50,6 +50,8 @@ export class Workspace {
   readonly attributes: Table<Record<string, unknown>>;
   readonly interactions: Interactions;
   readonly calls: Call[] = [];
+  /** What the bot token is said to have, in place of the manifest's scopes. */
+  scopes?: string[];
   readonly #onChange: () => void;
 
   constructor({ dir, origin, onChange }: WorkspaceOptions) {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { packageRoot } from '#platform';
 
 /** Where the host keeps what a computer runs. */
 export interface Product {
@@ -31,8 +31,4 @@ function isHoisted(root: string): boolean {
   return Object.keys(dependencies).some((name) => !existsSync(join(root, MODULES, name)));
 }
 
-export function thisProduct(): Product {
-  let root = dirname(fileURLToPath(import.meta.url));
-  while (root !== '/' && !existsSync(join(root, 'package.json'))) root = dirname(root);
-  return { root, node: process.execPath };
-}
+export const thisProduct = (): Product => ({ root: packageRoot(), node: process.execPath });

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { chmod, mkdir, readdir } from 'node:fs/promises';
+import { chmod, mkdir, readdir, rm } from 'node:fs/promises';
 import { delimiter, join, resolve } from 'node:path';
 import { Id } from '#contracts';
 import { isRoot, KeyedQueue, messageOf, namespaceFix, type Settings } from '#platform';
@@ -35,6 +35,8 @@ export class SandboxProvider implements ComputerProvider {
         const cause = messageOf(error);
         throw BLOCKED_NAMESPACES.test(cause) ? new Error(`${cause.replace(/\.$/, '')}. ${namespaceFix()}`) : error;
       });
+      // The computer keeps its mount of the file, and the home is left with no secret in the clear.
+      await rm(disk.credential);
     });
   }
 

@@ -1,4 +1,5 @@
 import express, { Router, type ErrorRequestHandler, type RequestHandler } from 'express';
+import { registrationRoutes } from '../apps/rest.js';
 import { ApiError, asApiError } from '../errors.js';
 import { userRoutes } from '../login/user.js';
 import type { Site } from '../site.js';
@@ -11,6 +12,7 @@ import { repoRoutes } from './repos.js';
 export function restRoutes(site: Site): Router {
   return Router()
     .use(express.json({ type: () => true, limit: '1mb' }), logWrites(site.store))
+    .use(registrationRoutes(site))
     .use(appRoutes(site), repoRoutes(site), pullRoutes(site), issueRoutes(site))
     .use(userRoutes(site))
     .use(() => {

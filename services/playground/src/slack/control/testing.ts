@@ -48,6 +48,13 @@ export function testControls(slack: Workspace): Router {
     response.json({ ok: true });
   });
 
+  router.post('/scopes', (request, response) => {
+    slack.scopes = z
+      .strictObject({ scopes: z.array(z.string().regex(/^[\w:.]+$/)).optional() })
+      .parse(request.body).scopes;
+    response.json({ ok: true });
+  });
+
   router.get('/calls', (request, response) => {
     const { method } = z.object({ method: z.string().optional() }).parse(request.query);
     response.json({ calls: slack.calls.filter((call) => !method || call.method === method) });

@@ -1,0 +1,19 @@
+export type Permissions = Record<string, string>;
+
+/** What every repo app asks for. `--workflows` and `--org-billed-copilot` add to it. */
+export const REPO_PERMISSIONS: Permissions = {
+  contents: 'write',
+  pull_requests: 'write',
+  issues: 'write',
+  checks: 'write',
+  actions: 'read',
+  metadata: 'read',
+};
+
+const LEVELS = ['read', 'write', 'admin'];
+
+/** Each as `name (level)`. */
+export const lacking = (granted: Permissions, needed: Permissions): string[] =>
+  Object.entries(needed)
+    .filter(([name, level]) => LEVELS.indexOf(granted[name] ?? '') < LEVELS.indexOf(level))
+    .map(([name, level]) => `${name} (${level})`);

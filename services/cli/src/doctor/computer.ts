@@ -1,0 +1,17 @@
+import { randomUUID } from 'node:crypto';
+import type { Settings } from '#platform';
+import { chooseProvider } from '../../../computers/src/index.js';
+import { failed, passed, type Outcome } from '../checks/finding.js';
+
+export const COMPUTER_FIX = 'Mend that, or set ADJUTANT_BWRAP to a bubblewrap that works here.';
+
+export async function tryComputer(settings: Settings): Promise<Outcome> {
+  const [provider, id] = [chooseProvider(settings), 'doctor'];
+  try {
+    await provider.start(id, randomUUID());
+    if (await provider.isRunning(id)) return passed(`a ${settings.computers} computer started`);
+    return failed(`it stopped at once: ${await provider.lastWords(id)}`, COMPUTER_FIX);
+  } finally {
+    await provider.remove(id);
+  }
+}
