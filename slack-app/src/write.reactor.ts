@@ -1,15 +1,21 @@
-import { TaskEvent } from '#contracts';
+import { SlotsEvent, TaskEvent } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
 import { showApproval } from './approvals/show-approval.js';
 import { Replies } from './replies/replies.js';
 import { TaskCards } from './tasks/task-cards.js';
+import { showCostAndPause, showQueue, tellOfPause } from './usage/waits.js';
 
 const updateApproval = ({ streamId }: Recorded, context: Context): Promise<void> => showApproval(streamId, context);
 
 /** One reactor, so one process: a reply, an approval and the task itself may each be first to need the task's card. */
 export const writeToSlack = reactor('write-to-slack', {
   'lane.turn-started': ({ data: { turn } }, { get }) => get(Replies).follow(turn),
-  'lane.turn-ended': ({ data: { turn, outcome } }, { get }) => get(Replies).finish(turn, outcome),
+  'lane.turn-ended': async ({ data: { turn, outcome } }, context) => {
+    await context.get(Replies).finish(turn, outcome);
+    await showCostAndPause(turn, outcome, context);
+  },
+  'lane.turn-paused': ({ data: { turn, cap } }, context) => tellOfPause(turn, cap, context),
+  ...onEvery(SlotsEvent, showQueue),
 
   ...onEvery(TaskEvent, ({ streamId }, { get }: Context) => get(TaskCards).update(streamId)),
   'task.status-changed': ({ id, streamId, data }, { get }) => get(TaskCards).announce(streamId, data.status, id),

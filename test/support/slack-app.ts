@@ -28,7 +28,7 @@ const seed = [
 ];
 
 /** The Slack app on the playground's Slack, beside the services it talks to. The test plays the gateway's part. */
-export async function startSlackApp() {
+export async function startSlackApp(coreEnvironment = {}) {
   const [servers, playground] = await Promise.all([startServers(), startTestPlayground()]);
   const slack = playground.client;
   const launchCore = (env = {}) =>
@@ -42,7 +42,7 @@ export async function startSlackApp() {
       },
       { ...playground.environment.github, ...env },
     );
-  let core = await launchCore();
+  let core = await launchCore(coreEnvironment);
   for (const command of seed) await core.send(command);
   const launch = (env = {}) =>
     runServices(servers, { 'slack-app': SlackAppModule }, { ...playground.environment.slack, ...env });

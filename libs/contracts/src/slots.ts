@@ -17,7 +17,7 @@ export class SettleSlot extends command(
 ) {}
 
 /** `waited`: the turn was in the queue until now. */
-const change = z.object({ laneId: Id, turnId: Id, waited: z.boolean() });
+const change = z.object({ laneId: Id, turnId: Id, taskId: Id.optional(), waited: z.boolean() });
 
 export const SlotsEvent = z.discriminatedUnion('type', [
   event('slots.requested', SlotWish.extend({ waits: z.boolean() })),

@@ -1,17 +1,11 @@
 import type { KnownBlock } from '@slack/types';
-import {
-  isClosed,
-  STAGE_LABELS,
-  type Job,
-  type JobTerms,
-  type TaskStage,
-  type TaskView,
-  type Verdict,
-} from '#contracts';
+import { isClosed, STAGE_LABELS, type Job, type JobTerms, type TaskStage, type TaskView, type Usage, type Verdict } from '#contracts';
 import { clip } from '#platform';
 import { context, richText, section, span, type Card, type Text } from './blocks.js';
+import { placeInQueue } from './caps.js';
 import { jobTermsLines } from './terms.js';
 import { escaped, link, mention, oneLine, shortSha } from './text.js';
+import { usageLine } from './usage.js';
 
 const STAGE_ICONS: Record<TaskStage, string> = {
   accepted: ':inbox_tray:',
@@ -44,10 +38,12 @@ export const stageLine = (stage: TaskStage): string => `${STAGE_ICONS[stage]} *$
 const pullRequestLink = ({ pullRequest }: TaskView): string | undefined =>
   pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`);
 
-function activityOf({ jobs, status, openCards, openLandings }: TaskView): string | undefined {
+function activityOf({ jobs, status, openCards, openLandings }: TaskView, ahead?: number): string | undefined {
   if (isClosed(status)) return undefined;
   if (openLandings.length) return 'An approved push is landing.';
   const job = jobs.at(-1);
+  if (job?.status === 'waiting' && job.paused) return `The ${job.kind} is paused at a daily cap.`;
+  if (job?.status === 'working' && ahead !== undefined) return `The ${job.kind} is queued: ${placeInQueue(ahead)}.`;
   // A job counts as working for the first seconds of a card, while its call still waits.
   const state = job && JOB_STATES[job.status === 'working' && openCards.length ? 'waiting' : job.status];
   if (!job || !state) return openCards.length ? 'A card is waiting for approval.' : undefined;
@@ -61,12 +57,21 @@ function verdictBlocks({ verdict, verdictIsStale }: TaskView): KnownBlock[] {
   return [richText({ lines: [[...finding, span(' · tests only'), ...stale]], quote: verdict.summary })];
 }
 
-/** `mention` is the app's user id, when an answer in the card's thread has to mention it. */
-export function taskCard(task: TaskView, where: { project: string; mention?: string; jobs?: JobTerms }): Card<Text> {
+interface Surroundings {
+  project: string;
+  /** The app's user id, when an answer in the card's thread has to mention it. */
+  mention?: string;
+  jobs?: JobTerms;
+  usage?: Usage;
+  /** How many turns are ahead of its job's, while that waits for a slot. */
+  ahead?: number;
+}
+
+export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
   const { number, stage, acceptance } = task;
   const name = `${escaped(where.project, 150)} #${number}`;
   const title = oneLine(task.title);
-  const activity = activityOf(task);
+  const activity = activityOf(task, where.ahead);
   const question = task.status === 'needs_input' ? task.question : undefined;
   const howToAnswer = `To answer, reply in this thread${where.mention ? ` and mention ${mention(where.mention)}` : ''}.`;
   const pullRequest = pullRequestLink(task);
@@ -77,6 +82,7 @@ export function taskCard(task: TaskView, where: { project: string; mention?: str
     ...(question ? [richText({ quote: question }), context(howToAnswer)] : []),
     ...verdictBlocks(task),
     ...jobTermsLines(where.jobs ?? {}).map(context),
+    ...(where.usage?.calls ? [context(usageLine(where.usage))] : []),
     context(`${name}  ·  ${task.repo}`),
   ];
   const text = `${name} ${escaped(title, 400)}: ${STAGE_LABELS[stage]}`;

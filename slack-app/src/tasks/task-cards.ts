@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { FindConversation, FindJobTerms, FindProject, FindTask, idFrom } from '#contracts';
+import { FindConversation, FindJobTerms, FindPlaceInQueue, FindProject, FindTask, FindTaskUsage, idFrom } from '#contracts';
 import type { Destination, TaskStatus, TaskView, Turn } from '#contracts';
 import { Context } from '#eventing';
 import { KeyedQueue } from '#platform';
@@ -53,7 +53,10 @@ export class TaskCards {
       const id = taskCardId(task);
       const to = (await this.outbox.find(id))?.to ?? (await this.destinationOf(task, project?.channel));
       const jobs = await this.context.send(new FindJobTerms({ taskId }));
+      const turnId = task.jobs.at(-1)?.runIds.at(-1);
       const content = taskCard(task, {
+        usage: await this.context.send(new FindTaskUsage({ taskId })),
+        ahead: turnId ? await this.context.send(new FindPlaceInQueue({ turnId })) : undefined,
         jobs,
         project: project?.name ?? task.repo,
         mention: await this.mentionNeeded(task),

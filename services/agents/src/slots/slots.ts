@@ -1,4 +1,4 @@
-import type { SettleSlot, SlotsEvent, SlotWish } from '#contracts';
+import { taskOf, type SettleSlot, type SlotsEvent, type SlotWish } from '#contracts';
 import type { Decider } from '#eventing';
 
 /** There is one set of slots for the whole installation. */
@@ -32,9 +32,10 @@ export const slots: Decider<Slots, SettleSlot, SlotsEvent> = {
   evolve,
 
   decide(state = NO_SLOTS, { data: { laneId, revision, wish, limit } }) {
-    const about = ({ laneId, turn }: SlotWish): { laneId: string; turnId: string; waited: boolean } => ({
+    const about = ({ laneId, turn }: SlotWish): Extract<SlotsEvent, { type: 'slots.granted' }>['data'] => ({
       laneId,
       turnId: turn.id,
+      taskId: taskOf(turn),
       waited: state.waiting.some((waiting) => waiting.turn.id === turn.id),
     });
     const known = [...state.holding, ...state.waiting].find((entry) => entry.laneId === laneId);
