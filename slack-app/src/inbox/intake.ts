@@ -9,6 +9,7 @@ import { Slack } from '../slack/slack.js';
 import { visitOf } from './deliver.js';
 import { inbox, isWaiting } from './inbox.js';
 import { incomingIn, type Incoming } from './incoming.js';
+import { keptFor } from './lobby.reactors.js';
 
 /** Slack wants its ack within three seconds. */
 const CHECK_MS = 1500;
@@ -35,9 +36,13 @@ export class Intake {
   private async isFromOwner(inboxId: string, { thread, author }: Incoming): Promise<boolean> {
     const state = await this.context.store.load(inbox, inboxId);
     if (!state) return false;
-    // The message that will open the conversation may still be waiting.
+    // The message that will open the conversation may still be waiting, here or for its author's sign-in.
+    const kept = await keptFor(author, this.context);
+    const opensIt = kept.some(
+      (message) => message.thread.channel === thread.channel && message.thread.ts === thread.ts,
+    );
     const conversation = await this.context.send(new FindConversation(thread));
-    return (conversation?.owner ?? state.waiting[0]?.author) === author;
+    return conversation ? conversation.owner === author : opensIt || state.waiting[0]?.author === author;
   }
 
   /** When Slack cannot say in time, the message is stored so as not to lose it, and checked before it is acted on. */
