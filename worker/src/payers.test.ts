@@ -67,7 +67,7 @@ function callAsAgent(fields) {
     fetch(origin + '/model/chat/completions', call).then((answer) => answer.text()).then(console.log)" '${body}'`;
 }
 
-/** Asks in Slack. Gives the turn's result, the message that ends its answer, and the quiet line on that. */
+/** Asks in Slack. Gives the turn's result, the message that ends its answer, and the quiet line under a reply. */
 async function ask(steps = [], { channel = 'dm-ada', thread } = {}) {
   const text = `${channel === 'shop' ? '<@adjutant> ' : ''}${named(steps)}`;
   const { ts } = await slack.say('ada', channel, text, thread);
@@ -82,7 +82,7 @@ async function ask(steps = [], { channel = 'dm-ada', thread } = {}) {
   return {
     ...result,
     message,
-    line: message.blocks?.at(-1).elements?.[0].text,
+    line: result.status === 'finished' ? message.blocks.at(-1).elements[0].text : result.reason,
     where: { channel, thread: thread ?? ts },
   };
 }
@@ -150,7 +150,8 @@ describe('a seat', () => {
     expect((await copilotCalls()).slice(-3)).toEqual([held, held, held]);
 
     await pick(BOT, { model: 'claude-haiku-4.5' });
-    expect((await ask([], where)).line).toBe("On ada's Copilot seat  ·  claude-haiku-4.5");
+    expect((await ask([], where)).message.text).toBe('Done.');
+    expect(await lastCall()).toMatchObject({ model: 'claude-haiku-4.5' });
     expect(await lastCall()).not.toHaveProperty('effort');
   });
 

@@ -72,7 +72,6 @@ const Start = z.object({
   model: z.object({
     via: z.enum(['seat', 'organisation', 'openai', 'anthropic']),
     name: z.string(),
-    effort: z.string().optional(),
   }),
   stallSeconds: z.number(),
 });

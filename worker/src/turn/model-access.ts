@@ -17,11 +17,13 @@ export const modelVariables = (computer: Computer): Record<string, string> => ({
   COPILOT_DEBUG_GITHUB_API_URL: originOf(computer),
 });
 
-/** On every path the runtime's only credential is the turn's key, which the gateway swaps for the payer's. */
-export function modelConfig({ key, model: { via, name, effort } }: Start, computer: Computer): SessionConfigBase {
-  const chosen = { model: name, reasoningEffort: effort as SessionConfigBase['reasoningEffort'] };
+/**
+ * On every path the runtime's only credential is the turn's key, which the gateway swaps for the payer's. The gateway
+ * also adds the effort: a session would remember it, and then fail on a later model that has none.
+ */
+export function modelConfig({ key, model: { via, name } }: Start, computer: Computer): SessionConfigBase {
   // The gateway meters HTTP, and carries no WebSocket.
-  const copilot = { ...chosen, capi: { enableWebSocketResponses: false } };
+  const copilot = { model: name, capi: { enableWebSocketResponses: false } };
   switch (via) {
     case 'seat':
       return { ...copilot, gitHubTokenProvider: () => ({ kind: 'token', accessToken: key, expiresIn: KEY_SECONDS }) };
@@ -29,7 +31,10 @@ export function modelConfig({ key, model: { via, name, effort } }: Start, comput
       return { ...copilot, gitHubToken: key };
     case 'openai':
     case 'anthropic':
-      return { ...chosen, provider: { type: via, baseUrl: `${originOf(computer)}${ROUTES.model}`, bearerToken: key } };
+      return {
+        model: name,
+        provider: { type: via, baseUrl: `${originOf(computer)}${ROUTES.model}`, bearerToken: key },
+      };
   }
 }
 

@@ -23,7 +23,7 @@ function withEffort(nested: z.infer<typeof Nested>, effort?: string): Record<str
   return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
 }
 
-/** The request on the turn's model and effort, whatever it asked for. A session also recalls an earlier turn's effort. */
+/** The request on the turn's model and effort, whatever it asked for. */
 export function heldTo(terms: TurnTerms, path: CompletionPath, asked: ModelRequest): ModelRequest {
   const { model, effort } = terms;
   return {
