@@ -5,7 +5,13 @@ import { cachedJson } from './cache.js';
 import { problemsOf } from './problems.js';
 
 const require = createRequire(import.meta.url);
-const ajv = new Ajv({ strict: false, allErrors: true, inlineRefs: false, logger: false });
+const ajv = new Ajv({
+  strict: false,
+  allErrors: true,
+  inlineRefs: false,
+  validateSchema: false,
+  code: { optimize: false },
+});
 const generators = new Map();
 const validators = new Map();
 
@@ -15,7 +21,9 @@ const REPLIES = { name: '@slack/web-api', file: 'dist/types/response/index.d.ts'
 function generate(path: string, type: string) {
   const options = { path, skipTypeCheck: true, jsDoc: 'none' };
   if (!generators.has(path)) generators.set(path, require('ts-json-schema-generator').createGenerator(options));
-  return JSON.stringify(generators.get(path).createSchema(type));
+  // Blocks inside another type are checked apart, and would be most of what there is to compile.
+  const withoutBlocks = (key, schema) => (key === 'blocks' && type !== 'KnownBlock' ? { type: 'array' } : schema);
+  return JSON.stringify(generators.get(path).createSchema(type), withoutBlocks);
 }
 
 /** Holds a value to one of the TypeScript types that Slack publishes. A field that the type lacks is a problem too. */
@@ -43,6 +51,7 @@ export async function problemsInBlocks(blocks) {
 /** What Slack documents and its types leave out. The reply types are made from a few recorded replies. */
 const UNTYPED: Record<string, string[]> = {
   ConversationsInfoResponse: ['/channel/user'],
+  ConversationsRepliesResponse: ['/messages/subtype', '/messages/username', '/messages/icons'],
   ChatStopStreamResponse: ['/message/metadata'],
   GenericMessageEvent: ['/app_id', '/metadata'],
   BotMessageEvent: ['/app_id', '/team'],

@@ -45,6 +45,7 @@ describe('the local Slack', () => {
   });
   afterAll(async () => {
     await bolt?.stop();
+    await slack?.waitForOverview(({ connections }) => connections === 0);
     await playground?.close();
   });
 

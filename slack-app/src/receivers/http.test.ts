@@ -64,11 +64,12 @@ test('a message gets its answer, and a click approves its card', async () => {
 });
 
 test("a form's response_action comes back in the body", async () => {
-  const view = { type: 'modal', callback_id: 'long-gone', state: { values: {} } };
-  const payload = { type: 'view_submission', team: { id: 'T0PLAYGROUND' }, user: { id: 'ada' }, trigger_id: '1', view };
-  const answer = await (await post(String(new URLSearchParams({ payload: JSON.stringify(payload) })))).json();
-  expect(answer.response_action).toBe('push');
-  expect(JSON.stringify(answer.view)).toContain('This form is out of date');
+  await slack.openHome('ada');
+  await slack.waitForView('ada', 'home');
+  await slack.clickInView('ada', 'home', 'Invite');
+  await slack.waitForView('ada', 'modal');
+  const errors = { login: expect.stringContaining('That is not a GitHub login') };
+  expect(await slack.submitModal('ada', { login: 'naïve & co' })).toEqual({ ok: false, errors });
 });
 
 test.each([
