@@ -26,6 +26,10 @@ export const USAGE_SAMPLES: Sample[] = [
     'raising a cap': raiseModal('{}'),
   }).map(([name, { blocks }]) => ({ name, surface: 'modal', blocks }) as Sample),
   ...Object.entries({ 'cap that is reached': 1_000_000, 'cap that was raised': 2_000_000 }).map(
-    ([name, limit]): Sample => ({ name, surface: 'message', blocks: capCard({ ...standing, limit }, 'UTC').blocks ?? [] }),
+    ([name, limit]): Sample => ({
+      name,
+      surface: 'message',
+      blocks: capCard({ ...standing, limit }, 'UTC').blocks ?? [],
+    }),
   ),
 ];

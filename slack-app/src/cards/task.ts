@@ -1,5 +1,14 @@
 import type { KnownBlock } from '@slack/types';
-import { isClosed, STAGE_LABELS, type Job, type JobTerms, type TaskStage, type TaskView, type Usage, type Verdict } from '#contracts';
+import {
+  isClosed,
+  STAGE_LABELS,
+  type Job,
+  type JobTerms,
+  type TaskStage,
+  type TaskView,
+  type Usage,
+  type Verdict,
+} from '#contracts';
 import { clip } from '#platform';
 import { context, richText, section, span, type Card, type Text } from './blocks.js';
 import { placeInQueue } from './caps.js';

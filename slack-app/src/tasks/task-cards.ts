@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { FindConversation, FindJobTerms, FindPlaceInQueue, FindProject, FindTask, FindTaskUsage, idFrom } from '#contracts';
+import {
+  FindConversation,
+  FindJobTerms,
+  FindPlaceInQueue,
+  FindProject,
+  FindTask,
+  FindTaskUsage,
+  idFrom,
+} from '#contracts';
 import type { Destination, TaskStatus, TaskView, Turn } from '#contracts';
 import { Context } from '#eventing';
 import { KeyedQueue } from '#platform';

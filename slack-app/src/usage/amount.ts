@@ -18,6 +18,7 @@ export function parseAmount(typed: string): { tokens: number } | { problem: stri
     return { problem: 'I cannot be sure which number that is. Write it like 1,000,000, 2.5m or 500k.' };
   }
   const tokens = Math.round(Number(number || text.replace(/\D/g, '')) * (SCALES[scale] ?? 1));
-  if (tokens < 1 || tokens > MAX_CAP) return { problem: `A cap is from 1 to ${MAX_CAP.toLocaleString('en-US')} tokens.` };
+  if (tokens < 1 || tokens > MAX_CAP)
+    return { problem: `A cap is from 1 to ${MAX_CAP.toLocaleString('en-US')} tokens.` };
   return { tokens };
 }

@@ -153,7 +153,9 @@ describe('daily caps', () => {
   test('free the place of a job, which starts afresh or goes on, with no step of the coordinator', async () => {
     const sendOut = async (requester) => {
       const taskId = randomUUID();
-      await send(new FileTask({ taskId, projectId, title: 'Footer', detail: 'Add it', requester, conversationId: 'c' }));
+      await send(
+        new FileTask({ taskId, projectId, title: 'Footer', detail: 'Add it', requester, conversationId: 'c' }),
+      );
       await send(new AddJob(taskId, { jobId: randomUUID(), kind: 'engineer', requester, commands: {}, places: 1 }));
       return taskId;
     };

@@ -9,11 +9,12 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import { Module } from '@nestjs/common';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
-import { endTurn, IdentifyComputer, StopComputer } from '#contracts';
+import { endTurn, IdentifyComputer, ReportUsage, SetCaps, StopComputer } from '#contracts';
 import { Buckets, handler } from '#eventing';
 import { MAX_TEXT, PROTOCOL } from '#worker-protocol';
 import { startDoor } from '../../../../test/support/door.js';
 import { until } from '../../../../test/support/until.js';
+import { MAX_CALLS_AT_ONCE } from './model/gate.js';
 import { Resolver } from './outbound/outbound-proxy.js';
 import { listenIn } from './socket-file.js';
 
@@ -151,6 +152,35 @@ describe('the model proxy', () => {
     expect(String((await once(response, 'data'))[0])).toContain('So far');
     await act({ response, turn });
     await door.model.requests.at(-1).closed;
+  });
+
+  const usedToday = async () => (await door.send(new ReportUsage({ personId: 'ada' }))).own.today;
+
+  test('lets a turn make only a few calls at once, and counts those that a restart cuts off', async () => {
+    const { key } = await running();
+    const before = await usedToday();
+    door.model.script = () => ({ partial: 'So far' });
+    for (let call = 0; call < MAX_CALLS_AT_ONCE; call++) await open(COMPLETIONS, { key, body: question });
+    expect((await ask(COMPLETIONS, { key, body: question })).status).toBe(429);
+    const calls = before.calls + MAX_CALLS_AT_ONCE;
+    await until('the calls to count', async () => (await usedToday()).calls === calls);
+    await door.restart();
+    const after = await usedToday();
+    expect(after).toMatchObject({ calls, estimatedCalls: before.estimatedCalls + MAX_CALLS_AT_ONCE });
+    expect(after.input).toBeGreaterThan(before.input);
+  });
+
+  test('makes no call at a daily cap, and pauses the turn', async () => {
+    const { key, turn } = await running();
+    door.model.script = () => ({ text: 'Hello.' });
+    await ask(COMPLETIONS, { key, body: question });
+    await door.send(new SetCaps('acme', { member: 1, by: 'ada' }));
+    const made = door.model.requests.length;
+    // The turn's end may close the connection before the refusal is written.
+    await ask(COMPLETIONS, { key, body: question }).catch(() => undefined);
+    const { status } = await door.resultOf(turn);
+    await door.send(new SetCaps('acme', { by: 'ada' }));
+    expect([status, door.model.requests.length]).toEqual(['paused', made]);
   });
 
   test("says when a turn's provider is no longer configured", async () => {

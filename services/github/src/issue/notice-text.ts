@@ -4,7 +4,8 @@ import { silenceMentions } from '../api/silence-mentions.js';
 export type TaskStatusView = Pick<
   TaskView,
   'number' | 'stage' | 'status' | 'question' | 'openCards' | 'pullRequest' | 'verdict' | 'verdictIsStale'
->;
+> &
+  Partial<Pick<TaskView, 'jobs'>>;
 
 const VERDICTS = { pass: 'passed', issues: 'found problems in', blocked: 'could not check' };
 
@@ -13,6 +14,9 @@ export function statusText(task: TaskStatusView, slug: string): string {
   const { pullRequest, verdict, question } = task;
   const paragraphs = [`**Task ${task.number}: ${STAGE_LABELS[task.stage]}**`];
   if (task.openCards.length > 0) paragraphs.push('Waiting for an approval in Slack.');
+  if (task.jobs?.some(({ status, paused }) => status === 'waiting' && paused)) {
+    paragraphs.push("Paused at a daily cap, until the workspace's owner raises it in Slack or the day ends.");
+  }
   if (task.status === 'needs_input' && question) {
     paragraphs.push(verbatim(question), `To answer, mention \`@${slug}\` in a new comment.`);
   }

@@ -23,6 +23,8 @@ export const reportTasksOnIssues = reactor('report-tasks-on-issues', {
   'handoff.made': ({ data }) => statusWanted(data.taskId, data.origin),
   'task.status-changed': refreshStatus,
   'task.job-added': refreshStatus,
+  'task.job-paused': refreshStatus,
+  'task.run-queued': refreshStatus,
   'task.job-ended': refreshStatus,
   'task.card-opened': refreshStatus,
   'task.card-closed': refreshStatus,

@@ -48,7 +48,10 @@ export const capsHandlers = [
     }
     const used = await usedOf({ workspaceId, ...data }, context);
     if (data.limit <= used) {
-      throw new Refusal('too-low', `${used.toLocaleString('en-US')} tokens are already used, so it takes more than that.`);
+      throw new Refusal(
+        'too-low',
+        `${used.toLocaleString('en-US')} tokens are already used, so it takes more than that.`,
+      );
     }
     return context.store.run(caps, command);
   }),

@@ -1,5 +1,14 @@
 import { MoreThanOrEqual } from 'typeorm';
-import { BeginCall, CountCall, EndCall, ExportUsage, FindProject, FindTaskUsage, FindTerms, ListProjects } from '#contracts';
+import {
+  BeginCall,
+  CountCall,
+  EndCall,
+  ExportUsage,
+  FindProject,
+  FindTaskUsage,
+  FindTerms,
+  ListProjects,
+} from '#contracts';
 import { ListWorkspaces, ReportUsage, type Periods, type WorkspaceUsage, type WorkspaceView } from '#contracts';
 import { exportPage, handler, handlersFor, type Context } from '#eventing';
 import { today } from './caps.handlers.js';

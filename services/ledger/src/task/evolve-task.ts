@@ -27,7 +27,11 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
     case 'task.job-added':
       return { ...task, jobs: [...task.jobs, { ...data, status: 'queued', runIds: [], notes: [], waitsOn: [] }] };
     case 'task.run-queued':
-      return withJob(data.jobId, ({ runIds }) => ({ status: 'queued', paused: undefined, runIds: [...runIds, data.runId] }));
+      return withJob(data.jobId, ({ runIds }) => ({
+        status: 'queued',
+        paused: undefined,
+        runIds: [...runIds, data.runId],
+      }));
     case 'task.run-started':
       return withJob(data.jobId, () => ({ status: 'working', notes: [], told: data.notes }));
     case 'task.run-ended':
