@@ -12,18 +12,27 @@ const ajv = new Ajv({
   validateSchema: false,
   code: { optimize: false },
 });
-const generators = new Map();
+const programs = new Map();
 const validators = new Map();
 
 const TYPES = { name: '@slack/types', file: 'dist/index.d.ts' };
 const REPLIES = { name: '@slack/web-api', file: 'dist/types/response/index.d.ts' };
 
 function generate(path: string, type: string) {
-  const options = { path, skipTypeCheck: true, jsDoc: 'none' };
-  if (!generators.has(path)) generators.set(path, require('ts-json-schema-generator').createGenerator(options));
+  const tools = require('ts-json-schema-generator');
+  const config = { ...tools.DEFAULT_CONFIG, path, skipTypeCheck: true, jsDoc: 'none' };
+  if (!programs.has(path)) programs.set(path, tools.createProgram(config));
+  const program = programs.get(path);
+  // A new one for each type: a generator that is used again leaves out definitions that it gave before.
+  const generator = new tools.SchemaGenerator(
+    program,
+    tools.createParser(program, config),
+    tools.createFormatter(config),
+    config,
+  );
   // Blocks inside another type are checked apart, and would be most of what there is to compile.
   const withoutBlocks = (key, schema) => (key === 'blocks' && type !== 'KnownBlock' ? { type: 'array' } : schema);
-  return JSON.stringify(generators.get(path).createSchema(type), withoutBlocks);
+  return JSON.stringify(generator.createSchema(type), withoutBlocks);
 }
 
 /** Holds a value to one of the TypeScript types that Slack publishes. A field that the type lacks is a problem too. */
