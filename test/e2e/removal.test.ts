@@ -6,11 +6,10 @@ import { buttonLabels, contentOf, PlaygroundClient } from '../support/playground
 import { until } from '../support/until.js';
 
 function script(request) {
-  const { prompt, results } = request;
+  const { prompt } = request;
   if (prompt.includes('think for ever')) return { partial: 'Thinking' };
   if (prompt.includes('say hello')) return { text: 'Hello.' };
-  if (!prompt.includes('carry on task 1')) return playScript(request);
-  return results.length ? { text: 'Carrying on.' } : { tool: 'dispatch_worker', input: { task: 1 } };
+  return playScript(request);
 }
 
 // Every card parks its turn at once.

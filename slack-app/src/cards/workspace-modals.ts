@@ -1,4 +1,4 @@
-import type { KnownBlock, ModalView } from '@slack/types';
+import type { Button, KnownBlock, ModalView } from '@slack/types';
 import type { Invitation, WorkspaceView } from '#contracts';
 import { button, buttons, context, section } from './blocks.js';
 import { escaped, mention } from './text.js';
@@ -6,10 +6,11 @@ import { confirmed, plain, target, WORKSPACE_ACTIONS, workspaceBlocks, workspace
 
 const PAGE_SIZE = 20;
 
-const REMOVING = confirmed(
-  'Remove',
-  "Everything that runs for them in this workspace's projects stops now. Their open tasks wait for another member.",
-);
+const removing = (member: string): Partial<Button> =>
+  confirmed(
+    'Remove',
+    `Everything that runs for ${mention(member)} in this workspace's projects stops now. Their open tasks wait for another member.`,
+  );
 
 /** `nonce` makes a form that is sent twice create one workspace. */
 export const createWorkspaceModal = (nonce: string): ModalView => ({
@@ -98,7 +99,10 @@ export function membersModal(
   const memberRow = (member: string): KnownBlock => {
     const row = section(`${mention(member)}  ·  ${member === owner ? 'Owner' : 'Member'}`);
     if (user !== owner || member === owner) return row;
-    const accessory = button('Remove', WORKSPACE_ACTIONS.remove, { ...target(id, member, shown.page), ...REMOVING });
+    const accessory = button('Remove', WORKSPACE_ACTIONS.remove, {
+      ...target(id, member, shown.page),
+      ...removing(member),
+    });
     return { ...row, accessory } as KnownBlock;
   };
   const invitationRow = ({ invitationId, to }: Invitation): KnownBlock => {

@@ -32,21 +32,22 @@ export const target = (workspaceId: string, item = '', page = 0): { value: strin
   value: `${workspaceId}/${item}/${page}`,
 });
 
-export const confirmed = (verb: string, consequence: string): Pick<Button, 'style' | 'confirm'> => ({
+export const confirmed = (verb: string, consequence: string): Partial<Button> => ({
   style: 'danger',
   confirm: {
     title: plain('Are you sure?'),
-    text: plain(consequence),
+    text: { type: 'mrkdwn', text: consequence, verbatim: true },
     confirm: plain(verb),
     deny: plain('Cancel'),
     style: 'danger',
   },
 });
 
-const LEAVING = confirmed(
-  'Leave',
-  "Everything that runs for you in this workspace's projects stops now. To come back you need a new invitation.",
-);
+const leaving = ({ name }: WorkspaceView): Partial<Button> =>
+  confirmed(
+    'Leave',
+    `Everything that runs for you in the projects of *${escaped(oneLine(name), 150)}* stops now. To come back you need a new invitation.`,
+  );
 
 /** Names need not be unique, so the owner is always shown. */
 export function workspaceBlocks(workspace: WorkspaceView, user: string, leave: string): KnownBlock[] {
@@ -61,7 +62,7 @@ export function workspaceBlocks(workspace: WorkspaceView, user: string, leave: s
       button('Members', WORKSPACE_ACTIONS.members, target(id)),
       user === owner
         ? button('Invite', WORKSPACE_ACTIONS.invite, target(id))
-        : button('Leave', leave, { ...target(id), ...LEAVING }),
+        : button('Leave', leave, { ...target(id), ...leaving(workspace) }),
     ),
   ];
 }

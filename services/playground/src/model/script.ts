@@ -70,6 +70,8 @@ function coordinator({ prompt, results }: CompletionRequest): Completion {
   const about = /^(?:New|About|The (engineer|verifier) on|The branch of) task #(\d+)/m.exec(prompt);
   const task = Number(about?.[2]);
   if (about?.[1] || about?.[0].startsWith('The branch')) return moveOn(task, about[1] === 'verifier', results);
+  const carried = /carry on task #?(\d+)/i.exec(prompt)?.[1];
+  if (carried) return sendEngineer(Number(carried), results[0]);
   if (!asksForFooter(prompt)) {
     if (!about) return say(SCRIPTED);
     // As a question, it reaches a GitHub issue as well as Slack.
