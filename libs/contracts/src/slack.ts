@@ -30,7 +30,7 @@ export type InboxEvent = z.infer<typeof InboxEvent>;
 export type ReceivedMessage = z.infer<typeof received>;
 
 /** A lobby holds one person's messages until they are signed in. */
-export class KeepMessage extends command('lobby.keep', received) {}
+export class KeepMessage extends command('lobby.keep', z.object({ message: received, signedIn: z.boolean() })) {}
 export class OpenLobby extends command('lobby.open', Nothing) {}
 export class ReleaseMessage extends command('lobby.release', handled.pick({ text: true })) {}
 export const LobbyEvent = z.discriminatedUnion('type', [

@@ -1,4 +1,4 @@
-import { idFrom, KeepMessage, OpenLobby, Refusal, ReleaseMessage, type ReceivedMessage } from '#contracts';
+import { FindPerson, idFrom, KeepMessage, OpenLobby, Refusal, ReleaseMessage, type ReceivedMessage } from '#contracts';
 import { reactor, type Context } from '#eventing';
 import { requestSignIn } from '../sign-in/request-sign-in.js';
 import { deliver } from './deliver.js';
@@ -19,10 +19,11 @@ const isKept = async ({ author, text }: ReceivedMessage, context: Context): Prom
 
 /** The lobby takes its own copy of the words, since the inbox deletes what it has passed on. */
 export async function keep(message: ReceivedMessage, context: Context): Promise<void> {
-  const { store, texts } = context;
+  const { send, store, texts } = context;
+  const signedIn = Boolean((await send(new FindPerson({ id: message.author })))?.github);
   const copy = { ...message, text: await texts.put('lobby', idOf(message), await texts.read(message.text)) };
   try {
-    await store.run(lobby, new KeepMessage(message.author, copy, idOf(message)));
+    await store.run(lobby, new KeepMessage(message.author, { message: copy, signedIn }, idOf(message)));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     await requestSignIn(message.author, { attemptId: idOf(message) }, context);

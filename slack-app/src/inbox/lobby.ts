@@ -2,7 +2,7 @@ import { Refusal } from '#contracts';
 import type { KeepMessage, LobbyEvent, OpenLobby, ReceivedMessage, ReleaseMessage } from '#contracts';
 import type { Decider } from '#eventing';
 
-export const MOST_KEPT = 10;
+const MOST_KEPT = 10;
 const FRESH_SECONDS = 24 * 60 * 60;
 
 export interface Lobby {
@@ -19,14 +19,17 @@ export const lobby: Decider<Lobby, KeepMessage | OpenLobby | ReleaseMessage, Lob
 
   decide({ kept } = { kept: [] }, { type, data }) {
     switch (type) {
-      case 'lobby.keep':
-        if (kept.filter((message) => !isStale(message, Number(data.ts))).length >= MOST_KEPT) {
+      case 'lobby.keep': {
+        const fresh = kept.filter((message) => !isStale(message, Number(data.message.ts)));
+        // Someone who has just signed in is only waiting for their earlier messages to leave.
+        if (fresh.length >= MOST_KEPT && !data.signedIn) {
           throw new Refusal(
             'lobby-full',
             `I am keeping ${MOST_KEPT} of your messages already, so I have not kept this one. Sign in with the card in my direct messages, then send it again.`,
           );
         }
-        return [{ type: 'lobby.message-kept', data }];
+        return [{ type: 'lobby.message-kept', data: data.message }];
+      }
       case 'lobby.open':
         return kept.length ? [{ type: 'lobby.opened', data }] : [];
       case 'lobby.release':

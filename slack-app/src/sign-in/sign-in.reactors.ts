@@ -16,7 +16,7 @@ async function show(person: string, cardId: string, card: Card, context: Context
   const id = postIdOf(person, cardId);
   await outbox.show(id, (await outbox.find(id))?.to ?? (await outbox.directTo(person)), card);
   // Home is drawn again whenever it is opened, so it must not hold up the next card.
-  await refreshHome(person, context).catch((error: unknown) => log.warn(`Home was not drawn: ${messageOf(error)}`));
+  void refreshHome(person, context).catch((error: unknown) => log.warn(`Home was not drawn: ${messageOf(error)}`));
 }
 
 async function remove(person: string, cardId: string | undefined, { get }: Context): Promise<void> {
