@@ -130,7 +130,9 @@ describe('jobs', () => {
   });
 
   test('a stopped job is not resumed, and owes no turn', () =>
-    expect(parked.after(new StopJob('t', {}), hear('push')).state).toMatchObject({
+    expect(
+      parked.after(new StopJob('t', {}), new CloseCard('t', { ...hear('push').data, withdrawn: true })).state,
+    ).toMatchObject({
       automaticSteps: 0,
       jobs: [{ status: 'stopped' }],
     }));
