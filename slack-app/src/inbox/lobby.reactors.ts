@@ -3,9 +3,9 @@ import { reactor, type Context } from '#eventing';
 import { requestSignIn } from '../sign-in/request-sign-in.js';
 import { deliver } from './deliver.js';
 import { isStale, lobby } from './lobby.js';
-import { tellAuthor, whisper } from './tell-author.js';
+import { tellAuthor } from './tell-author.js';
 
-const KEPT = 'I have kept your message, and will start on it once you sign in. The card is in my direct messages.';
+const KEPT = 'I have kept your message, and will start on it once you sign in with the card in our direct messages.';
 const TOO_OLD =
   'A message of yours here waited over a day for you to sign in, so I have not acted on it. Send it again if you still want it.';
 
@@ -48,8 +48,8 @@ export const runKeptMessages = reactor('run-kept-messages', {
   'lobby.message-kept': async ({ streamId, data }, context) => {
     await release(streamId, context);
     if (!(await isKept(data, context))) return;
-    const isNewCard = await requestSignIn(streamId, { attemptId: idOf(data) }, context);
-    if (!data.direct || !isNewCard) await whisper(data, KEPT, context);
+    await requestSignIn(streamId, { attemptId: idOf(data) }, context);
+    await tellAuthor(data, 'kept', KEPT, context);
   },
   'lobby.message-released': ({ data }, { texts }) => texts.delete(data.text),
 });

@@ -25,7 +25,7 @@ export const lobby: Decider<Lobby, KeepMessage | OpenLobby | ReleaseMessage, Lob
         if (fresh.length >= MOST_KEPT && !data.signedIn) {
           throw new Refusal(
             'lobby-full',
-            `I am keeping ${MOST_KEPT} of your messages already, so I have not kept this one. Sign in with the card in my direct messages, then send it again.`,
+            `I am keeping ${MOST_KEPT} of your messages already, so I have not kept this one. Sign in with the card in our direct messages, then send it again.`,
           );
         }
         return [{ type: 'lobby.message-kept', data: data.message }];

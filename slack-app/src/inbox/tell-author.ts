@@ -7,7 +7,7 @@ import { Slack } from '../slack/slack.js';
 type Written = Pick<ReceivedMessage, 'thread' | 'ts' | 'direct' | 'author'>;
 
 /** Only the author sees it, and it does not last. */
-export async function whisper({ thread, ts, author }: Written, words: string, { get }: Context): Promise<void> {
+async function whisper({ thread, ts, author }: Written, words: string, { get }: Context): Promise<void> {
   const { channel } = thread;
   // Slack hides a private message in a thread that has no replies yet.
   const where = ts === thread.ts ? { channel } : { channel, thread_ts: thread.ts };

@@ -11,8 +11,8 @@ export const accountSection = async (personId: string, { send }: Context): Promi
 
 export const accountControls: Controls = {
   buttons: {
-    [SIGN_IN]: async ({ user, value }, context) =>
-      void (await requestSignIn(user, { attemptId: randomUUID(), cardId: value || undefined, again: true }, context)),
+    [SIGN_IN]: ({ user, value }, context) =>
+      requestSignIn(user, { attemptId: randomUUID(), cardId: value || undefined, again: true }, context),
     [DISCONNECT]: async ({ user }, { send }) => void (await send(new Disconnect(user, {}))),
   },
 };

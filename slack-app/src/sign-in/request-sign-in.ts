@@ -3,14 +3,13 @@ import type { Context } from '#eventing';
 import { clip } from '#platform';
 import { profileOf } from '../people/people.js';
 
-/** Says whether a new attempt began. It gets a card of its own, unless `cardId` names one to reuse. */
+/** The attempt gets a card of its own, unless `cardId` names one to reuse. */
 export async function requestSignIn(
   person: string,
   { attemptId, cardId = attemptId, again = false }: { attemptId: string; cardId?: string; again?: boolean },
   context: Context,
-): Promise<boolean> {
+): Promise<void> {
   const { name } = await profileOf(person, context);
   await context.send(new RegisterPerson(person, { name: clip(name.trim(), 200) }));
-  const { events } = await context.send(new RequestSignIn(person, { attemptId, cardId, again }));
-  return events.length > 0;
+  await context.send(new RequestSignIn(person, { attemptId, cardId, again }));
 }

@@ -37,7 +37,10 @@ test('a newcomer gets one private card, and their messages run once and in order
   const card = await waitForCode(slack, 'dee');
   const second = await slack.say('dee', 'general', 'two', first.ts);
   const third = await slack.say('dee', 'dm-dee', 'three');
-  await slack.waitForMessage('dm-dee', ({ ephemeral_to, text }) => ephemeral_to && text.includes('kept your message'));
+  await slack.waitForMessage(
+    'dm-dee',
+    ({ thread_ts, text }) => thread_ts === third.ts && text.includes('kept your message'),
+  );
   const pointers = (await slack.messages('general')).filter(({ bot_id }) => bot_id);
   expect(pointers[0]).toMatchObject({ ephemeral_to: 'dee', text: expect.stringContaining('direct messages') });
   expect(pointers.filter((one) => !one.ephemeral_to || codeOn(one))).toEqual([]);

@@ -22,6 +22,8 @@ export function destinationOf(link: string): string | undefined {
   if (!['http:', 'https:', 'mailto:'].includes(protocol)) return undefined;
   // Any port, since a link outlives a restart on another.
   if (hostname !== '127.0.0.1') return href;
+  // A page of its own, in a new tab, so that the code stays in sight.
+  if (pathname === '/github/login/device') return pathname;
   if (pathname.startsWith('/github/')) return `#${pathname}`;
   return pathname === '/' && hash.startsWith('#/') ? hash : href;
 }
