@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { packageRoot, slackManifest } from '#platform';
+import { packageRoot, Settings, slackManifest } from '#platform';
+import { checkSlackLive } from '../../services/cli/src/doctor/live-slack.js';
 import { runningOn } from '../../services/cli/src/home/run-record.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import { filesHolding } from '../support/files-holding.js';
@@ -163,10 +164,28 @@ test("doctor --live passes on the signed-in person's seat, and leaves nothing be
   expect(await real.client.messages('general')).toEqual([]);
 });
 
+test('the live check names a card that Slack refuses, and deletes its message after a failure', async () => {
+  await real.client.fault({
+    method: 'blocks.validate',
+    kind: 'error',
+    error: 'invalid_blocks',
+    containing: 'Which colour',
+  });
+  await real.client.fault({ method: 'chat.update', kind: 'error', error: 'cant_update_message', containing: 'Edited' });
+  expect(await checkSlackLive(new Settings(real.environment.slack).slack!, 'general')).toMatchObject([
+    { status: 'failed', detail: 'Slack refuses task with a question (invalid_blocks)' },
+    { status: 'passed' },
+    { status: 'failed', detail: expect.stringContaining('cant_update_message') },
+  ]);
+  expect(await real.client.messages('general')).toEqual([]);
+});
+
 test('no file of the home holds a secret in the clear, while a computer runs', () => {
   const { ADJUTANT_GITHUB_PRIVATE_KEY: pem, ADJUTANT_GITHUB_WEBHOOK_SECRET: webhookSecret } = real.environment.github;
   const passwords = Object.values(runningOn(adjutant.home)!.servers!).map((url) => new URL(url).password);
   const key = readFileSync(join(adjutant.home, 'secret.key'), 'utf8');
   const secrets = [key, bot, app, pem!.split('\n')[2]!, webhookSecret!, ...passwords];
   expect(filesHolding(adjutant.home, secrets)).toEqual([join(adjutant.home, 'secret.key')]);
+  const [computer] = readdirSync(join(adjutant.home, 'computers'));
+  expect(readdirSync(join(adjutant.home, 'computers', computer!, 'boot'))).not.toContain('credential');
 });

@@ -1,4 +1,4 @@
-import { LogLevel, WebClient, type WebClientOptions } from '@slack/web-api';
+import { LogLevel, WebClient, type Logger, type WebClientOptions } from '@slack/web-api';
 import { z } from 'zod';
 import { slackManifest, type Settings } from '#platform';
 import { check, DEADLINE_MS, passed, refused, skipped, type Finding, type Outcome } from './finding.js';
@@ -14,13 +14,20 @@ const REFUSALS = new Set([
 
 const SlackFailure = z.object({ data: z.object({ error: z.string() }) });
 
+const ignore = (): void => undefined;
+// Whatever the client would print, it also throws.
+const silent: Logger = {
+  ...{ debug: ignore, info: ignore, warn: ignore, error: ignore },
+  ...{ setLevel: ignore, setName: ignore, getLevel: () => LogLevel.ERROR },
+};
+
 export const slackClient = (token: string, apiUrl: string, options: WebClientOptions = {}): WebClient =>
   new WebClient(token, {
     slackApiUrl: `${apiUrl}/`,
     timeout: DEADLINE_MS,
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
-    logLevel: LogLevel.ERROR,
+    logger: silent,
     ...options,
   });
 

@@ -1,6 +1,6 @@
 import { Settings, type Environment } from '#platform';
 import { playgroundEnvironment, startPlayground } from '../../../playground/src/index.js';
-import { check, skipped, type Finding } from '../checks/finding.js';
+import { check, failed, skipped, type Finding } from '../checks/finding.js';
 import { checkGitHub } from '../checks/github.js';
 import { checkSlack } from '../checks/slack.js';
 import { planStart, type Plan } from '../commands/plan.js';
@@ -61,6 +61,11 @@ export async function* examine(given: Settings, options: DoctorOptions, scratch:
     );
 
   yield* await checkServers(given, scratchServers);
+  const isSameWorld = worldIn(given.home) === worldOf(standIns);
+  if (runningOn(given.home) && !isSameWorld) {
+    const fix = 'Restart it, or give this command the same variables.';
+    yield { name: 'Settings', ...failed('Adjutant is running with another Slack or GitHub than these name', fix) };
+  }
   const computer = await check('Computers', COMPUTER_FIX, async () => {
     if (settings.computers === 'sandbox') environment.ADJUTANT_BWRAP = await findBubblewrap(settings);
     return tryComputer(new Settings(environment));
@@ -74,7 +79,7 @@ export async function* examine(given: Settings, options: DoctorOptions, scratch:
   const turn = await check('Model turn', modelFix(settings), async () => {
     if (computer.status !== 'passed') return skipped('it needs a computer');
     // Whoever signed in to another GitHub, such as the playground's, has no token for this one.
-    const hasPeople = Boolean(given.natsUrl) || worldIn(given.home) === worldOf(standIns);
+    const hasPeople = Boolean(given.natsUrl) || isSameWorld;
     const seat = !settings.model && hasPeople ? await borrowSeat(given, options.as) : undefined;
     if (!settings.model && !seat) {
       const fix = 'Start Adjutant, message it in Slack and sign in; or set ADJUTANT_MODEL_URL.';

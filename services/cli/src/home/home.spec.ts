@@ -22,6 +22,13 @@ test('secrets are sealed, and the environment wins unless it is empty', () => {
   expect(() => saved.variables).toThrow('is damaged');
 });
 
+test('a signing secret in the environment chooses HTTP over a saved app token', () => {
+  const saved = new Saved(home);
+  saved.save({ ADJUTANT_SLACK_BOT_TOKEN: 'xoxb-1', ADJUTANT_SLACK_APP_TOKEN: 'xapp-1' });
+  const { slack } = new Settings(saved.under({ ADJUTANT_SLACK_SIGNING_SECRET: 'secret' }));
+  expect(slack).toMatchObject({ botToken: 'xoxb-1', appToken: undefined });
+});
+
 test("each world finds its own data and no other's, and real data is never set aside", () => {
   enterWorld(home, 'playground');
   mkdirSync(join(home, 'nats'));

@@ -47,7 +47,11 @@ export class Saved {
 
   /** The environment wins. An empty variable counts as unset. */
   under(environment: Environment): Environment {
-    const missing = Object.entries(this.variables).filter(([name]) => !environment[name]?.trim());
+    const isSet = (name: string): boolean => Boolean(environment[name]?.trim());
+    // A signing secret chooses HTTP only when there is no app token, and a saved one cannot be unset.
+    const isReplaced = (name: string): boolean =>
+      isSet(name) || (name === 'ADJUTANT_SLACK_APP_TOKEN' && isSet('ADJUTANT_SLACK_SIGNING_SECRET'));
+    const missing = Object.entries(this.variables).filter(([name]) => !isReplaced(name));
     return { ...environment, ...Object.fromEntries(missing) };
   }
 

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { connect } from 'nats';
 import pg from 'pg';
+import { Settings } from '#platform';
 import { filesHolding } from '../../../../test/support/files-holding.js';
 import { startServers, type Servers } from '../../../../test/support/servers.js';
+import { requireOwnLog } from '../services/own-log.js';
 
 let servers: Servers;
 beforeAll(async () => void (servers = await startServers()));
@@ -26,6 +28,13 @@ test('PostgreSQL listens on loopback only, and wants the password', async () => 
 
   const guess = Object.assign(new URL(servers.databaseUrl), { password: 'guess' });
   await expect(new pg.Client(guess.href).connect()).rejects.toThrow(/password authentication failed/);
+});
+
+test("a log that has served the playground's Slack is refused for the real one, from any home", async () => {
+  const settings = new Settings({ NATS_URL: servers.natsUrl });
+  await requireOwnLog(settings, ['slack-app'], ['slack']);
+  await requireOwnLog(settings, ['ledger'], []);
+  await expect(requireOwnLog(settings, ['slack-app'], [])).rejects.toThrow('must not meet real Slack');
 });
 
 test('no file holds a password, and PostgreSQL does not run as root', async () => {

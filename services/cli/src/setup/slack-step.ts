@@ -16,6 +16,8 @@ async function askForMissing(dialogue: Dialogue, known: SlackTokens): Promise<Re
     if (line === undefined) throw inputEnded(`Slack's ${wanted} was given`);
     const found = slackTokensIn(line);
     if (line.trim() && !found.bot && !found.app) dialogue.say('  That holds no token that starts with xapp- or xoxb-.');
+    if (found.app) dialogue.say('  Got the app-level token.');
+    if (found.bot) dialogue.say('  Got the bot token.');
     [bot, app] = [found.bot ?? bot, found.app ?? app];
   }
   return { bot, app };
