@@ -1,21 +1,25 @@
 // Installs and builds what is stale. run.js calls it under a lock, so another run may just have done the work.
 import { spawnSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
+import { folderThatLostDependencies, restoreGlobalFolder } from './global-git-install.js';
 import { buildIsStale, buildRecord, installRecord, modulesAreStale, root, sourceFingerprint } from './staleness.js';
 
-function step(doing, command, args) {
+// As the `prepare` script, this inherits the options of the npm that runs it.
+const NPM = ['--global=false', '--dry-run=false', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+
+function step(doing, command, args, cwd = root) {
   console.error(doing);
-  const { status, error } = spawnSync(command, args, { cwd: root, stdio: 'inherit' });
+  const { status, error } = spawnSync(command, args, { cwd, stdio: 'inherit' });
   if (status === 0) return;
   console.error(`adjutant: ${doing.toLowerCase()} failed${error ? `: ${error.message}` : ''}`);
   process.exit(status ?? 1);
 }
 
+restoreGlobalFolder();
+
 if (modulesAreStale()) {
   const how = existsSync(installRecord) ? ['install', '--no-save'] : ['ci'];
-  const flags = ['--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
-  // As the `prepare` script, this inherits the options of the npm that runs it.
-  step('Installing packages', 'npm', [...how, ...flags, '--global=false', '--dry-run=false']);
+  step('Installing packages', 'npm', [...how, '--include=dev', ...NPM]);
 }
 
 if (process.argv.includes('--build') && buildIsStale()) {
@@ -25,3 +29,6 @@ if (process.argv.includes('--build') && buildIsStale()) {
   step('Building', process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck']);
   writeFileSync(buildRecord, fingerprint);
 }
+
+const globalFolder = folderThatLostDependencies();
+if (globalFolder) step('Installing dependencies', 'npm', ['ci', '--omit=dev', ...NPM], globalFolder);

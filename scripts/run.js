@@ -29,7 +29,7 @@ const [program, ...args] = process.argv.slice(2);
 // The unit tier runs the source, and the package tests build a clone.
 const builds = !['unit', 'package'].includes(program);
 
-if (modulesAreStale() || (builds && buildIsStale())) {
+if (program === 'build' || modulesAreStale() || (builds && buildIsStale())) {
   // The lock makes a second run wait for the first. All output goes to stderr, so that `--json` stays clean.
   const prepare = [process.execPath, 'scripts/prepare.js', ...(builds ? ['--build'] : [])];
   await runOrExit('flock', ['scripts', ...prepare], { stdio: ['ignore', 2, 2], detached: true });
