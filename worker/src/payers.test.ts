@@ -112,8 +112,9 @@ describe('a seat', () => {
     await slack.submitModal('ada', { choice: 'seat' });
     await homeShows('ada', "The asker's own Copilot seat");
     const before = await tokensToday();
-    const second = await ask([{ text: 'The second answer.' }], first.where);
-    expect([second.message.text, second.line]).toEqual(['The second answer.', "On ada's Copilot seat  ·  Auto"]);
+    const long = `${'Long'.repeat(100)} `.repeat(15).trim();
+    const second = await ask([{ text: long }], first.where);
+    expect([second.message.text, second.line]).toEqual([long, "On ada's Copilot seat  ·  Auto"]);
     expect(await lastCall()).toMatchObject({ account: 'ada', model: 'claude-haiku-4.5' });
     expect(JSON.stringify(requests.at(-1).messages)).toContain('The first answer.');
     await until('the call to be counted', async () => (await tokensToday()).calls > before.calls);
@@ -206,6 +207,10 @@ describe('the organisation', () => {
     expect(JSON.stringify((await slack.views('ada')).modal)).toContain('Copilot Requests: Read and write');
     await slack.closeModal('ada');
     await slack.closeModal('ada');
+    await slack.post('/github/permissions', { ...GRANTED, copilot_requests: 'write' });
+    await bill('organisation');
+    await slack.post('/github/permissions', GRANTED);
+    expect((await ask([], { channel: 'shop' })).message.text).toContain('Copilot Requests: Read and write');
     await slack.post('/github/permissions', { ...GRANTED, copilot_requests: 'write' });
 
     const byBen = door.send(new ChooseBilling({ workspaceId: 'acme', kind: 'organisation', by: 'ben' }));
