@@ -39,7 +39,9 @@ test('a job that meets a cap midway pauses, outlives a crash, and finishes once 
   const card = await playground.waitForButton('dm-ada', 'Choose a number');
 
   await instance.killAndAwaitRestart('services');
-  expect(JSON.parse(await instance.cli('status', '--json')).turns).toMatchObject({ limit: 1, running: 0, waiting: 0 });
+  const { turns } = JSON.parse(await instance.cli('status', '--json'));
+  expect(turns).toMatchObject({ limit: 1, running: 0, waiting: 0 });
+  expect(turns.paused).toBeGreaterThan(0);
   expect(model.requests.filter(isEngineers)).toHaveLength(1);
 
   await playground.click('ada', card, 'Choose a number');

@@ -36,3 +36,4 @@ export type TurnCounts = z.infer<typeof TurnCounts>;
 
 /** `waiting` is for a slot or behind another turn. `paused` is at a daily cap, and leaves out jobs. */
 export class CountTurns extends query('slots.count', z.object({}), TurnCounts) {}
+export class CountPausedJobs extends query('task.count-paused-jobs', z.object({}), z.number()) {}

@@ -4,7 +4,7 @@ import { handlersFor } from '#eventing';
 import { handoffHandlers } from './handoff/handoff.handlers.js';
 import { tellCoordinatorOfHandoffs } from './handoff/handoff.reactors.js';
 import { followCardsOnTasks, runJobs } from './job/job.reactors.js';
-import { resumeJobsOnANewDay, resumeJobsWhenCapsChange } from './job/paused-jobs.js';
+import { countPausedJobs, resumeJobsOnANewDay, resumeJobsWhenCapsChange } from './job/paused-jobs.js';
 import { queue } from './job/queue.js';
 import { LedgerRows } from './ledger.rows.js';
 import { project } from './project/project.js';
@@ -30,6 +30,7 @@ import { taskQueries } from './task/task.queries.js';
     runJobs,
     resumeJobsWhenCapsChange,
     resumeJobsOnANewDay,
+    countPausedJobs,
     followCardsOnTasks,
     tellCoordinatorOfHandoffs,
   ],

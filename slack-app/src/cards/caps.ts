@@ -60,7 +60,7 @@ export function capCard(standing: CapStanding, timeZone: string): Text {
     return { text, blocks: [section(text)] };
   }
   const text = `:warning: Work is paused for ${subjectOf(standing)}: ${exact(used)} tokens are used, and the daily cap is ${exact(limit)}.`;
-  const suggested = Math.min(MAX_CAP, limit * (Math.floor(used / limit) + 1));
+  const suggested = Math.min(MAX_CAP, limit * (Math.round(used / limit) + 1));
   const value = JSON.stringify({ workspaceId, personId, day, limit: suggested });
   const blocks = [
     section(text),

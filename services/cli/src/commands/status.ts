@@ -1,5 +1,5 @@
-import { CountTurns, type TurnCounts } from '#contracts';
-import { EventingAdmin, type ParkedEvent } from '#eventing';
+import { CountPausedJobs, CountTurns, type TurnCounts } from '#contracts';
+import { EventingAdmin, type ParkedEvent, type RunningServices } from '#eventing';
 import { isAlive, messageOf, OperatorError, type Settings } from '#platform';
 import { runningOn } from '../home/run-record.js';
 import { settingsWith } from '../home/with-servers.js';
@@ -18,7 +18,7 @@ export async function status({ home }: Settings): Promise<Answer> {
       json: { processes, lag, parked: parked.length, parkedEvents: parked, turns },
       lines: [
         ...lines,
-        `Turns: ${turns ? describe(turns) : 'unknown, since the agents service is not ready'}`,
+        `Turns: ${turns ? describe(turns) : 'unknown, since agents or ledger is not ready'}`,
         `Events not yet projected: ${lag}`,
         `Parked events: ${parked.length}`,
         ...parked.map(
@@ -45,12 +45,17 @@ interface Backlog {
   turns: TurnCounts | null;
 }
 
+async function countTurns(send: RunningServices['send']): Promise<TurnCounts> {
+  const [turns, pausedJobs] = await Promise.all([send(new CountTurns({})), send(new CountPausedJobs({}))]);
+  return { ...turns, paused: turns.paused + pausedJobs };
+}
+
 async function readBacklog(servers?: ServerUrls): Promise<Backlog> {
   if (!servers) throw new Error('the servers are still starting');
   return withServices(settingsWith(servers), {}, async ({ get, send }) => ({
     lag: await get(EventingAdmin).lag(),
     parked: await get(EventingAdmin).parked(),
     // A query would wait a minute for a service that is down.
-    turns: (await get(EventingAdmin).unready(['agents'])).length ? null : await send(new CountTurns({})),
+    turns: (await get(EventingAdmin).unready(['agents', 'ledger'])).length ? null : await countTurns(send),
   }));
 }

@@ -1,15 +1,20 @@
-import { Raw } from 'typeorm';
-import { CheckCaps, ResumeJob } from '#contracts';
-import { reactor, timer, type Context } from '#eventing';
+import { Raw, type FindOptionsWhere } from 'typeorm';
+import { CheckCaps, CountPausedJobs, ResumeJob } from '#contracts';
+import { handler, reactor, timer, type Context } from '#eventing';
 import { LedgerRows } from '../ledger.rows.js';
 import { openJobOf } from '../task/standing.js';
 import { TaskRow } from '../task/task.rows.js';
 
 const SWEEP_MS = 10_000;
 
+const withPausedJob = (): FindOptionsWhere<TaskRow> => ({
+  state: Raw((column) => `${column} @> '{"jobs": [{"status": "waiting", "paused": true}]}'`),
+});
+
 async function resumeThoseUnderTheirCaps({ get, send }: Context): Promise<ResumeJob[]> {
-  const state = Raw((column) => `${column} @> '{"jobs": [{"status": "waiting", "paused": true}]}'`);
-  const rows = await (await get(LedgerRows).current()).find(TaskRow, { where: { state }, order: { sequence: 'ASC' } });
+  const rows = await (
+    await get(LedgerRows).current()
+  ).find(TaskRow, { where: withPausedJob(), order: { sequence: 'ASC' } });
   const orders: ResumeJob[] = [];
   for (const { id: taskId, projectId, state: task } of rows) {
     const job = openJobOf(task);
@@ -29,4 +34,8 @@ export const resumeJobsWhenCapsChange = reactor('resume-jobs-when-caps-change', 
 
 export const resumeJobsOnANewDay = timer('resume-jobs-on-a-new-day', SWEEP_MS, (_now, context) =>
   resumeThoseUnderTheirCaps(context),
+);
+
+export const countPausedJobs = handler(CountPausedJobs, async (_query, { get }) =>
+  (await get(LedgerRows).current()).countBy(TaskRow, withPausedJob()),
 );
