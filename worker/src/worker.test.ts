@@ -233,11 +233,18 @@ describe('a failure', () => {
   }
 
   test('of the model is told in plain words', async () => {
-    const answers = [{ status: 401 }, { status: 402 }, { status: 500, message: 'Out of cheese' }, { hangUp: true }];
+    const answers = [
+      { status: 401 },
+      { status: 402 },
+      { status: 404 },
+      { status: 500, message: 'Out of cheese' },
+      { hangUp: true },
+    ];
     const results = await Promise.all(answers.map((answer) => play([answer])));
     expect(results.map(({ status, reason }) => `${status}: ${reason}`)).toEqual([
       expect.stringMatching(/^failed: .*refused the key/),
       expect.stringMatching(/^failed: .*wants payment/),
+      expect.stringMatching(/^failed: .*Check ADJUTANT_MODEL_URL and ADJUTANT_MODEL\.$/),
       'failed: The model call failed (HTTP 500): Out of cheese',
       'failed: The model call failed (HTTP 502): The model cannot be reached. Check ADJUTANT_MODEL_URL.',
     ]);

@@ -12,6 +12,7 @@ test.each([
   [{ ADJUTANT_PORT: '9', ADJUTANT_PLAYGROUND_PORT: '9' }, 'they must differ'],
   [{ ADJUTANT_COMPUTERS: 'host' }, 'ADJUTANT_COMPUTERS must be one of sandbox, docker, kubernetes'],
   [{ ADJUTANT_MODEL_URL: 'localhost:11434' }, 'ADJUTANT_MODEL_URL must be a URL'],
+  [{ ADJUTANT_PRIVATE_HOSTS: 'db.lan, 10.0.0.0/99' }, 'ADJUTANT_PRIVATE_HOSTS must list host names'],
   [{ ADJUTANT_MODEL_KEY: 'key' }, 'ADJUTANT_MODEL_URL must be set too'],
 ])('%j is refused', (env, reason) => expect(() => new Settings(env)).toThrow(reason));
 

@@ -29,6 +29,10 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
+const privateHost = z.union([z.hostname(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
+  error: 'must list host names, addresses or ranges such as 10.0.0.0/8',
+});
+
 const DAY = 24 * 60 * 60;
 
 const variables = z.object({
@@ -56,6 +60,7 @@ const variables = z.object({
         .split(/[\s,]+/)
         .filter(Boolean),
     )
+    .pipe(z.array(privateHost))
     .default([]),
 
   ADJUTANT_ALLOW: text

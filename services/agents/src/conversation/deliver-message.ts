@@ -36,7 +36,9 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
 
   const { agent, computerId } = opened;
   const id = idFrom('message', data.thread.channel, data.ts);
-  const prompt = agent.kind === 'bot' ? data.text : `${author.name} wrote: ${data.text}`;
+  // Some providers refuse an empty message.
+  const text = data.text || '(only a mention of you, with no words)';
+  const prompt = agent.kind === 'bot' ? text : `${author.name} wrote: ${text}`;
   await send(
     queueTurn({
       id,

@@ -8,7 +8,11 @@ const log = logger('gateway');
 
 const MAX_JSON_BYTES = 4_000_000;
 
-const Failure = z.object({ error: z.object({ message: z.string(), code: z.string().nullish().catch(null) }) });
+const Cause = z.object({ message: z.string(), code: z.string().nullish().catch(null) });
+// Some local model servers give the message alone.
+const Failure = z.object({
+  error: z.preprocess((error) => (typeof error === 'string' ? { message: error } : error), Cause),
+});
 
 /** A no from the model's side. The runtime reads the code to tell that the context is full. */
 export class ModelDenial extends Denial {

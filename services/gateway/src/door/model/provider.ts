@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Settings } from '#platform';
+import { Denial } from '../http.js';
 import { callModel, denialIn, headersMatching, type Call } from './answers.js';
 import type { CompletionPath } from './hold.js';
 
@@ -38,6 +39,10 @@ export async function callProvider(
 ): Promise<Response> {
   const { url, headers } = routeOf(provider, asked);
   const answer = await callModel(url, { ...call, headers }, 'The model cannot be reached. Check ADJUTANT_MODEL_URL.');
-  if (!answer.ok) throw await denialIn(answer, provider.key);
-  return answer;
+  if (answer.ok) return answer;
+  const denial = await denialIn(answer, provider.key);
+  // For a 404 the runtime drops the reason and names its own loopback address, so it goes on as a 400.
+  throw answer.status === 404
+    ? new Denial(400, `${denial.message} Check ADJUTANT_MODEL_URL and ADJUTANT_MODEL.`)
+    : denial;
 }
