@@ -63,7 +63,12 @@ beforeAll(async () => {
   const product = await writeProbeProduct(join(servers.home, 'product'));
   provider = new FaultySandbox({ home: servers.home, bwrap: process.env.ADJUTANT_BWRAP }, product);
   const agents = { module: AgentsModule, providers: [noteOutcomes] };
-  others = await runServices(servers, { agents, identity: IdentityModule, ledger: LedgerModule, approvals: ApprovalsModule });
+  others = await runServices(servers, {
+    agents,
+    identity: IdentityModule,
+    ledger: LedgerModule,
+    approvals: ApprovalsModule,
+  });
   await startComputers();
 });
 afterAll(async () => {

@@ -52,9 +52,11 @@ test('it is not idle while any turn uses it', () => {
 });
 test("a job's computer idles for five minutes, any other for thirty", () => {
   const agent = { kind: 'engineer', projectId: 'p', taskId: 't', jobId: 'j', resumed: false };
-  expect(releaseOf(aTurn({ agent }), EARLY).data.idleUntil).toBe('2030-01-01T00:05:00.000Z');
-  expect(releaseOf(aTurn(), EARLY).data.idleUntil).toBe(DUE);
+  expect(releaseOf(aTurn({ agent }), EARLY, { status: 'parked' }).data.idleUntil).toBe('2030-01-01T00:05:00.000Z');
+  expect(releaseOf(aTurn(), EARLY, { status: 'finished' }).data.idleUntil).toBe(DUE);
 });
+test('one whose turn met a daily cap only winds down', () =>
+  expect(releaseOf(aTurn(), EARLY, { status: 'paused' }).data.idleUntil).toBe('2030-01-01T00:00:15.000Z'));
 
 test('a new turn calls off a stop or a removal, and their late records change nothing', () => {
   expect(statusAfter(unused, idle(DUE), use('t2'), stopped)).toBe('starting');
