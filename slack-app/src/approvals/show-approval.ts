@@ -15,7 +15,7 @@ export async function showApproval(id: string, context: Context): Promise<void> 
   if (!approval) throw new Error(`There is no approval ${id}`);
   const { turn, action } = approval;
   const outbox = context.get(Outbox);
-  const to = await context.get(TaskCards).audienceOf(turn);
+  const to = (await outbox.find(approvalCardId(id)))?.to ?? (await context.get(TaskCards).approverOf(turn));
   const asker = await speakerOf(turn.agent, context);
   const body = action.kind === 'pull-request' ? await context.texts.read(action.body) : '';
   try {

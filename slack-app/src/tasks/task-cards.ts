@@ -53,6 +53,16 @@ export class TaskCards {
     return threadOf(card, requester);
   }
 
+  /** Where a turn's cards go. A task's thread may be in a DM, which a member who helps with it cannot see. */
+  async approverOf(turn: Turn): Promise<Destination> {
+    const to = await this.audienceOf(turn);
+    if (turn.audience.kind === 'thread') return to;
+    const { requester, projectId } = await this.load(turn.audience.taskId);
+    if (requester === turn.requester) return to;
+    const project = await this.context.send(new FindProject({ id: projectId }));
+    return to.channel === project?.channel ? to : this.outbox.directTo(turn.requester);
+  }
+
   private show(taskId: string): Promise<{ task: TaskView; card: Posted }> {
     return this.tasks.run(taskId, async () => {
       const task = await this.load(taskId);
