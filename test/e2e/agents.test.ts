@@ -339,6 +339,28 @@ describe('a job', () => {
     expect((await playground.repo()).branches).not.toHaveProperty([branch]);
   });
 
+  test('a member who carries on a task from elsewhere gets its cards where they can answer them', async () => {
+    const thread = await ThreadView.start(instance, FOOTER_REQUEST);
+    const { number: task } = await taskOn(branchOn(await thread.answerNextCard('Decline')));
+    await thread.waitForStage('Needs your input');
+    await makeCalls([{ tool: 'dispatch_worker', input: { task } }], (text) =>
+      ThreadView.start(instance, `<@adjutant> ${text}`, 'shop', 'ben'),
+    );
+    await playground.click('ben', await playground.waitForButton('dm-ben', 'Decline'), 'Decline');
+    await playground.waitForMessage('dm-ben', ({ text }) => text.includes('Declined by <@ben>'));
+    await until('the task to ask again', async () => {
+      const { status, jobs } = (await exportOf(instance)).tasks.find(({ number }) => number === task);
+      return status === 'needs_input' && jobs[1].status === 'finished';
+    });
+  });
+
+  test('a task filed by a turn that then fails asks how to go on', async () => {
+    model.script = ({ results }) =>
+      results.length ? { status: 402 } : { tool: 'create_task', input: { title: 'Half begun', acceptance: 'Whole' } };
+    const thread = await ThreadView.start(instance, '<@adjutant> begin', 'shop');
+    expect(contentOf(await thread.waitForStage('Needs your input'))).toContain('402');
+  });
+
   test("a bot's own push takes the same road", async () => {
     model.script = ({ prompt }) =>
       prompt.includes('Your push')

@@ -1,9 +1,9 @@
 import type { Job, TaskView } from '#contracts';
 
-const jobReport = ({ kind, status, reason, sha }: Job, index: number): object => ({
+const jobReport = ({ kind, status, paused, reason, sha }: Job, index: number): object => ({
   job: index + 1,
   kind,
-  status: status === 'waiting' ? 'waiting for approval' : status,
+  status: status !== 'waiting' ? status : paused ? 'paused at a daily cap' : 'waiting for approval',
   reason,
   commit: sha,
 });

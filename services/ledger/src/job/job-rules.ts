@@ -1,6 +1,6 @@
 import { idFrom, Refusal } from '#contracts';
 import type { AddJob, CloseCard, EndRun, Job, JobOutcome, ReportVerdict, Task, TaskEvent } from '#contracts';
-import { nextStep } from '../task/next-step.js';
+import { ask, nextStep } from '../task/next-step.js';
 import { openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
 
 function queueRun({ projectId }: Task, { jobId, places }: AddJob['data'], earlierRuns: number): TaskEvent {
@@ -54,8 +54,11 @@ export function endRun(task: Task, { runId, outcome, uncollectedCards }: EndRun[
   }
   const status = outcome.status === 'parked' ? 'finished' : outcome.status;
 
-  if (status === 'stopped')
-    return [ended, { type: 'task.job-ended', data: { jobId, outcome: { status, reason: outcome.reason } } }];
+  // The ledger's own stops end the job first, so this one came from outside and nobody is acting on it.
+  if (status === 'stopped') {
+    const stopped: TaskEvent = { type: 'task.job-ended', data: { jobId, outcome: { status, reason: outcome.reason } } };
+    return [ended, stopped, ask(`The ${job.kind} was stopped. How should the task go on?`)];
+  }
   if (job.notes.length) return [ended, queueRun(task, job, job.runIds.length)];
   if (waitsOn.length) return [ended, { type: 'task.job-parked', data: { jobId } }];
   return [ended, ...finishJob(task, job, { ...outcome, status }), nextStep(task, jobId)];

@@ -20,6 +20,7 @@ import {
   type TaskView,
 } from '#contracts';
 import { reactor, Transcripts, type Context } from '#eventing';
+import { endSteps } from '../task/end-steps.js';
 import { loadTask } from '../task/load-task.js';
 import { isFinal } from '../task/standing.js';
 import { wakeCoordinator } from '../task/wake-coordinator.js';
@@ -54,12 +55,10 @@ export const runJobs = reactor('run-jobs', {
     return [queueTurn(jobTurn(task, job, runId))];
   },
 
-  'lane.turn-ended': async ({ data: { turn, outcome } }, { send }) => {
-    if (turn.agent.kind === 'coordinator' && turn.audience.kind === 'task') {
-      return [new EndStep(turn.audience.taskId, { turnId: turn.id, outcome })];
-    }
+  'lane.turn-ended': async ({ data: { turn, outcome } }, context) => {
+    if (turn.agent.kind === 'coordinator') return endSteps(turn.agent.projectId, turn, outcome, context);
     if (!isJob(turn.agent)) return [];
-    const uncollectedCards = await send(new ListUncollected({ turnId: turn.id }));
+    const uncollectedCards = await context.send(new ListUncollected({ turnId: turn.id }));
     return [new EndRun(turn.agent.taskId, { jobId: turn.agent.jobId, runId: turn.id, outcome, uncollectedCards })];
   },
 

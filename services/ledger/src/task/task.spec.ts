@@ -183,7 +183,10 @@ describe('somebody is always due to act', () => {
     expect(stepsAfter(passed.after(done()), card, begin, land(), close(), close())).toBe(1));
   test('so does a declined card that stood in the way of done', () =>
     expect(stepsAfter(passed, card, close())).toBe(1));
-  test('a withdrawn one does not', () => expect(stepsAfter(passed, card, close({ withdrawn: true }))).toBe(0));
+  test("and a bot's card that is withdrawn", () =>
+    expect(stepsAfter(passed, card, close({ withdrawn: true }))).toBe(1));
+  test('a job whose turn is stopped from outside makes the task ask', () =>
+    expect(working.after(end('e', { status: 'stopped' })).state.status).toBe('needs_input'));
   test('nor does one declined on a done task', () => expect(stepsAfter(passed.after(done()), card, close())).toBe(0));
 
   test('a coordinator that fails makes the task ask, with the reason', () =>

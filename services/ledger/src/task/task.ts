@@ -75,8 +75,8 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return [{ type: 'task.card-opened', data }];
       case 'task.close-card':
         if (state.closedCards.includes(data.approvalId)) return [];
-        // Whoever withdraws a card is already acting on the task.
-        return data.withdrawn ? closeCard(state, data) : thenWake(state, closeCard(state, data));
+        // A job's card is withdrawn when the job is stopped, and whoever stopped it is already acting on the task.
+        return data.withdrawn && data.resume ? closeCard(state, data) : thenWake(state, closeCard(state, data));
       case 'task.begin-landing':
         if (state.openLandings.includes(data.approvalId)) return [];
         refuseIfFinal(state);
