@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, jest, test } from '@jest/globals';
-import { ALL_REPOS, FindApproval, FindRunningTurn, laneOf, PauseWriting, ResumeWriting } from '#contracts';
+import { ALL_REPOS, FindApproval, FindRunningTurn, laneOf, PauseWriting, ResumeWriting, UpdateTask } from '#contracts';
 import { Context, Texts } from '#eventing';
 import { startGitGateway } from '../../../../test/support/git-gateway.js';
 import { until } from '../../../../test/support/until.js';
@@ -68,7 +68,19 @@ test('a pause that comes while a push is being made ready still stops it', async
   expect((await reload()).openLandings).toEqual([]);
 });
 
-test('so does one that comes just before a pull request is opened', async () => {
+test('a push that a pause caught does not land on a task abandoned meanwhile', async () => {
+  const { task, pushing, card } = await startPush();
+  pauseDuring(world.get(Mirrors), 'refresh');
+  await world.answer(card);
+  await Promise.all([deferred(card), pushing]);
+  await world.send(new UpdateTask({ taskId: task.id, status: 'abandoned' }));
+
+  await turnSwitch(ResumeWriting);
+  expect((await world.closed(card)).result.summary).toContain('abandoned');
+  expect(await pushesTo(task.branch)).toEqual([]);
+});
+
+test('a pause also holds when it comes just before a pull request is opened', async () => {
   const { task, turn } = await world.startJob();
   await world.commitOnGitHub(task.branch);
   const asking = createPullRequest.run({ title: 'Footer', body: '' }, { ...world.get(Context), turn, callId: 'call' });

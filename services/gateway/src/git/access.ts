@@ -1,14 +1,35 @@
-import { CheckRepoAccess, FindTask, isJob, IsOutsider, NO_LONGER_A_MEMBER, Refusal, type Turn } from '#contracts';
+import {
+  CheckRepoAccess,
+  FindTask,
+  isJob,
+  IsOutsider,
+  NO_LONGER_A_MEMBER,
+  Refusal,
+  type TaskView,
+  type Turn,
+} from '#contracts';
 import type { Context } from '#eventing';
-import { checkMayUse, type Access } from './rules.js';
+import { checkMayUse, checkTaskIsLive, type Access } from './rules.js';
+
+async function checkIsMember(personId: string, { projectId }: TaskView, send: Context['send']): Promise<void> {
+  if (await send(new IsOutsider({ projectId, personId }))) throw new Refusal('not-a-member', NO_LONGER_A_MEMBER);
+}
+
+/** Asked when a card is carried out: while it waited, its task may have closed or its requester left. */
+export async function checkMayChangeTasks(turn: Turn, taskIds: string[], { send }: Context): Promise<void> {
+  for (const id of taskIds) {
+    const task = await send(new FindTask({ id }));
+    if (!task) continue;
+    checkTaskIsLive(task);
+    await checkIsMember(turn.requester, task, send);
+  }
+}
 
 /** Asked anew each time, so that access taken away on GitHub ends here too. Refused when the turn may not even read. */
 export async function accessOf({ agent, requester }: Turn, named: string, { send }: Context): Promise<Access> {
   const task = isJob(agent) ? await send(new FindTask({ id: agent.taskId })) : undefined;
   checkMayUse({ agent, task, repo: named });
-  if (task && (await send(new IsOutsider({ projectId: task.projectId, personId: requester })))) {
-    throw new Refusal('not-a-member', NO_LONGER_A_MEMBER);
-  }
+  if (task) await checkIsMember(requester, task, send);
   const repo = task?.repo ?? named;
   return { repo, agent, task, ...(await send(new CheckRepoAccess({ repo, personId: requester }))) };
 }

@@ -3,7 +3,7 @@ import type { Push, RefUpdate, Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { clip } from '#platform';
 import { failureFrom, type Result } from '../cards/result.js';
-import { accessOf } from './access.js';
+import { accessOf, checkMayChangeTasks } from './access.js';
 import { Mirrors, type Mirror } from './mirrors.js';
 import { pushUpstream, refusalIn } from './push-upstream.js';
 import { branchOf, isAncestor, shortName, shortSha, type Refs } from './repository.js';
@@ -38,7 +38,10 @@ export async function landPush(approvalId: string, turn: Turn, push: Push, conte
 
 async function lookThenPush(turn: Turn, push: Push, mayPush: boolean, context: Context): Promise<Landing> {
   // Asked first, since it also renews tokens that GitHub has revoked. A no counts only if nothing has landed yet.
-  const denial = await accessOf(turn, push.repo, context).then(checkMayWrite).catch(failureFrom);
+  const denial = await accessOf(turn, push.repo, context)
+    .then(checkMayWrite)
+    .then(() => checkMayChangeTasks(turn, tasksTouchedBy(push), context))
+    .catch(failureFrom);
   const mirrors = context.get(Mirrors);
   const mirror = await mirrors.refresh(push.repo);
   const earlier = await judge(push, mirror);

@@ -212,12 +212,14 @@ describe('with no time to answer', () => {
     expect(await pushesTo('later')).toMatchObject([{ after: sha }]);
   });
 
-  test("a job's approved push does not land once the person who asked has been removed", async () => {
+  test.each(['job', 'bot'])("a %s's approved push to a task does not land once its person is removed", async (who) => {
     await world.send(new RegisterPerson('ben', { name: 'Ben' }));
     await world.send(new SignIn('ben', { github: { login: 'ben', id: 1002 } }));
     await world.send(new AddMember('acme', { personId: 'ben', by: 'ada' }));
     const { task, turn } = await world.startJob();
-    const clone = await world.clone(await world.startTurn({ agent: turn.agent, requester: 'ben' }));
+    const clone = await world.clone(
+      await world.startTurn({ ...(who === 'job' && { agent: turn.agent }), requester: 'ben' }),
+    );
     await clone.commit();
     const card = await park(clone, `HEAD:${task.branch}`);
     await world.restart(settings, async () => {

@@ -1,10 +1,10 @@
-import { FindOpenPullRequest, FindTask, OpenPullRequest, ReadBranchHead, Refusal } from '#contracts';
+import { FindOpenPullRequest, OpenPullRequest, ReadBranchHead, Refusal, tasksTouchedBy } from '#contracts';
 import type { DraftPullRequest, PullRequest, Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { checkNotPaused } from '../cards/pause.js';
 import type { Result } from '../cards/result.js';
-import { accessOf } from '../git/access.js';
-import { checkMayWrite, checkTaskIsLive } from '../git/rules.js';
+import { accessOf, checkMayChangeTasks } from '../git/access.js';
+import { checkMayWrite } from '../git/rules.js';
 import { linkToTask } from './link.js';
 
 /** Looks first, so a repeat finds the pull request that an earlier attempt opened. */
@@ -19,10 +19,9 @@ export async function openApproved(turn: Turn, draft: DraftPullRequest, context:
 
 async function open(turn: Turn, draft: DraftPullRequest, context: Context): Promise<PullRequest> {
   const { send, texts } = context;
-  const { repo, head, base, title, sha, taskId } = draft;
+  const { repo, head, base, title, sha } = draft;
   checkMayWrite(await accessOf(turn, repo, context));
-  const task = taskId ? await send(new FindTask({ id: taskId })) : undefined;
-  if (task) checkTaskIsLive(task);
+  await checkMayChangeTasks(turn, tasksTouchedBy(draft), context);
   const body = await texts.find(draft.body);
   if (body === undefined) throw new Refusal('deleted', 'Its text has been deleted, so nothing was opened.');
   if ((await send(new ReadBranchHead({ repo, branch: head }))) !== sha) {
