@@ -31,7 +31,10 @@ export class RecordInvitation extends command('workspace.record-invitation', inv
 export class RecordAnswer extends command('workspace.record-answer', answer.extend(aliases)) {}
 export class WithdrawInvitation extends command('workspace.withdraw', z.object({ invitationId: Id, by: Id })) {}
 /** Members leave by removing themselves. */
-export class RemoveMember extends command('workspace.remove-member', member.extend({ by: Id })) {}
+export class RemoveMember extends command(
+  'workspace.remove-member',
+  member.extend({ by: Id, aliases: aliases.aliases.default([]) }),
+) {}
 
 export const WorkspaceEvent = z.discriminatedUnion('type', [
   event('workspace.created', workspace),

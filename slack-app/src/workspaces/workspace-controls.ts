@@ -92,11 +92,14 @@ export const workspaceControls: Controls = {
   },
 
   forms: {
-    async [ACTIONS.create]({ user, metadata, values: { name } }, { send }) {
+    async [ACTIONS.create]({ user, metadata, values: { name } }, context) {
+      const { send } = context;
       if (!name) throw new FieldError('name', 'Give the workspace a name.');
       if (!(await send(new FindPerson({ id: user })))?.github) {
         throw new Refusal('not-signed-in', 'Sign in with GitHub in the Home tab first.');
       }
+      const objection = await objectionToMember(user, context);
+      if (objection) throw new Refusal('may-not-join', objection);
       // The id holds its maker's, so nobody can test for a workspace by trying to make it again.
       await send(new CreateWorkspace(idFrom('workspace', user, metadata), { name, owner: user }));
     },

@@ -41,7 +41,12 @@ async function loadByName(
 }
 
 export const workspaceHandlers = [
-  ...handlersFor(workspace, [CreateWorkspace, AddMember, WithdrawInvitation, RemoveMember]),
+  ...handlersFor(workspace, [CreateWorkspace, AddMember, WithdrawInvitation]),
+
+  handler(RemoveMember, async ({ streamId, id, data }, context) => {
+    const aliases = await aliasesOf({ kind: 'person', id: data.personId }, context);
+    return context.store.run(workspace, new RemoveMember(streamId, { ...data, aliases }, id));
+  }),
 
   handler(Invite, async ({ data: { workspaceId, ...invitation } }, context) => {
     const aliases = await aliasesOf(invitation.to, context);

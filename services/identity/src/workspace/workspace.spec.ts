@@ -83,6 +83,11 @@ describe('a member', () => {
   test.each(['ada', 'ben'])('can be removed by %s', (by) =>
     team.when(remove('ben', by)).thenEmits(event('workspace.member-removed', { personId: 'ben', by })),
   );
+  test('loses an invitation to the account they now use', () =>
+    team
+      .after(invite(ACCOUNT))
+      .when(new RemoveMember('w', { personId: 'ben', by: 'ada', aliases: [ACCOUNT] }))
+      .thenEmits(closed('withdrawn', ACCOUNT), event('workspace.member-removed', { personId: 'ben', by: 'ada' })));
   test('is removed once', () => team.after(remove('ben', 'ada')).when(remove('ben', 'ada')).thenNothing());
   test('removes nobody else', () => team.when(remove('ada', 'ben')).thenRefused('not-the-owner'));
   test('cannot leave as the owner', () => team.when(remove('ada', 'ada')).thenRefused('owner-stays'));

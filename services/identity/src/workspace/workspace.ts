@@ -56,10 +56,13 @@ function answer(state: Workspace | undefined, data: RecordAnswer['data']): Works
   return accept ? [...closings, { type: 'workspace.member-added', data: { personId: by } }] : closings;
 }
 
-function remove(state: Workspace | undefined, data: RemoveMember['data']): WorkspaceEvent[] {
-  const { owner, members } = data.by === data.personId ? asMember(state, data.by) : asOwner(state, data.by);
-  if (data.personId === owner) throw new Refusal('owner-stays', 'The owner cannot leave their workspace.');
-  return members.includes(data.personId) ? [{ type: 'workspace.member-removed', data }] : [];
+function remove(state: Workspace | undefined, { personId, by, aliases }: RemoveMember['data']): WorkspaceEvent[] {
+  const found = by === personId ? asMember(state, by) : asOwner(state, by);
+  if (personId === found.owner) throw new Refusal('owner-stays', 'The owner cannot leave their workspace.');
+  if (!found.members.includes(personId)) return [];
+  // An invitation to an account that they signed in with later would let them straight back in.
+  const leftOver = invitationsTo(found, aliases).map((invitation) => closed(invitation, 'withdrawn'));
+  return [...leftOver, { type: 'workspace.member-removed', data: { personId, by } }];
 }
 
 export const workspace: Decider<Workspace, WorkspaceCommand, WorkspaceEvent> = {
