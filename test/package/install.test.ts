@@ -23,7 +23,7 @@ const run = async (cwd, program, ...args) =>
 
 let scratch, packed, installed;
 
-/** Both start from a clone, so only what is committed counts. The folders' names are awkward on purpose. */
+/** All start from a clone, so only what is committed counts. The folders' names are awkward on purpose. */
 beforeAll(async () => {
   scratch = await mkdtemp(join(tmpdir(), 'adjutant-package-'));
   const [clone, origin, prefix, project] = ['clone', 'origin.git', '.global prefix', 'a project'].map((name) =>
@@ -53,7 +53,14 @@ beforeAll(async () => {
   const installs = [fromTarball(), fromGit()];
   await Promise.allSettled(installs);
   const [tarball, git] = await Promise.all(installs);
-  installed = { 'the tarball, installed globally,': tarball, 'a git URL, hoisted into a project,': git };
+  // On its own, because it takes three installs of npm's.
+  const globalFromGit = join(scratch, 'from git');
+  await run(scratch, 'npm', 'install', '--global', '--prefix', globalFromGit, `git+file://${origin}`, ...QUIET);
+  installed = {
+    'a git URL, installed globally,': join(globalFromGit, 'bin/adjutant'),
+    'the tarball, installed globally,': tarball,
+    'a git URL, hoisted into a project,': git,
+  };
 });
 
 afterAll(() => rm(scratch, { recursive: true, force: true }));
@@ -85,7 +92,7 @@ async function expectMainJob(instance) {
   expect(await run(shop, 'git', 'show', 'main:.gitignore')).toBe('build/');
 }
 
-test.each(['the tarball, installed globally,', 'a git URL, hoisted into a project,'])(
+test.each(['the tarball, installed globally,', 'a git URL, installed globally,', 'a git URL, hoisted into a project,'])(
   '%s runs the main job',
   async (how) => {
     const instance = await Instance.create({ env: { PATH } });
