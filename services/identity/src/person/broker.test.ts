@@ -169,11 +169,20 @@ test('polling keeps to the interval, and slows when GitHub asks', async () => {
   await one.send(new Disconnect('ada', {}));
 });
 
-test('an OAuth App gives tokens that refresh, even when GitHub fails once just after giving them', async () => {
+test('a new sign-in app ends a grant of the old one, however long its token would last', async () => {
+  const grantId = await signIn(null);
+  const { openCardId } = await stateOf();
   await Promise.all([one.close(), two.close()]);
   two = undefined;
   const clientId = SIGN_IN_CLIENTS['oauth-app'];
   one = await launch({ ADJUTANT_GITHUB_SIGN_IN_CLIENT_ID: clientId, ADJUTANT_GITHUB_SIGN_IN_KIND: 'oauth-app' });
+  await expect(borrow()).rejects.toMatchObject({ code: 'sign-in-again' });
+  expect(await isSignedIn()).toBe(false);
+  expect([openCardId, (await stateOf()).openCardId]).toEqual([undefined, expect.any(String)]);
+  await until('the tokens to go', async () => !(await grantOf(grantId)));
+});
+
+test('an OAuth App gives tokens that refresh, even when GitHub fails once just after giving them', async () => {
   await github.control('/faults', { fault: 500, path: '/v3/user' });
   await signIn(HOUR);
   expect((await borrow()).token).toMatch(/^gho_/);

@@ -60,7 +60,8 @@ export class Broker {
         const { github, grantId } = (await this.store.load(person, personId)) ?? {};
         if (!github) return undefined;
         const name = grantId && grantName(personId, grantId);
-        const { value: grant, revision } = name ? await this.secrets.read(name, Grant) : { revision: 0 };
+        const { value, revision } = name ? await this.secrets.read(name, Grant) : { revision: 0 };
+        const grant = value && !this.isOfReplacedApp(value) ? value : undefined;
         const isClaimed = (grant?.claimedUntil ?? 0) > Date.now();
 
         if (grant?.tokens && (renewed || (!isClaimed && willDo(grant.tokens)))) return grant.tokens;
@@ -75,6 +76,12 @@ export class Broker {
     });
   }
 
+  /** With no sign-in app set, nobody could sign in again, so no grant ends. */
+  private isOfReplacedApp({ clientId }: Grant): boolean {
+    const { signIn } = this.settings;
+    return signIn !== undefined && signIn.clientId !== clientId;
+  }
+
   /** Says whether there are new tokens. A refusal leaves the grant with none. */
   private async refresh(name: string, { clientId, tokens }: Grant, refreshToken: string): Promise<boolean> {
     const settle = (next?: Tokens): Promise<boolean> => this.save(name, refreshToken, { clientId, tokens: next });
@@ -84,8 +91,8 @@ export class Broker {
     });
     if (!('error' in answer)) return settle(answer);
 
-    // Signing in again mends a grant from an app that the operator has replaced, but not a fault in the present one.
-    const isFinal = SPENT.includes(answer.error) || clientId !== this.settings.signIn?.clientId;
+    // Signing in again mends a spent token, but not a fault in the app.
+    const isFinal = SPENT.includes(answer.error);
     await settle(isFinal ? undefined : tokens);
     if (!isFinal) throw new Error(`GitHub did not renew the token (${answer.error})`);
     return false;
