@@ -27,5 +27,10 @@ test("another workspace's admin is none here", () => {
   expect(profile({ ...sibling, is_admin: true }).isAdmin).toBe(false);
 });
 
+test.each(['T2', undefined])('on Grid, an admin whose team_id is %s is one where they are a member', (team_id) => {
+  const admin = (teams) => profile({ team_id, is_admin: true, enterprise_user: { enterprise_id: 'E1', teams } });
+  expect([admin(['T2', 'T1']).isAdmin, admin(['T2']).isAdmin]).toEqual([true, false]);
+});
+
 test('the setting cannot let bots in', () =>
   expect(() => new Settings({ ADJUTANT_ALLOW: 'guests,bots' })).toThrow('ADJUTANT_ALLOW must be one of guests,'));

@@ -10,7 +10,7 @@ const User = z.object({
   real_name: words,
   profile: z.object({ real_name: words, display_name: words }).optional(),
   team_id: words,
-  enterprise_user: z.object({ enterprise_id: words }).nullish(),
+  enterprise_user: z.object({ enterprise_id: words, teams: z.array(z.string()).nullish() }).nullish(),
   deleted: flag,
   is_bot: flag,
   is_admin: flag,
@@ -24,7 +24,9 @@ const User = z.object({
 export function profileFrom(reply: unknown, home: { team_id: string; enterprise_id?: string | null }): Profile {
   const user = User.parse(reply);
   const isSibling = Boolean(home.enterprise_id) && user.enterprise_user?.enterprise_id === home.enterprise_id;
-  const isLocal = user.team_id === home.team_id && !user.is_stranger;
+  // On Enterprise Grid, `team_id` may be any of the person's workspaces, or absent.
+  const teams = [user.team_id, ...(user.enterprise_user?.teams ?? [])];
+  const isLocal = teams.includes(home.team_id) && !user.is_stranger;
   const names = [user.profile?.real_name, user.real_name, user.profile?.display_name, user.name];
   return {
     id: user.id,
