@@ -15,6 +15,8 @@ const TOKEN_CACHE_MS = 30 * 60 * 1000;
 const Installation = z.object({ id: z.number(), permissions: z.record(z.string(), z.string()) });
 type Installation = z.infer<typeof Installation>;
 
+const Installations = z.array(Installation.extend({ suspended_at: z.string().nullish() }));
+
 const Account = z.object({ id: z.number(), login: z.string(), type: z.string() });
 
 const Minted = z.object({ token: z.string(), expires_at: z.string() });
@@ -32,7 +34,7 @@ interface Clients {
 
 export const mayChangeWorkflows = ({ permissions }: Installation): boolean => permissions.workflows === 'write';
 
-/** The app's way to GitHub. Every token reaches one repo. */
+/** The app's way to GitHub. Every token that can read code reaches one repo. */
 @Injectable()
 export class GitHubApi {
   private readonly configured?: Clients;
@@ -82,7 +84,14 @@ export class GitHubApi {
     return token;
   }
 
-  mint(repo: string, { id }: Installation, scope: Parameters): Promise<z.infer<typeof Minted>> {
+  /** Any installation's, good only for metadata. There is none while the app is installed nowhere. */
+  async lookUpToken(): Promise<string | undefined> {
+    const installations = await parsed(Installations, this.clients.app.octokit.request('GET /app/installations'));
+    const installation = installations.find(({ suspended_at }) => !suspended_at);
+    return installation && (await this.mint(undefined, installation, { permissions: { metadata: 'read' } })).token;
+  }
+
+  mint(repo: string | undefined, { id }: Installation, scope: Parameters): Promise<z.infer<typeof Minted>> {
     const route = 'POST /app/installations/{installation_id}/access_tokens';
     return parsed(Minted, this.clients.app.octokit.request(route, { installation_id: id, ...scope }), repo);
   }

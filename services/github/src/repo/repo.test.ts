@@ -1,9 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { Module } from '@nestjs/common';
+import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import {
   CheckRepoAccess,
+  FindGitHubAccount,
   FindOpenPullRequest,
+  ListProjects,
   MintRepoToken,
   OpenPullRequest,
   ReadBranchHead,
@@ -12,6 +15,7 @@ import {
   RegisterPerson,
   SignIn,
 } from '#contracts';
+import { handler } from '#eventing';
 import { startLocalGitHub } from '../../../../test/support/local-github.js';
 import { startServers } from '../../../../test/support/servers.js';
 import { runServices } from '../../../../test/support/services.js';
@@ -21,6 +25,9 @@ import { GitHubModule } from '../index.js';
 const repo = 'acme/shop';
 let servers, github, services, send;
 
+@Module({ providers: [handler(ListProjects, async () => [])] })
+class NoProjects {}
+
 const commit = async (branch, path = 'notes.txt', content = branch) =>
   (await github.control('/commits', { user: 'ben', repo, branch, path, content })).sha;
 const draft = (head, text = {}) =>
@@ -29,7 +36,8 @@ const writesTo = async (path) => (await github.control('/log')).writes.filter((w
 
 beforeAll(async () => {
   [servers, github] = await Promise.all([startServers(), startLocalGitHub()]);
-  services = await runServices(servers, { identity: IdentityModule, github: GitHubModule }, github.environment);
+  const modules = { identity: IdentityModule, github: GitHubModule, projects: NoProjects };
+  services = await runServices(servers, modules, github.environment);
   send = services.send;
   const accounts = { ada: ['ada', 1001], gus: ['gus', 1003], renamed: ['ben', 77], stranger: ['nobody', 78], new: [] };
   for (const [person, [login, id]] of Object.entries(accounts)) {
@@ -122,6 +130,26 @@ test("GitHub's refusal comes with its reason", async () => {
     message: 'GitHub refused that in acme/shop: No commits between main and main',
   });
   await expect(send(new ReadPullRequest({ repo, number: 1 }))).rejects.toThrow('acme/shop has no pull request 1.');
+});
+
+test('on a private host, someone with no project and no token looks up a login, and stays signed in', async () => {
+  const realFetch = fetch;
+  let isInstalled = true;
+  const fetches = jest.spyOn(globalThis, 'fetch').mockImplementation(async (url, init) => {
+    if (!init?.headers?.authorization) return Response.json({ message: 'Must authenticate' }, { status: 401 });
+    return isInstalled || !String(url).endsWith('/app/installations') ? realFetch(url, init) : Response.json([]);
+  });
+  const find = (login) => send(new FindGitHubAccount({ login, by: 'ada' }));
+  try {
+    expect(await find('gus')).toEqual({ id: 1003, login: 'gus', isPerson: true });
+    expect(await find('nobody')).toBeUndefined();
+    isInstalled = false;
+    await expect(find('gus')).rejects.toThrow('only once the GitHub App is installed');
+  } finally {
+    fetches.mockRestore();
+  }
+  expect((await writesTo('/access_tokens')).at(-1).body).toEqual({ permissions: { metadata: 'read' } });
+  expect(await send(new CheckRepoAccess({ repo, personId: 'ada' }))).toMatchObject({ canWrite: true });
 });
 
 test('a key that is no key stops the start with one line', async () => {
