@@ -89,6 +89,7 @@ test('setup checks pasted tokens, registers the repo app, and saves each step be
 test('a second run does what is missing, from a browser on another machine', async () => {
   const setup = startSetup(adjutant.env);
   await setup.see(/Slack app: already set\n.*repos: already set/);
+  await setup.see(/acme will own it.*\n.*--no-org/);
   const { action, manifest, address } = await createApp(decodeURIComponent(await setup.see(/data:text\/html,(\S+)\n/)));
   expect(action).toContain('/organizations/acme/');
   expect(manifest.default_permissions).toEqual({});
@@ -129,6 +130,25 @@ test('a wrong token, scope or permission stops the start with one line and its f
   await expectRefusal(/lacks app_mentions:read\. Add.*lacks contents \(write\)\. Grant .*\/permissions/);
   await real.client.post('/slack/scopes');
   await real.client.post('/github/permissions', granted);
+});
+
+test('setup and doctor agree on a remembered flag, until it is taken back', async () => {
+  const wayBack = 'adjutant setup --no-workflows --no-org-billed-copilot';
+  expect(await startSetup(adjutant.env).endInput()).toEqual({ code: 1, output: expect.stringContaining(wayBack) });
+  expect((await doctor()).failures).toMatchObject([
+    { name: 'GitHub permissions', fix: expect.stringContaining(wayBack) },
+  ]);
+  const setup = startSetup(adjutant.env, '--no-org', '--no-workflows', '--no-org-billed-copilot');
+  expect(await setup.endInput()).toEqual({ code: 0, output: expect.stringContaining('Adjutant is set up') });
+});
+
+test('a public URL for an existing app says once what to set on GitHub', async () => {
+  const secret = real.environment.github.ADJUTANT_GITHUB_WEBHOOK_SECRET!;
+  const { output } = await startSetup(adjutant.env, '--public-url', 'https://a.test/').endInput();
+  for (const words of ['/settings/apps/', 'Tick Active', 'to https://a.test/github/webhooks', `Secret to ${secret}`])
+    expect(output).toContain(words);
+  expect(output).not.toContain('Adjutant is set up');
+  expect(await startSetup(adjutant.env).endInput()).toEqual({ code: 0, output: expect.not.stringContaining(secret) });
 });
 
 test('while stopped, doctor goes on past a failure, and says that nobody is there to pay', async () => {

@@ -10,7 +10,7 @@ export async function checkAtStart(settings: Settings, { services }: Plan): Prom
   const findings = await Promise.all([
     slack && services.includes('slack-app') ? (await import('./slack.js')).checkSlack(slack) : [],
     github && services.includes('github')
-      ? (await import('./github.js')).checkGitHub(settings, new Saved(home).notes.signInPage)
+      ? (await import('./github.js')).checkGitHub(settings, new Saved(home).notes)
       : [],
   ]);
   const failures = findings.flat().filter(({ status }) => status === 'failed');

@@ -1,6 +1,7 @@
 import { createPrivateKey } from 'node:crypto';
 import { z } from 'zod';
-import { messageOf, type Settings } from '#platform';
+import { messageOf, type Environment, type Settings } from '#platform';
+import { parseOptions } from '../setup/options.js';
 import { check, failed, passed, refused, skipped, type Finding, type Outcome } from './finding.js';
 import {
   impatientOctokit,
@@ -12,7 +13,7 @@ import {
   type GitHubSettings,
   type Installation,
 } from './github-app.js';
-import { lacking, REPO_PERMISSIONS, type Permissions } from './permissions.js';
+import { lacking, permissionsFor, REPO_PERMISSIONS, type Extras } from './permissions.js';
 
 const KEY_FIX =
   "Set ADJUTANT_GITHUB_APP_ID and ADJUTANT_GITHUB_PRIVATE_KEY to the app's id and the text of its .pem file, " +
@@ -28,17 +29,23 @@ function isPrivateKey(pem: string): boolean {
   }
 }
 
-function judgePermissions(app: AppDetails, needed: Permissions, url: string): Outcome {
-  const missing = lacking(app.permissions, needed);
+/** What only a flag asks for does not keep Adjutant from starting. */
+function judgePermissions(app: AppDetails, extras: Extras, url: string): Outcome {
+  const essential = lacking(app.permissions, REPO_PERMISSIONS);
+  const missing = essential.length ? essential : lacking(app.permissions, permissionsFor(extras));
   if (!missing.length) return passed(Object.keys(app.permissions).sort().join(', '));
-  return refused(
-    `the repo app lacks ${missing.join(', ')}`,
-    `Grant what is missing at ${settingsPageOf(url, app)}/permissions, then accept the change on each installation.`,
-  );
+  const detail = `the repo app lacks ${missing.join(', ')}`;
+  const fix = `Grant what is missing at ${settingsPageOf(url, app)}/permissions, then accept the change on each installation.`;
+  if (essential.length) return refused(detail, fix);
+  const flags = [
+    ...(missing.includes('workflows (write)') ? ['--no-workflows'] : []),
+    ...(missing.includes('copilot_requests (write)') ? ['--no-org-billed-copilot'] : []),
+  ];
+  return failed(detail, `${fix} To do without, run \`adjutant setup ${flags.join(' ')}\`.`);
 }
 
 /** Installations belong to their accounts' owners, so none of this keeps Adjutant from starting. */
-export function judgeInstallations(app: AppDetails, installations: Installation[]): Outcome {
+export function judgeInstallations(app: AppDetails, installations: Installation[], extras: Extras = {}): Outcome {
   if (!installations.length) {
     const fix = `Install it on the repos that agents may work on, at ${app.html_url}/installations/new`;
     return failed('the repo app is not installed', fix);
@@ -48,10 +55,10 @@ export function judgeInstallations(app: AppDetails, installations: Installation[
     const missing = lacking(permissions, app.permissions);
     if (suspended_at) return failed(`${where} is suspended`, `Unsuspend it at ${html_url}`);
     if (missing.length) return failed(`${where} lacks ${missing.join(', ')}`, `Accept the request at ${html_url}`);
-    if (permissions.copilot_requests && repository_selection !== 'all') {
+    if (permissions.copilot_requests && extras.orgBilledCopilot !== false && repository_selection !== 'all') {
       return failed(
         `${where} covers only some repos, so Copilot cannot bill it`,
-        `Choose All repositories at ${html_url}`,
+        `Choose All repositories at ${html_url} or, to do without, run \`adjutant setup --no-org-billed-copilot\`.`,
       );
     }
   }
@@ -60,7 +67,7 @@ export function judgeInstallations(app: AppDetails, installations: Installation[
 
 export async function checkRepoApp(
   github: GitHubSettings,
-  needed = REPO_PERMISSIONS,
+  extras: Extras,
 ): Promise<[key: Finding, permissions: Finding, installation: Finding]> {
   const fix = reach(github.apiUrl);
   let app: AppDetails | undefined;
@@ -78,8 +85,10 @@ export async function checkRepoApp(
     check(name, fix, async () => (app ? look(app) : skipped('the key did not pass')));
   return [
     key,
-    await withApp('GitHub permissions', async (known) => judgePermissions(known, needed, github.url)),
-    await withApp('GitHub installation', async (known) => judgeInstallations(known, await listInstallations(github))),
+    await withApp('GitHub permissions', async (known) => judgePermissions(known, extras, github.url)),
+    await withApp('GitHub installation', async (known) =>
+      judgeInstallations(known, await listInstallations(github), extras),
+    ),
   ];
 }
 
@@ -114,7 +123,13 @@ export function checkDeviceFlow({ signIn, addresses }: Settings, settingsPage?: 
   });
 }
 
-export async function checkGitHub(settings: Settings, signInPage?: string): Promise<Finding[]> {
+/** Takes the notes that setup left, so that it asks for what setup does. */
+export async function checkGitHub(settings: Settings, { flags, signInPage }: Environment): Promise<Finding[]> {
   const { github } = settings;
-  return (await Promise.all([github ? checkRepoApp(github) : [], checkDeviceFlow(settings, signInPage)])).flat();
+  return (
+    await Promise.all([
+      github ? checkRepoApp(github, parseOptions({}, flags)) : [],
+      checkDeviceFlow(settings, signInPage),
+    ])
+  ).flat();
 }

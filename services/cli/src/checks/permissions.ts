@@ -10,6 +10,18 @@ export const REPO_PERMISSIONS: Permissions = {
   metadata: 'read',
 };
 
+/** The flags of setup that ask for more. One is false once it has been taken back. */
+export interface Extras {
+  workflows?: boolean;
+  orgBilledCopilot?: boolean;
+}
+
+export const permissionsFor = ({ workflows, orgBilledCopilot }: Extras): Permissions => ({
+  ...REPO_PERMISSIONS,
+  ...(workflows && { workflows: 'write' }),
+  ...(orgBilledCopilot && { copilot_requests: 'write' }),
+});
+
 const LEVELS = ['read', 'write', 'admin'];
 
 /** Each as `name (level)`. */

@@ -8,6 +8,7 @@ import { deviceFlowStep, installationStep, repoAppStep, signInAppStep } from '..
 import { parseOptions, toRemember, type SetupOptions } from '../setup/options.js';
 import { slackStep } from '../setup/slack-step.js';
 import type { Desk, Step } from '../setup/step.js';
+import { webhookInstructions } from '../setup/webhook.js';
 
 const STEPS: Record<string, Step> = {
   slack: slackStep,
@@ -32,11 +33,16 @@ export async function setup(flags: object): Promise<void> {
   await makeHome(saved.home);
   if (options.githubHost) chooseHost(saved, options.githubHost);
   saved.save({}, { flags: toRemember(options) });
+  // It stays due until a new repo app takes the URL, or the operator has been told what to set.
+  if ('publicUrl' in flags) saved.save({}, { webhookDue: 'yes' });
 
   const dialogue = new Dialogue();
   try {
     await takeSteps(saved, options, dialogue);
-    dialogue.say('', ...whatNext(saved, options));
+    const left = options.publicUrl && saved.notes.webhookDue ? await webhookInstructions(saved, options.publicUrl) : [];
+    dialogue.say('', ...left, `${left.length ? 'The rest' : 'Adjutant'} is set up. The settings are in ${saved.path}.`);
+    dialogue.say(...whatNext(saved, options));
+    saved.save({}, { webhookDue: undefined });
   } finally {
     dialogue.close();
   }
@@ -76,8 +82,7 @@ async function takeSteps(saved: Saved, options: SetupOptions, dialogue: Dialogue
   }
 }
 
-const whatNext = ({ home, path }: Saved, { orgBilledCopilot }: SetupOptions): string[] => [
-  `Adjutant is set up. Its settings are in ${path}.`,
+const whatNext = ({ home }: Saved, { orgBilledCopilot }: SetupOptions): string[] => [
   ...(orgBilledCopilot
     ? [
         "An owner must also allow Copilot requests from GitHub App installations, in the organisation's Copilot policies.",

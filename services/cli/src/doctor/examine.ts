@@ -74,7 +74,7 @@ export async function* examine(given: Settings, options: DoctorOptions, scratch:
 
   const { slack, github } = settings;
   if (slack) yield* marked('slack', await checkSlack(slack));
-  yield* marked('github', await checkGitHub(settings, new Saved(given.home).notes.signInPage));
+  yield* marked('github', await checkGitHub(settings, standIns.includes('github') ? {} : new Saved(given.home).notes));
 
   const turn = await check('Model turn', modelFix(settings), async () => {
     if (computer.status !== 'passed') return skipped('it needs a computer');

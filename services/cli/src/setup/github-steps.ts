@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Environment } from '#platform';
 import { settingsPageOf } from '../checks/github-app.js';
 import { checkDeviceFlow, checkRepoApp } from '../checks/github.js';
-import { permissionsFor, repoAppManifest, signInAppManifest } from './manifests.js';
+import { repoAppManifest, signInAppManifest } from './manifests.js';
 import { registerApp } from './register-app.js';
 import { untilPassed, type Desk, type Step } from './step.js';
 
@@ -20,12 +20,15 @@ export const repoAppStep: Step = {
   isDone: ({ settings }) => Boolean(settings.github),
   async run(desk) {
     const app = await registerApp(repoAppManifest(desk.options, desk.settings.addresses.github, suffix()), desk);
-    desk.save({
-      ...addressesOf(desk),
-      ADJUTANT_GITHUB_APP_ID: String(app.id),
-      ADJUTANT_GITHUB_PRIVATE_KEY: app.pem,
-      ADJUTANT_GITHUB_WEBHOOK_SECRET: app.webhook_secret ?? undefined,
-    });
+    desk.save(
+      {
+        ...addressesOf(desk),
+        ADJUTANT_GITHUB_APP_ID: String(app.id),
+        ADJUTANT_GITHUB_PRIVATE_KEY: app.pem,
+        ADJUTANT_GITHUB_WEBHOOK_SECRET: app.webhook_secret ?? undefined,
+      },
+      { webhookDue: undefined },
+    );
     return `registered ${app.slug}`;
   },
 };
@@ -65,7 +68,7 @@ export const installationStep: Step = {
   run: ({ dialogue, settings: { github }, options }) =>
     untilPassed(dialogue, 'the repo app was ready', async () => {
       if (!github) throw new Error('the repo app is not registered');
-      const findings = await checkRepoApp(github, permissionsFor(options));
+      const findings = await checkRepoApp(github, options);
       return findings.find(({ status }) => status === 'failed') ?? findings[2];
     }),
 };

@@ -1,4 +1,4 @@
-import { REPO_PERMISSIONS, type Permissions } from '../checks/permissions.js';
+import { permissionsFor, type Permissions } from '../checks/permissions.js';
 import type { SetupOptions } from './options.js';
 
 export interface AppManifest {
@@ -14,11 +14,7 @@ export interface AppManifest {
 // GitHub wants an address even for a webhook that is off. This one is reserved, and nobody's.
 const NO_ADDRESS = 'https://example.com';
 
-export const permissionsFor = ({ workflows, orgBilledCopilot }: SetupOptions): Permissions => ({
-  ...REPO_PERMISSIONS,
-  ...(workflows && { workflows: 'write' }),
-  ...(orgBilledCopilot && { copilot_requests: 'write' }),
-});
+export const webhookUrl = (publicUrl: string): string => `${publicUrl}/github/webhooks`;
 
 /** `suffix` makes the name unique, which it must be across all of GitHub. */
 export const repoAppManifest = (options: SetupOptions, homepage: string, suffix: string): AppManifest => ({
@@ -28,7 +24,7 @@ export const repoAppManifest = (options: SetupOptions, homepage: string, suffix:
   public: false,
   default_permissions: permissionsFor(options),
   default_events: ['issue_comment'],
-  hook_attributes: { url: `${options.publicUrl ?? NO_ADDRESS}/github/webhooks`, active: Boolean(options.publicUrl) },
+  hook_attributes: { url: webhookUrl(options.publicUrl ?? NO_ADDRESS), active: Boolean(options.publicUrl) },
 });
 
 /** Only its owner could sign in with a person's private app, so that one is public. It can reach no repo. */

@@ -23,10 +23,15 @@ export type SetupOptions = z.infer<typeof SetupOptions>;
 
 /** Flags given to an earlier run still hold, so that a bare `adjutant setup` finishes what that one began. */
 export function parseOptions(given: object, remembered = '{}'): SetupOptions {
-  const parsed = SetupOptions.safeParse({ ...JSON.parse(remembered), ...given });
+  const flags = { ...JSON.parse(remembered), ...given };
+  // `--no-org` arrives as false.
+  if (flags.org === false) delete flags.org;
+  const parsed = SetupOptions.safeParse(flags);
   if (!parsed.success) throw new OperatorError(parsed.error.issues.map(({ message }) => message).join('; '));
   if (parsed.data.orgBilledCopilot && !parsed.data.org) {
-    throw new OperatorError('--org-billed-copilot needs --org, to name the organisation that pays');
+    const wayBack =
+      'orgBilledCopilot' in given ? '' : '; it is from an earlier run, and --no-org-billed-copilot takes it back';
+    throw new OperatorError(`--org-billed-copilot needs --org, to name the organisation that pays${wayBack}`);
   }
   return parsed.data;
 }

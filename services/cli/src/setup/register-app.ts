@@ -58,6 +58,12 @@ export async function registerApp(manifest: AppManifest, desk: Desk): Promise<Re
   const newAppUrl = `${settingsRoot(settings.addresses.github, options.org)}/apps/new`;
   const callback = await openCallback(newAppUrl, manifest, state);
   const answered = new AbortController();
+  if (options.org) {
+    dialogue.say(
+      `  The organisation ${options.org} will own it. If GitHub finds no such page, or that is wrong, stop and run`,
+      '  `adjutant setup` with another --org, or with --no-org.',
+    );
+  }
   dialogue.say(
     '  Open this link while signed in to GitHub, and press Create GitHub App:',
     '',

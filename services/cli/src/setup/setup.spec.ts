@@ -24,6 +24,21 @@ test('flags are remembered, but not which step to redo', () => {
   expect(() => parseOptions({ org: 'acme/shop' })).toThrow('--org must be');
 });
 
+test('a remembered flag can be taken back, and a refusal that it causes says how', () => {
+  const remembered = toRemember({ org: 'acne', workflows: true, orgBilledCopilot: true });
+  expect(() => parseOptions({ org: false }, remembered)).toThrow('--no-org-billed-copilot');
+  const without = parseOptions({ org: false, workflows: false, orgBilledCopilot: false }, remembered);
+  expect(parseOptions({}, toRemember(without))).toEqual({ workflows: false, orgBilledCopilot: false });
+});
+
+test('an installation on some repos will do once billing is taken back', () => {
+  const permissions = { copilot_requests: 'write' };
+  const installations = [{ permissions, repository_selection: 'selected' }];
+  const judge = (orgBilledCopilot) => judgeInstallations({ permissions }, installations, { orgBilledCopilot });
+  expect(judge(true).fix).toContain('--no-org-billed-copilot');
+  expect(judge(false).status).toBe('passed');
+});
+
 test('the webhook is on only with a public URL, and only an organisation keeps its sign-in app private', () => {
   const options = parseOptions({ publicUrl: 'https://a.test/' });
   expect(repoAppManifest(options, '', '').hook_attributes).toEqual({
