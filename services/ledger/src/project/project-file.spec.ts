@@ -25,6 +25,7 @@ test.each([
   ['comands:\n  test: x', /Unrecognized key: "comands"/],
   ['commands:\n  test: [a, b]', /commands\.test: must be one shell command/],
   ['workers:\n  max: many', /workers\.max: must be a number/],
+  ['commands:\n  setup: npm\u00A0ci', /Line 2 has a no-break space/],
   ['workers:\n  max: 0', /workers\.max/],
   ['commands:\n\ttest: x', /line 2/],
   ['commands: {}\ncommands: {}', /unique.*line 2/],

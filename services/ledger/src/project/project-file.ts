@@ -41,7 +41,11 @@ function decode(bytes: Uint8Array): string {
 
 function parseYaml(name: string, bytes: Uint8Array): unknown {
   try {
-    const document = parseDocument(decode(bytes).replace(/\r\n?/g, '\n'), { schema: 'failsafe' });
+    const lines = decode(bytes).split(/\r\n?|\n/);
+    // It looks like a space, as pasted from a web page, but neither YAML nor a shell takes it for one.
+    const pasted = lines.findIndex((line) => /^[^#]*\u00A0/.test(line));
+    if (pasted >= 0) throw new Error(`Line ${pasted + 1} has a no-break space. Type a plain one in its place.`);
+    const document = parseDocument(lines.join('\n'), { schema: 'failsafe' });
     if (document.errors[0]) throw document.errors[0];
     return document.toJS();
   } catch (error) {
