@@ -11,6 +11,7 @@ import type { FaultRequest } from '../../services/playground/src/slack/faults.js
 import type { ShownMessage } from '../../services/playground/src/slack/message.js';
 import type { Delivery } from '../../services/playground/src/slack/messages.js';
 import type { Call } from '../../services/playground/src/slack/workspace.js';
+import { PROGRESS } from '../../slack-app/src/cards/waiting.js';
 
 export type { Call, ShownMessage };
 
@@ -100,11 +101,12 @@ export class PlaygroundClient {
       (calls) => calls.find(matches),
     );
 
+  /** Waits past "One moment", which any press may show on a busy machine. */
   waitForView = (user: string, type: keyof ShownViews) =>
     this.waitFor(
       `${user}'s ${type} view`,
       () => this.views(user),
-      (views) => views[type],
+      (views) => (views[type]?.callback_id === PROGRESS ? undefined : views[type]),
     );
 
   waitForOverview = (matches: (overview: Overview) => unknown) =>

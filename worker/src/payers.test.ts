@@ -2,7 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { LLMock } from '@copilotkit/aimock';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { AddMember, BindChannel, BorrowAccessToken, ChooseBilling, Disconnect, DispatchJob } from '#contracts';
-import { FileTask, FindOffer, FindPick, PickModel, RegisterPerson, ReportUsage, SignIn } from '#contracts';
+import {
+  FileTask,
+  FindOffer,
+  FindPick,
+  PickModel,
+  RegisterPerson,
+  ReportUsage,
+  RequestSignIn,
+  SignIn,
+} from '#contracts';
 import { Settings } from '#platform';
 import { ApprovalsModule } from '../../services/approvals/src/index.js';
 import { ComputersModule, stopAllComputers } from '../../services/computers/src/index.js';
@@ -154,6 +163,55 @@ describe('a seat', () => {
     expect((await ask([], where)).message.text).toBe('Done.');
     expect(await lastCall()).toMatchObject({ model: 'claude-haiku-4.5' });
     expect(await lastCall()).not.toHaveProperty('effort');
+  });
+
+  test('runs a bot on GPT-5.4, which is offered a tool that is no function', async () => {
+    await bill('seat');
+    await pick(BOT, { model: 'gpt-5.4' });
+    expect((await ask()).line).toBe("On ada's Copilot seat  ·  gpt-5.4");
+  });
+
+  test('that is slow to list its models gets "One moment", then the form, its next step or its refusal', async () => {
+    const titled = (title) =>
+      slack.waitFor(
+        title,
+        () => slack.views('ada'),
+        ({ modal }) => modal?.title.text === title && modal,
+      );
+    async function slowly(act) {
+      // The list is remembered by token, so get a new one.
+      await door.send(new RequestSignIn('ada', { attemptId: randomUUID(), cardId: randomUUID(), again: true }));
+      await enterCode(slack, 'ada');
+      await slack.post('/copilot/hold', { held: true });
+      try {
+        await act();
+        return await titled('One moment');
+      } finally {
+        await slack.post('/copilot/hold', { held: false });
+      }
+    }
+    await bill('seat');
+    await slack.openHome('ada');
+    await homeShows('ada', "Change your bot's model");
+    const waiting = await slowly(() => slack.clickInView('ada', 'home', "Change your bot's model"));
+    expect((await slack.waitForView('ada', 'modal')).id).toBe(waiting.id);
+
+    await slowly(() => slack.submitModal('ada', { choice: 'Claude Sonnet 4.6' }));
+    await titled('Ready');
+    await slack.closeModal('ada');
+    expect(await optionsFor('ada')).toContain('low');
+
+    await slack.post('/github/plans', { user: 'ada', plan: 'free' });
+    await slowly(() => slack.submitModal('ada', { choice: 'low' }));
+    expect(contentOf(await titled('That did not work'))).toContain('is not offered');
+    await slack.closeModal('ada');
+    await slack.post('/github/plans', { user: 'ada', plan: 'business' });
+
+    await slowly(() => slack.submitModal('ada', { choice: 'low' }));
+    await titled('Done');
+    await slack.closeModal('ada');
+    expect((await slack.views('ada')).modal).toBeUndefined();
+    expect(await door.send(new FindPick(BOT))).toMatchObject({ model: 'claude-sonnet-4.6', effort: 'low' });
   });
 
   test('gives way to a provider that lacks the model, and the thread is told once', async () => {

@@ -52,15 +52,27 @@ export const raiseModal = (cap: string): ModalView => ({
 const subjectOf = ({ personId, workspaceName }: CapStanding): string =>
   `${personId ? `${mention(personId)} in ` : ''}*${escaped(oneLine(workspaceName), 400)}*`;
 
+const tokens = (count: number): string => `${exact(count)} ${count === 1 ? 'token' : 'tokens'}`;
+
+/** One model call can take tens of thousands of tokens, so less room than this would pause the work again at once. */
+const LEAST_ROOM = 100_000;
+
+/** What is used and the cap again, rounded up to two figures. */
+function suggestedRaise(limit: number, used: number): number {
+  const wanted = used + Math.max(limit, LEAST_ROOM);
+  const step = 10 ** (String(wanted).length - 2);
+  return Math.min(MAX_CAP, Math.ceil(wanted / step) * step);
+}
+
 export function capCard(standing: CapStanding, timeZone: string): Text {
   const { workspaceId, personId, day, limit, used } = standing;
   if (!limit || used < limit) {
-    const change = limit ? `is now ${exact(limit)} tokens for ${day}` : 'was removed';
+    const change = limit ? `is now ${tokens(limit)} for ${day}` : 'was removed';
     const text = `:white_check_mark: The daily cap for ${subjectOf(standing)} ${change}. It holds no work back.`;
     return { text, blocks: [section(text)] };
   }
-  const text = `:warning: Work is paused for ${subjectOf(standing)}: ${exact(used)} tokens are used, and the daily cap is ${exact(limit)}.`;
-  const suggested = Math.min(MAX_CAP, limit * (Math.round(used / limit) + 1));
+  const text = `:warning: Work is paused for ${subjectOf(standing)}: ${tokens(used)} used, and the daily cap is ${exact(limit)}.`;
+  const suggested = suggestedRaise(limit, used);
   const value = JSON.stringify({ workspaceId, personId, day, limit: suggested });
   const blocks = [
     section(text),
@@ -81,7 +93,7 @@ export const reachedAgain = ({ owner }: CapStanding): Text => ({
 export function pausedNotice({ personId, owner, limit }: ReachedCap, timeZone: string): Text {
   const cap = personId ? `The daily cap for ${mention(personId)}` : "The workspace's daily cap";
   return {
-    text: `:hourglass_flowing_sand: ${cap} (${exact(limit)} tokens) is reached, so this is paused. ${mention(owner)} has a card to raise it. Nothing is lost: the work goes on by itself then, or at midnight, ${timeZone}.`,
+    text: `:hourglass_flowing_sand: ${cap} (${tokens(limit)}) is reached, so this is paused. ${mention(owner)} has a card to raise it. Nothing is lost: the work goes on by itself then, or at midnight, ${timeZone}.`,
   };
 }
 

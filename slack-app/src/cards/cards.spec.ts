@@ -3,10 +3,12 @@ import { STAGE_LABELS, TaskStage } from '#contracts';
 import { checkMessageBlocks, homeView } from '../../../services/playground/src/slack/block-kit/check.js';
 import { aPush, aTurn, shaOf } from '../../../test/support/examples.js';
 import { approvalCard } from './approval.js';
+import { capCard, pausedNotice } from './caps.js';
 import { homeBlocks } from './home.js';
 import { LIMITS } from './limits.js';
 import { endingOf, notice, replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
+import { accountBlocks } from './sign-in.js';
 import { taskCard, taskNews } from './task.js';
 
 const anApproval = (action, fields = {}) => ({ id: 'a1', turn: aTurn(), action, status: 'pending', ...fields });
@@ -128,4 +130,20 @@ test('a task card says what is going on, and how far to trust the verdict', () =
 test('the requester hears of a finished task, with its pull request, but not of progress', () => {
   expect(taskNews(aTask({ status: 'done', pullRequest })).text).toMatch(/^<@ada> .* is done\. <https:.*\/pull\/2\|/);
   expect(taskNews(aTask())).toBeUndefined();
+});
+
+test.each([
+  [1, 10_626, '120,000'],
+  [1_000_000, 1_000_000, '2,000,000'],
+  [1_000_000, 1_034_567, '2,100,000'],
+])('a cap of %i with %i used is offered a round raise to %s', (limit, used, raise) => {
+  expect(wordsOf(capCard({ workspaceName: 'Acme', limit, used }, 'UTC'))).toContain(`Raise to ${raise}Choose`);
+});
+
+test('a cap of one is one token', () => {
+  expect(pausedNotice({ owner: 'ada', limit: 1 }, 'UTC').text).toContain('(1 token)');
+});
+
+test('someone who is signed out is told what signing in does', () => {
+  expect(wordsOf({ blocks: accountBlocks({}) })).toContain('Signing in tells me who you are');
 });

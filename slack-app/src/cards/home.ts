@@ -12,6 +12,8 @@ const ABOUT =
   "Ask for a change in the Messages tab, or mention me in a project's channel. It comes back as a draft pull " +
   'request that a second agent has checked at that exact commit. Nothing is pushed until you approve it.';
 
+export const aboutBlocks = (): KnownBlock[] => [section(ABOUT)];
+
 type Waiting = { action: ApprovalAction; link?: string };
 type Listed = TaskSummary & { project?: string; link?: string };
 
@@ -28,7 +30,6 @@ function taskRow({ project = 'Task', number, title, stage, pullRequest, link: ur
 
 /** A waiting card is only linked to, because an answer should come from someone who has seen all of it. */
 export const homeBlocks = (waiting: Waiting[], tasks: Listed[]): KnownBlock[] => [
-  section(ABOUT),
   header('Waiting for you'),
   ...(waiting.length ? waiting.map(waitingRow) : [context('Nothing needs your approval.')]),
   header('Your latest tasks'),

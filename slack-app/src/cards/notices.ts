@@ -3,7 +3,7 @@ import { context, plainSections, section, type Card, type Text } from './blocks.
 import { LIMITS } from './limits.js';
 import { escaped, mention } from './text.js';
 
-const TRY_AGAIN = 'Your next message will work as usual.';
+const TRY_AGAIN = 'Send another message when you want me to try again.';
 
 export const notice = (words: string): Text => ({ text: escaped(words, LIMITS.text) });
 

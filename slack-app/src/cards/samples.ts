@@ -1,7 +1,7 @@
 import type { KnownBlock } from '@slack/types';
 import { approvalCard } from './approval.js';
 import type { Card } from './blocks.js';
-import { homeBlocks } from './home.js';
+import { aboutBlocks, homeBlocks } from './home.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
 import { MODEL_SAMPLES } from './sample-models.js';
@@ -10,6 +10,7 @@ import { USAGE_SAMPLES } from './sample-usage.js';
 import { sampleApproval, sampleDraft, samplePullRequest, samplePush, sampleTask } from './sample-work.js';
 import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
 import { taskCard } from './task.js';
+import { doneModal, nextStepModal, waitingModal } from './waiting.js';
 import { writingBlocks } from './writing.js';
 
 export interface Sample {
@@ -52,6 +53,10 @@ export const SAMPLES: Sample[] = [
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
   ...USAGE_SAMPLES,
   ...formsOf('reply', replyCard('The footer is **done**.')),
+  { name: 'opening of App Home', surface: 'home', blocks: aboutBlocks() },
+  { name: 'one moment', surface: 'modal', blocks: waitingModal().blocks },
+  { name: 'done', surface: 'modal', blocks: doneModal().blocks },
+  { name: 'next step', surface: 'modal', blocks: nextStepModal().blocks },
   { name: 'repo writing, on', surface: 'home', blocks: writingBlocks(undefined) },
   {
     name: 'repo writing, paused',

@@ -8,7 +8,8 @@ export const DISCONNECT = 'account.disconnect';
 
 const TITLE = 'Sign in with GitHub';
 const AGAIN = 'Sign in again';
-const WHY = 'It tells me who you are and lets me use your Copilot seat. It gives me no access to your repositories.';
+const WHY =
+  'Signing in tells me who you are and lets me use your Copilot seat. It gives me no access to your repositories.';
 
 const FAILURES: Record<SignInFailure, [headline: string, advice: string]> = {
   expired: ['That code has expired', 'Messages that you sent in the last day are still kept.'],

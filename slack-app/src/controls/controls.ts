@@ -26,7 +26,8 @@ export class FieldError extends Error {
 
 /**
  * What one part of the app does with its buttons, by action id, and its forms, by callback id. A handler that gives a
- * modal opens it. A `Refusal` is shown to the person. App Home is drawn again afterwards.
+ * modal opens it. A `Refusal` is shown to the person. App Home is drawn again afterwards. A handler may be slow:
+ * the person then sees "One moment" until it ends.
  */
 export interface Controls {
   buttons?: Record<string, (press: Press, context: Context) => Promise<ModalView | void>>;

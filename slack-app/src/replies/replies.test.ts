@@ -124,7 +124,7 @@ test('a failed turn says why, and a silent one says that it is over', async () =
   await rig.end(turn, undefined, { status: 'failed', reason: 'The model said <!here> 500.' });
   await rig.end(await rig.turnFor(await slack.say('ada', 'dm-ada', 'again', message.ts)));
   expect(await finalTexts(message)).toEqual([
-    expect.stringMatching(/The model said &lt;!here&gt; 500\.\nYour next message will work/),
+    expect.stringMatching(/The model said &lt;!here&gt; 500\.\nSend another message when/),
     expect.stringContaining('nothing to add'),
   ]);
 });

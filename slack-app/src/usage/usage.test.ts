@@ -48,6 +48,7 @@ test('a queued message and a queued job show their place, until they start', asy
 test('an owner sets a cap, and raises it from one card, which nobody else can', async () => {
   expect(await homeWith('ben', 'No daily caps')).not.toMatch(/Set caps|<@ada>: /);
   expect(await homeWith('ada', 'Project shop: 1,234 today')).toContain('<@ben>: 0 today');
+  expect(contentOf({ blocks: (await slack.views('ada')).home.blocks.slice(0, 1) })).toContain('Ask for a change');
   await slack.clickInView('ada', 'home', 'Set caps');
   await slack.waitForView('ada', 'modal');
   expect(JSON.stringify(await slack.submitModal('ada', { member: '5.000' }))).toContain('cannot be sure');
@@ -58,28 +59,28 @@ test('an owner sets a cap, and raises it from one card, which nobody else can', 
   const turn = await rig.turnFor(first);
   await spend(send, turn, 6000);
   await send(new PauseTurn(laneOf(turn), { turn, cap: await send(new CheckCaps(spenderOf(turn))), midTurn: true }));
-  const card = await slack.waitForButton('dm-ada', 'Raise to 10,000');
+  const card = await slack.waitForButton('dm-ada', 'Raise to 110,000');
   expect((await showing('dm-ben', 'so this is paused')).text).toContain('<@ada> has a card to raise it');
   await rig.restart();
   await slack.waitForApp();
 
-  await slack.click('ben', card, 'Raise to 10,000');
+  await slack.click('ben', card, 'Raise to 110,000');
   await slack.waitForMessage('dm-ada', ({ ephemeral_to, text }) => ephemeral_to === 'ben' && text.includes('owner'));
   expect(await send(new ListRunningTurns({}))).toEqual([]);
-  await slack.click('ada', card, 'Raise to 10,000');
+  await slack.click('ada', card, 'Raise to 110,000');
   const rest = await rig.turnFor(first);
-  expect(buttonLabels(await showing('dm-ada', 'is now 10,000 tokens'))).toEqual([]);
-  await spend(send, rest, 4000);
+  expect(buttonLabels(await showing('dm-ada', 'is now 110,000 tokens'))).toEqual([]);
+  await spend(send, rest, 104_000);
   await rig.end(rest, 'Finished');
   await showing('dm-ben', 'Finished');
   expect(await allShowing('dm-ben', 'so this is paused')).toHaveLength(1);
 
   const second = await slack.say('ben', 'dm-ben', 'one more');
-  expect((await slack.waitForButton('dm-ada', 'Raise to 20,000')).ts).toBe(card.ts);
+  expect((await slack.waitForButton('dm-ada', 'Raise to 220,000')).ts).toBe(card.ts);
   expect((await showing('dm-ada', 'reached again')).thread_ts).toBe(card.ts);
   await slack.click('ada', card, 'Choose a number');
   await until('the form', async () => JSON.stringify((await slack.views('ada')).modal ?? '').includes('for today'));
-  expect(JSON.stringify(await slack.submitModal('ada', { limit: '9k' }))).toContain('10,000 tokens are already used');
+  expect(JSON.stringify(await slack.submitModal('ada', { limit: '9k' }))).toContain('110,000 tokens are already used');
   await slack.submitModal('ada', { limit: '1m' });
   await rig.turnFor(second);
   await homeWith('ben', 'raised to 1,000,000 for today');

@@ -12,6 +12,7 @@ const LOG_LENGTH = 500;
 const AUTO_SECONDS = 3600;
 
 const Asked = z.object({ model: z.string(), reasoning_effort: z.string().optional() });
+const Hold = z.object({ held: z.boolean() });
 const Quota = z.object({ account: z.string(), usedUp: z.boolean() });
 
 export interface CopilotCall {
@@ -48,11 +49,14 @@ const answerAsCopilot: ErrorRequestHandler = (error: unknown, _request, response
 export function copilotRouter(store: Store, script: Script = playScript): Router {
   const calls: CopilotCall[] = [];
   const usedUp = new Set<string>();
+  /** While the list of models is held, what lets each waiting request go on. */
+  let held: (() => void)[] | undefined;
   const [auto] = MODELS;
 
   const api = Router()
     .use(json({ limit: '20mb' }))
-    .get('/models', (request, response) => {
+    .get('/models', async (request, response) => {
+      if (held) await new Promise<void>((release) => held?.push(release));
       payerOf(store, request);
       response.json({ object: 'list', data: MODELS.map(onWire) });
     })
@@ -77,6 +81,12 @@ export function copilotRouter(store: Store, script: Script = playScript): Router
   return Router()
     .use('/copilot', api)
     .get('/control/copilot/calls', (_request, response) => void response.json({ calls }))
+    .post('/control/copilot/hold', json(), (request, response) => {
+      const hold = Hold.parse(request.body);
+      if (!hold.held) held?.forEach((release) => release());
+      held = hold.held ? (held ?? []) : undefined;
+      response.json({ ok: true });
+    })
     .post('/control/copilot/quota', json(), (request, response) => {
       const quota = Quota.parse(request.body);
       usedUp[quota.usedUp ? 'add' : 'delete'](quota.account);

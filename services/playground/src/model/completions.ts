@@ -7,6 +7,9 @@ const Content = z
   .nullish()
   .transform((content) => (Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : (content ?? '')));
 
+// A script calls only functions. GPT models are also offered a free-form tool, `apply_patch`.
+const Tool = z.object({ function: z.object({ name: z.string() }).optional() });
+
 // After a daily cap the script takes up the turn that was paused, unless the outcome of a card came with the news.
 const onlySaysToGoOn = (message: string): boolean =>
   message.includes('A daily cap paused you') && !/Your (push|pull request) /.test(message);
@@ -15,13 +18,13 @@ const onlySaysToGoOn = (message: string): boolean =>
 export const CompletionRequest = z
   .object({
     messages: z.array(z.object({ role: z.string(), content: Content })).min(1),
-    tools: z.array(z.object({ function: z.object({ name: z.string() }) })).default([]),
+    tools: z.array(Tool).default([]),
   })
   .transform(({ messages, tools }) => {
     const asked = messages.findLastIndex(({ role, content }) => role === 'user' && !onlySaysToGoOn(content));
     return {
       messages,
-      tools: tools.map((tool) => tool.function.name),
+      tools: tools.flatMap((tool) => tool.function?.name ?? []),
       /** The turn's message. */
       prompt: messages[asked]?.content ?? '',
       /** What this turn's tool calls have given so far. */
