@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { ErrorCode, NatsError, type Msg } from 'nats';
 import { z } from 'zod';
@@ -14,8 +15,12 @@ const log = logger('bus');
 
 const DEADLINE_MS = 60_000;
 const RETRY_MS = 100;
+// NATS says nothing when an owner dies with a call in hand, so silence this long sends the call again.
+const ASK_AGAIN_MS = 3000;
 
 const Call = z.object({
+  /** The same each time one call is sent. */
+  nonce: z.string(),
   streamId: z.string().optional(),
   id: z.string().optional(),
   data: z.unknown(),
@@ -28,6 +33,7 @@ const Answer = z.object({
   /** Every handler is safe to repeat, so the caller asks again. */
   outage: z.string().optional(),
 });
+type Call = z.infer<typeof Call>;
 type Answer = z.infer<typeof Answer>;
 
 const isStreamCommand = (message: Message): message is StreamCommand => 'streamId' in message;
@@ -42,11 +48,11 @@ export class Bus {
   /** Waits for an owner, or its database, that is starting or restarting. A rule's no arrives as a `Refusal`. */
   readonly send = async <R>(message: Message<R>): Promise<R> => {
     const target = isStreamCommand(message) ? { streamId: message.streamId, id: commandIdOf(message) } : {};
-    const call = encode({ ...target, data: message.data, cause: currentCause() });
+    const call = encode({ nonce: randomUUID(), ...target, data: message.data, cause: currentCause() });
     const deadline = Date.now() + DEADLINE_MS;
     let answer: Answer | undefined;
     do {
-      answer = await this.attempt(message.type, call, deadline);
+      answer = await this.attempt(message.type, call);
       if (answer?.refusal) throw new Refusal(answer.refusal.code, answer.refusal.message);
       if (answer?.failure !== undefined) throw new Error(`${message.type} failed: ${answer.failure}`);
       if (answer && answer.outage === undefined) return message.result.parse(answer.result);
@@ -56,10 +62,17 @@ export class Bus {
   };
 
   serve(type: MessageClass, execute: (message: Message) => Promise<unknown>): void {
+    // A slow call is sent again while it runs, and joins that run.
+    const running = new Map<string, Promise<unknown>>();
+    const once = (call: Call): Promise<unknown> => {
+      const run = running.get(call.nonce) ?? carryOut(type, call, execute).finally(() => running.delete(call.nonce));
+      running.set(call.nonce, run);
+      return run;
+    };
     this.connection.nats.subscribe(`call.${type.type}`, {
       queue: 'services',
       callback: (_error, request) =>
-        void answer(type, request, execute)
+        void answer(type, request, once)
           .then((reply) => this.respond(request, reply))
           .catch((error: unknown) => log.debug({ type: type.type }, messageOf(error))),
     });
@@ -77,13 +90,15 @@ export class Bus {
   }
 
   /** Gives nothing when the call may not have arrived. */
-  private attempt(type: string, call: Uint8Array, deadline: number): Promise<Answer | undefined> {
+  private attempt(type: string, call: Uint8Array): Promise<Answer | undefined> {
     return within([this.connection.dropped], async ({ signal }) => {
       if (signal.aborted) return undefined;
       const dropped = new Promise<undefined>((resolve) => onAbort(signal, () => resolve(undefined)));
       try {
-        const timeout = Math.max(1, deadline - Date.now());
-        const reply = await Promise.race([this.connection.nats.request(`call.${type}`, call, { timeout }), dropped]);
+        const reply = await Promise.race([
+          this.connection.nats.request(`call.${type}`, call, { timeout: ASK_AGAIN_MS }),
+          dropped,
+        ]);
         return reply && Answer.parse(reply.json());
       } catch (error) {
         const code = error instanceof NatsError ? (error.code as ErrorCode) : undefined;
@@ -95,16 +110,19 @@ export class Bus {
   }
 }
 
-async function answer(
+async function carryOut(
   type: MessageClass,
-  request: Msg,
+  { streamId, id, data, cause }: Call,
   execute: (message: Message) => Promise<unknown>,
-): Promise<Answer> {
+): Promise<unknown> {
+  const parts = type.kind === 'command' ? [streamId, data, id] : [data];
+  const run = (): Promise<unknown> => execute(new type(...(parts as never[])));
+  return cause ? causedBy(cause, run) : run();
+}
+
+async function answer(type: MessageClass, request: Msg, run: (call: Call) => Promise<unknown>): Promise<Answer> {
   try {
-    const { streamId, id, data, cause } = parseOrRefuse(Call, request.json(), type.type);
-    const parts = type.kind === 'command' ? [streamId, data, id] : [data];
-    const run = (): Promise<unknown> => execute(new type(...(parts as never[])));
-    return { result: await (cause ? causedBy(cause, run) : run()) };
+    return { result: await run(parseOrRefuse(Call, request.json(), type.type)) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: { code: error.code, message: error.message } };
     if (isOutage(error)) return { outage: messageOf(error) };

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { Module } from '@nestjs/common';
-import { AddMember, Refusal } from '#contracts';
+import { AddMember, IsProjectRepo, Refusal } from '#contracts';
 import { aTurn } from '../../../test/support/examples.js';
 import { startServers } from '../../../test/support/servers.js';
 import { runServices } from '../../../test/support/services.js';
@@ -14,6 +14,7 @@ import {
   causedBy,
   EventingAdmin,
   EventStore,
+  handler,
   handlersFor,
   reactor,
   Texts,
@@ -108,6 +109,19 @@ describe('commands', () => {
     const sent = client.send(add('early', 'ben'));
     await boot();
     expect((await sent).events).toHaveLength(1);
+  });
+
+  test('a slow call runs once, and goes to another copy when its owner stops with it in hand', async () => {
+    const client = await runServices(servers, {});
+    running.push(client);
+    let [runs, sendings] = [0, 0];
+    client.get(Connection).nats.subscribe(`call.${IsProjectRepo.type}`, { callback: () => void sendings++ });
+    const stuck = await boot([handler(IsProjectRepo, () => new Promise(() => runs++))]);
+    const asked = client.send(new IsProjectRepo({ repo: 'acme/shop' }));
+    await until('the call to be sent again', () => sendings > 1);
+    await shutDown(stuck);
+    await boot([handler(IsProjectRepo, async () => true)]);
+    expect([await asked, runs]).toEqual([true, 1]);
   });
 
   test('a gap in versions stops that aggregate, by name, and no other', async () => {
