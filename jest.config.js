@@ -23,7 +23,8 @@ export const shared = {
 export default {
   // A deadline for a hang, not a measure of speed.
   testTimeout: 120_000,
-  maxWorkers: 2,
+  // Three even on two cores, since these tests spend much of their time waiting for other processes.
+  maxWorkers: 3,
   projects: [
     { ...shared, displayName: 'unit', testMatch: ['<rootDir>/**/*.spec.ts'] },
     {
