@@ -12,6 +12,8 @@ export const idFrom = (...cause: (string | number)[]): string =>
 export const TextRef = z.string().regex(/^[\w-]+\.[\w-]+$/);
 
 export const Sha = z.string().regex(/^[0-9a-f]{40}$/, 'must be a full commit id');
+export const shortSha = (sha: string): string => sha.slice(0, 7);
+
 export const Repo = z.string().regex(/^[\w-]{1,39}\/(?!\.\.?$)[\w.-]{1,100}$/, 'must look like owner/repo');
 export const Title = z.string().trim().min(1).max(200);
 export const Time = z.iso.datetime();

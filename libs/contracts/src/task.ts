@@ -6,8 +6,10 @@ import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
 export const TaskStatus = z.enum(['open', 'in_progress', 'needs_input', 'done', 'merged', 'abandoned']);
 export type TaskStatus = z.infer<typeof TaskStatus>;
 
-export const isClosed = (status: TaskStatus): boolean =>
-  status === 'done' || status === 'merged' || status === 'abandoned';
+/** Done is not among them, since a push reopens it. */
+export const FINAL_STATUSES: TaskStatus[] = ['merged', 'abandoned'];
+export const isFinal = (status: TaskStatus): boolean => FINAL_STATUSES.includes(status);
+export const isClosed = (status: TaskStatus): boolean => status === 'done' || isFinal(status);
 
 export const Acceptance = z.string().trim().min(1).max(2000);
 export const Question = z.string().trim().min(1).max(2000);

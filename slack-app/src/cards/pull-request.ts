@@ -1,6 +1,6 @@
-import type { DraftPullRequest } from '#contracts';
+import { shortSha, type DraftPullRequest } from '#contracts';
 import { context, plainPassage, richText, span, type Card, type Passage, type Text } from './blocks.js';
-import { chunks, counted, oneLine, shortSha } from './text.js';
+import { chunks, counted, oneLine } from './text.js';
 
 const BODY_PER_MESSAGE = 8000;
 

@@ -1,7 +1,7 @@
-import type { Push, RefUpdate } from '#contracts';
+import { shortSha, type Push, type RefUpdate } from '#contracts';
 import { clip } from '#platform';
 import { firstLines, span, type Line, type Passage } from './blocks.js';
-import { counted, oneLine, shortSha } from './text.js';
+import { counted, oneLine } from './text.js';
 
 /** For each list that may be cut. The refs never are, and twenty long ones take the rest of a message. */
 const ROOM = 1000;

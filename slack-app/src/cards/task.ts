@@ -8,12 +8,13 @@ import {
   type TaskView,
   type Usage,
   type Verdict,
+  shortSha,
 } from '#contracts';
 import { clip } from '#platform';
 import { context, richText, section, span, type Card, type Text } from './blocks.js';
 import { placeInQueue } from './caps.js';
 import { jobTermsLines } from './terms.js';
-import { escaped, link, mention, oneLine, shortSha } from './text.js';
+import { escaped, link, mention, oneLine } from './text.js';
 import { usageLine } from './usage.js';
 
 const STAGE_ICONS: Record<TaskStage, string> = {

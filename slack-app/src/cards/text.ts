@@ -27,8 +27,6 @@ export function link(url: string | undefined, label: string): string {
   return /^https?:\/\/[^\s<>|]+$/.test(target) && target.length <= LIMITS.url ? `<${target}|${label}>` : label;
 }
 
-export const shortSha = (sha: string): string => sha.slice(0, 7);
-
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Cuts text into pieces that join up to it again, at the end of a line where one is near. */

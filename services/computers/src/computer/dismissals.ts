@@ -1,4 +1,4 @@
-import { DismissComputer, seatOf, type TaskView } from '#contracts';
+import { DismissComputer, seatOf, type TaskView, isFinal } from '#contracts';
 
 type Task = Pick<TaskView, 'id' | 'status' | 'pullRequest' | 'jobs'>;
 
@@ -10,7 +10,7 @@ export const dismissalsOfJob = (task: Task, jobId: string): DismissComputer[] =>
 
 /** Goes by the task as it is now, which may have been reopened since it closed. */
 export function dismissalsOfTask({ id, status, pullRequest, jobs }: Task): DismissComputer[] {
-  const over = status === 'merged' || status === 'abandoned' || (status === 'done' && !pullRequest);
+  const over = isFinal(status) || (status === 'done' && !pullRequest);
   const engineers = jobs.filter(({ kind }) => kind === 'engineer');
   if (!over || !engineers[0]) return [];
   const jobIds = engineers.map(({ jobId }) => jobId);

@@ -1,4 +1,4 @@
-import { BeginLanding, EndLanding, FindTask, Refusal, tasksTouchedBy } from '#contracts';
+import { BeginLanding, EndLanding, FindTask, Refusal, tasksTouchedBy, shortSha } from '#contracts';
 import type { Push, RefUpdate, Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { clip } from '#platform';
@@ -6,7 +6,7 @@ import { failureFrom, type Result } from '../cards/result.js';
 import { accessOf, checkMayChangeTasks } from './access.js';
 import { Mirrors, type Mirror } from './mirrors.js';
 import { pushUpstream, refusalIn } from './push-upstream.js';
-import { branchOf, isAncestor, shortName, shortSha, type Refs } from './repository.js';
+import { branchOf, isAncestor, shortName, type Refs } from './repository.js';
 import { checkMayWrite } from './rules.js';
 
 /** `heads` is where the refs stand, when someone has built on the push since it landed. */

@@ -6,7 +6,6 @@ export type Refs = ReadonlyMap<string, string>;
 export const branchRef = (branch: string): string => `refs/heads/${branch}`;
 export const branchOf = (ref: string): string | undefined => /^refs\/heads\/(.+)$/s.exec(ref)?.[1];
 export const shortName = (ref: string): string => ref.replace(/^refs\/heads\//, '').replace(/^refs\/tags\//, 'tag ');
-export const shortSha = (sha: string): string => sha.slice(0, 7);
 
 export async function createRepository(dir: string): Promise<void> {
   await git(dir, ['init', '--quiet', '--bare', '--template=']);

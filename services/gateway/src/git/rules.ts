@@ -1,4 +1,4 @@
-import { Refusal, type Agent, type TaskView } from '#contracts';
+import { Refusal, type Agent, type TaskView, isFinal } from '#contracts';
 import { clip } from '#platform';
 import type { RefCommand } from './packets.js';
 import { branchRef, shortName, type Refs } from './repository.js';
@@ -29,7 +29,7 @@ export function checkMayWrite({ agent, canWrite, repo }: Access): void {
 }
 
 export function checkTaskIsLive({ status, number, branch }: Pick<TaskView, 'status' | 'number' | 'branch'>): void {
-  if (status !== 'merged' && status !== 'abandoned') return;
+  if (!isFinal(status)) return;
   throw new Refusal('task-closed', `${branch} belongs to task ${number}, which is ${status}.`);
 }
 

@@ -1,4 +1,4 @@
-import { STAGE_LABELS, type TaskView } from '#contracts';
+import { STAGE_LABELS, type TaskView, shortSha } from '#contracts';
 import { silenceMentions } from '../api/silence-mentions.js';
 
 export type TaskStatusView = Pick<
@@ -24,7 +24,7 @@ export function statusText(task: TaskStatusView, slug: string): string {
   if (verdict) {
     const since = task.verdictIsStale ? ' The branch has changed since.' : '';
     paragraphs.push(
-      `The verifier ${VERDICTS[verdict.result]} ${verdict.sha.slice(0, 7)}.${since}`,
+      `The verifier ${VERDICTS[verdict.result]} ${shortSha(verdict.sha)}.${since}`,
       verbatim(verdict.summary),
     );
   }

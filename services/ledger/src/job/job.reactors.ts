@@ -18,11 +18,11 @@ import {
   WithdrawApproval,
   type Job,
   type TaskView,
+  isFinal,
 } from '#contracts';
 import { reactor, Transcripts, type Context } from '#eventing';
 import { endSteps } from '../task/end-steps.js';
 import { loadTask } from '../task/load-task.js';
-import { isFinal } from '../task/standing.js';
 import { wakeCoordinator } from '../task/wake-coordinator.js';
 import { jobPrompt } from './job-prompt.js';
 import { stepPrompt } from './step-prompt.js';
@@ -95,7 +95,7 @@ export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
       await context.send(new OpenCard(taskId, { approvalId }));
       // The card may have been asked for just as its task closed or its job stopped.
       const task = await loadTask(taskId, context);
-      if (isFinal(task)) return withdrawAll([approvalId], CLOSED);
+      if (isFinal(task.status)) return withdrawAll([approvalId], CLOSED);
       const asker = task.jobs.find(({ runIds }) => runIds.includes(turn.id));
       if (asker?.status === 'stopped') return withdrawAll([approvalId], STOPPED);
     }

@@ -1,6 +1,5 @@
-import { fenceUntrusted, type Job, type TaskView } from '#contracts';
+import { fenceUntrusted, type Job, type TaskView, shortSha } from '#contracts';
 import { clip } from '#platform';
-import { short } from '../task/standing.js';
 
 const MAX_REPORT = 8000;
 
@@ -10,12 +9,12 @@ const GO_ON =
 
 function standingOf({ pullRequest, verdict, verdictIsStale }: TaskView): string[] {
   if (!pullRequest) return ['The task has no pull request.'];
-  const head = `The pull request is ${pullRequest.url}, at ${short(pullRequest.sha)}.`;
+  const head = `The pull request is ${pullRequest.url}, at ${shortSha(pullRequest.sha)}.`;
   if (!verdict) return [head, 'No verifier has checked it.'];
   const stale = verdictIsStale ? ', which is no longer the head' : '';
   return [
     head,
-    `The last verdict is "${verdict.result}" for ${short(verdict.sha)}${stale}.`,
+    `The last verdict is "${verdict.result}" for ${shortSha(verdict.sha)}${stale}.`,
     fenceUntrusted("the verifier's summary", verdict.summary),
   ];
 }

@@ -5,11 +5,12 @@ import {
   type TakeOverTask,
   type Task,
   type TaskEvent,
+  isFinal,
 } from '#contracts';
 import { clip } from '#platform';
 import { stopJob } from '../job/job-rules.js';
 import { ask, ORPHANED } from '../task/next-step.js';
-import { isFinal, openJobOf, toInProgress } from '../task/standing.js';
+import { openJobOf, toInProgress } from '../task/standing.js';
 
 /** Ends a former member's part in a task, and leaves it with someone who is told why. */
 export function dropMember(task: Task, { personId, owner }: DropMember['data']): TaskEvent[] {
@@ -28,4 +29,4 @@ export function dropMember(task: Task, { personId, owner }: DropMember['data']):
 
 /** The first member to carry on an orphaned task gets it. */
 export const takeOver = (task: Task, data: TakeOverTask['data']): TaskEvent[] =>
-  task.orphaned && !isFinal(task) ? [{ type: 'task.taken-over', data }, ...toInProgress(task)] : [];
+  task.orphaned && !isFinal(task.status) ? [{ type: 'task.taken-over', data }, ...toInProgress(task)] : [];

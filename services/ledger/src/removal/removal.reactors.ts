@@ -9,6 +9,7 @@ import {
   WithdrawApproval,
   type Message,
   type Task,
+  FINAL_STATUSES,
 } from '#contracts';
 import { reactor, type Context, type Recorded } from '#eventing';
 import { LedgerRows } from '../ledger.rows.js';
@@ -45,7 +46,7 @@ const lookAgain = ({ id, streamId }: Recorded, context: Context): Promise<Messag
 export const dropRemovedMembers = reactor('drop-removed-members-from-tasks', {
   'workspace.member-removed': async ({ id, streamId: workspaceId, data: { personId } }, context) => {
     const projects = await context.send(new ListWorkspaceProjects({ workspaceId }));
-    const where = { projectId: In(projects.map((project) => project.id)), status: Not(In(['merged', 'abandoned'])) };
+    const where = { projectId: In(projects.map((project) => project.id)), status: Not(In(FINAL_STATUSES)) };
     const rows = await (await context.get(LedgerRows).current()).findBy(TaskRow, where);
     const affected = rows.filter(
       ({ state }) => state.openCards.length || (state.status !== 'done' && workingFor(state).includes(personId)),

@@ -1,5 +1,5 @@
-import { Refusal, type SetStatus, type Task } from '#contracts';
-import { openJobOf, short } from './standing.js';
+import { Refusal, type SetStatus, type Task, shortSha } from '#contracts';
+import { openJobOf } from './standing.js';
 
 /** Why the task cannot be done now, or nothing when it can. */
 export function objectionToDone(task: Task, seen: SetStatus['data']['seen']): Refusal | undefined {
@@ -18,7 +18,7 @@ export function objectionToDone(task: Task, seen: SetStatus['data']['seen']): Re
   if (verdict.sha !== seen.sha) {
     return no(
       'stale-verdict',
-      `${short(verdict.sha)} was checked, but the head is ${short(seen.sha)}. Verify it again.`,
+      `${shortSha(verdict.sha)} was checked, but the head is ${shortSha(seen.sha)}. Verify it again.`,
     );
   }
   if (verdict.result !== 'pass') return no('not-passed', `the verdict is "${verdict.result}". ${verdict.summary}`);

@@ -1,14 +1,10 @@
-import { Refusal, type Job, type Task, type TaskEvent, type TaskStage, type TaskView } from '#contracts';
-
-export const short = (sha: string): string => sha.slice(0, 7);
+import { Refusal, type Job, type Task, type TaskEvent, type TaskStage, type TaskView, isFinal } from '#contracts';
 
 export const openJobOf = ({ jobs }: Task): Job | undefined =>
   jobs.find(({ status }) => status === 'queued' || status === 'working' || status === 'waiting');
 
-export const isFinal = ({ status }: Task): boolean => status === 'merged' || status === 'abandoned';
-
 export function refuseIfFinal(task: Task): void {
-  if (isFinal(task)) throw new Refusal('task-closed', `Task #${task.number} is ${task.status}, which is final.`);
+  if (isFinal(task.status)) throw new Refusal('task-closed', `Task #${task.number} is ${task.status}, which is final.`);
 }
 
 export const toInProgress = ({ status }: Task): TaskEvent[] =>
