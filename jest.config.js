@@ -31,7 +31,7 @@ export default {
       ...shared,
       displayName: 'real',
       testMatch: ['<rootDir>/**/*.test.ts'],
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/package/'],
+      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/(package|faults)/'],
       globalSetup: '<rootDir>/scripts/jest-setup.js',
     },
   ],

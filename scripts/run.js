@@ -42,6 +42,9 @@ if (program === 'adjutant') {
 } else if (program !== 'build') {
   const node = ['--experimental-vm-modules', '--no-warnings=ExperimentalWarning'];
   const jest = join(root, 'node_modules/jest/bin/jest.js');
-  const tier = { unit: ['--selectProjects', 'unit'], package: ['--config', 'test/package/jest.config.js'] };
-  await runOrExit(process.execPath, [...node, jest, ...args, ...(tier[program] ?? [])], { stdio: 'inherit' });
+  const tier = { test: [], unit: ['--selectProjects', 'unit'] }[program] ?? [
+    '--config',
+    `test/${program}/jest.config.js`,
+  ];
+  await runOrExit(process.execPath, [...node, jest, ...args, ...tier], { stdio: 'inherit' });
 }

@@ -1,102 +1,26 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { runningOn } from '../../services/cli/src/home/run-record.js';
-import { startInstance } from '../support/instance.js';
 import { branchOn, exportOf, FOOTER_REQUEST, ThreadView } from '../support/job.js';
-import { playScript, startModel } from '../support/model.js';
-import { contentOf, PlaygroundClient } from '../support/playground.js';
+import { playScript } from '../support/model.js';
+import { contentOf } from '../support/playground.js';
+import { bash, useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
 
 // The test writes the model's part, and every card parks its turn at once.
+const rig = useScripted({ ADJUTANT_HOLD_SECONDS: '0' });
+const { makeCalls } = rig;
 let instance, model, playground;
-beforeAll(async () => {
-  model = await startModel();
-  instance = await startInstance({ env: { ...model.env, ADJUTANT_HOLD_SECONDS: '0' } });
-  playground = new PlaygroundClient(instance.playgroundUrl);
-});
-beforeEach(() => {
-  model.script = playScript;
-  model.requests.length = 0;
-});
-afterAll(async () => {
-  await instance?.remove();
-  await model?.stop();
-});
+beforeAll(() => void ({ instance, model, playground } = rig));
 
-const bash = (command) => ({ tool: 'bash', input: { command: `(\n${command}\n)`, description: 'A step' } });
 const isCoordinator = ({ tools }) => tools.includes('dispatch_worker');
 
-/** Has the agent of a thread make these calls in one turn, and gives their results. Others follow the script. */
-async function makeCalls(calls, send) {
-  const marker = `calls-${model.requests.length}-${Math.random()}`;
-  const others = model.script;
-  let results;
-  model.script = (request) => {
-    if (!request.prompt.includes(marker)) return others(request);
-    results = request.results;
-    const call = calls[results.length];
-    return (typeof call === 'function' ? call(results) : call) ?? { text: `Finished ${marker}` };
-  };
-  const thread = await send(marker);
-  await thread.waitForText(`Finished ${marker}`);
-  return results;
-}
 const asBot = (calls, user = 'ada') => makeCalls(calls, (text) => ThreadView.start(instance, text, `dm-${user}`, user));
 const asCoordinator = (calls) => makeCalls(calls, (text) => ThreadView.start(instance, `<@adjutant> ${text}`, 'shop'));
 const taskOn = async (branch) => (await exportOf(instance)).tasks.find((task) => task.branch === branch);
 
 describe('a conversation', () => {
-  test('a follow-up resumes the session, also after a restart, and another thread has its own', async () => {
-    const history = () =>
-      model.requests
-        .at(-1)
-        .messages.map(({ content }) => content)
-        .join('\n');
-    model.script = ({ prompt }) => ({ text: `Noted ${/\w+$/.exec(prompt.trim())[0]}.` });
-    const thread = await ThreadView.start(instance, 'Remember apples');
-    await thread.waitForText('Noted apples.');
-    await thread.say('and pears');
-    await thread.waitForText('Noted pears.');
-
-    await instance.stop();
-    await instance.start();
-    await thread.say('and plums');
-    await thread.waitForText('Noted plums.');
-    expect(history()).toMatch(/apples[^]*Noted apples[^]*pears[^]*plums/);
-    expect((await thread.replies()).map(({ text }) => text)).toEqual(['Noted apples.', 'Noted pears.', 'Noted plums.']);
-
-    await (await ThreadView.start(instance, 'Now figs')).waitForText('Noted figs.');
-    expect(history()).not.toContain('apples');
-  });
-
-  test('a turn outlives kill -9 of the services, and is answered once', async () => {
-    let answer;
-    const answered = new Promise((resolve) => (answer = resolve));
-    model.script = () => answered;
-    const thread = await ThreadView.start(instance, 'Take your time');
-    await until('the model to be asked', () => model.requests.length);
-    await instance.killAndAwaitRestart('services');
-    answer({ text: 'Here it is.' });
-    await thread.waitForText('Here it is.');
-    expect((await thread.replies()).map(({ text }) => text)).toEqual(['Here it is.']);
-  });
-
-  test('a message is answered after kill -9 of NATS', async () => {
-    model.script = () => ({ text: 'Still here.' });
-    await instance.killAndAwaitRestart('nats');
-    await (await ThreadView.start(instance, 'Are you there?')).waitForText('Still here.');
-  });
-
-  test('a tool call made while PostgreSQL restarts waits for it', async () => {
-    const killThenCall = () => (
-      process.kill(instance.pidOf('postgres'), 'SIGKILL'),
-      { tool: 'list_projects', input: {} }
-    );
-    const [projects] = await asBot([killThenCall]);
-    expect(projects).toContain('acme/shop');
-  });
-
   test('a model error is told, and the next message works', async () => {
     model.script = () => ({ status: 402, message: 'Out of credit' });
     const thread = await ThreadView.start(instance, 'Hello');
