@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Id, Title } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
-import { BotAgent, CoordinatorAgent, Thread } from './turn.js';
+import { BotAgent, CoordinatorAgent, Thread, type Turn } from './turn.js';
 
 const bot = z.object({ owner: Id, name: Title });
 
@@ -33,4 +33,8 @@ export class DeliverMessage extends action(
 ) {}
 
 export const chiefOfStaffId = (owner: string): string => `chief-${owner}`;
+export const botComputer = (botId: string): string => `bot-${botId}`;
+/** Whether only the bot's owner reads this turn. No other may reach the owner's files, notes or history. */
+export const isPrivate = ({ agent, computerId }: Turn): boolean =>
+  agent.kind === 'bot' && computerId === botComputer(agent.botId);
 export const coordinatorComputer = (projectId: string): string => `project-${projectId}`;

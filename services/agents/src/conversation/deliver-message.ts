@@ -1,4 +1,5 @@
 import {
+  botComputer,
   coordinatorComputer,
   DeliverMessage,
   FindPerson,
@@ -64,7 +65,7 @@ async function newConversation({ thread, direct, author }: Delivery, { send, sto
   const chief = createChiefOfStaff(author);
   await store.run(bot, chief);
   // A thread that others read must not reach the files on the owner's computer.
-  const computerId = direct ? `bot-${chief.streamId}` : `thread-${conversationIn(thread)}`;
+  const computerId = direct ? botComputer(chief.streamId) : `thread-${conversationIn(thread)}`;
   return { agent: { kind: 'bot', botId: chief.streamId }, owner: author, computerId };
 }
 

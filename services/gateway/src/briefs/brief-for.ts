@@ -1,7 +1,8 @@
 import { FindBot, FindPerson, FindProject, FindTask, ListTasks, Refusal, type JobAgent, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
-import { TOOLS } from '../tools/toolbox.js';
+import { toolsFor } from '../tools/toolbox.js';
+import { ADDITIONS } from './additions.js';
 import {
   botInstructions,
   coordinatorInstructions,
@@ -62,6 +63,11 @@ async function roleOf({ agent, requester, messageTs }: Turn, context: Context): 
 }
 
 export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
-  const [role, prompt] = await Promise.all([roleOf(turn, context), context.texts.read(turn.prompt)]);
-  return { ...role, prompt, author: AUTHOR, tools: TOOLS[turn.agent.kind].map(({ definition }) => definition) };
+  const [role, prompt, additions] = await Promise.all([
+    roleOf(turn, context),
+    context.texts.read(turn.prompt),
+    Promise.all(ADDITIONS.map((addition) => addition(turn, context))),
+  ]);
+  const instructions = [role.instructions, ...additions].filter(Boolean).join('\n\n');
+  return { ...role, instructions, prompt, author: AUTHOR, tools: toolsFor(turn).map(({ definition }) => definition) };
 }

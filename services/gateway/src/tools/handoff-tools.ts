@@ -41,6 +41,7 @@ async function ownHandoffs(id: string | undefined, { turn, send }: Caller): Prom
 
 const listProjects = tool({
   name: 'list_projects',
+  readOnly: true,
   description: 'List the projects that you can hand work to.',
   input: z.object({}),
   async run(_input, { turn, send }) {
@@ -94,6 +95,7 @@ const messageProject = tool({
 
 const handoffStatus = tool({
   name: 'handoff_status',
+  readOnly: true,
   description: 'See where your handoffs stand: status, any question, the jobs, the pull request and the verdict.',
   input: z.object({ handoff: handoffId.optional().describe('Leave it out for your newest twenty.') }),
   run: async ({ handoff }, caller) => ({ handoffs: (await ownHandoffs(handoff, caller)).map(reportOf) }),

@@ -39,6 +39,7 @@ const dispatchTool = (name: string, kind: JobKind, description: string): Tool =>
 
 const workerStatus = tool({
   name: 'worker_status',
+  readOnly: true,
   description: "See a task's engineers and verifiers, its pull request and its verdict.",
   input: z.object({ task: taskNumber }),
   run: async ({ task }, caller) => taskReport(await ownTask(task, caller)),
@@ -52,6 +53,7 @@ function lineOf(entry: TranscriptEntry): string {
 
 const workerTranscript = tool({
   name: 'worker_transcript',
+  readOnly: true,
   description: 'Read the end of what an engineer or verifier did and said.',
   input: z.object({
     task: taskNumber,

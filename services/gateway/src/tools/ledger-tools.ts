@@ -67,6 +67,7 @@ const updateTask = tool({
 
 const listTasks = tool({
   name: 'list_tasks',
+  readOnly: true,
   description: "List the project's tasks, newest first, a hundred at most.",
   input: z.object({
     statuses: z.array(TaskStatus).min(1).optional().describe('Only these. Leave it out for all.'),

@@ -10,23 +10,34 @@ export interface Caller extends Context {
   callId: string;
 }
 
-export interface Tool {
+interface Traits {
+  /** It changes nothing, so no access mode asks before it. */
+  readOnly?: boolean;
+  /** Narrows which turns of its agent have it. */
+  offeredTo?(turn: Turn): boolean;
+}
+
+export interface Tool extends Traits {
   definition: Brief['tools'][number];
   /** Gives text, or an object that the model reads as JSON. A `Refusal` reaches the model as the reason. */
   run(input: unknown, caller: Caller): Promise<string | object>;
 }
 
-export function tool<S extends z.ZodObject>(spec: {
-  name: string;
-  description: string;
-  input: S;
-  run(input: z.output<S>, caller: Caller): Promise<string | object>;
-}): Tool {
-  const { name, description } = spec;
+export function tool<S extends z.ZodObject>(
+  spec: Traits & {
+    name: string;
+    description: string;
+    input: S;
+    run(input: z.output<S>, caller: Caller): Promise<string | object>;
+  },
+): Tool {
+  const { name, description, readOnly, offeredTo } = spec;
   const input = spec.input.strict();
   const { $schema, ...parameters } = z.toJSONSchema(input, { io: 'input' });
   return {
     definition: { name, description, parameters },
+    readOnly,
+    offeredTo,
     run: (raw, caller) => spec.run(parseOrRefuse(input, raw ?? {}, `arguments for ${name}`) as z.output<S>, caller),
   };
 }

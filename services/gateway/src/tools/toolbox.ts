@@ -11,15 +11,17 @@ import type { Tool } from './tool.js';
 
 const log = logger('tools');
 
-export const TOOLS: Record<Agent['kind'], Tool[]> = {
+const TOOLS: Record<Agent['kind'], Tool[]> = {
   bot: [...handoffTools, createPullRequest],
   coordinator: [...ledgerTools, ...jobTools],
   engineer: [createPullRequest],
   verifier: [reportVerdict],
 };
 
+export const toolsFor = (turn: Turn): Tool[] => TOOLS[turn.agent.kind].filter((one) => one.offeredTo?.(turn) ?? true);
+
 export async function callTool(turn: Turn, call: ToolCall, context: Context): Promise<ToolResult> {
-  const found = TOOLS[turn.agent.kind].find(({ definition }) => definition.name === call.name);
+  const found = toolsFor(turn).find(({ definition }) => definition.name === call.name);
   if (!found) return { ok: false, text: `You have no tool called ${call.name}.` };
   const callId = idFrom(turn.id, call.callId);
   const cause = { causationId: callId, correlationId: turn.id, actor: `${turn.agent.kind} for ${turn.requester}` };

@@ -1,9 +1,11 @@
 import type { Completion, CompletionRequest } from './completions.js';
+import { DEMOS } from './demos.js';
 
 const SCRIPTED = [
   'The model in this playground is scripted, so I cannot answer that.',
   'I can show one whole job. Send `Hand the shop project this: add a footer` in a direct message, or comment ' +
     '`@adjutant add a footer` on the GitHub issue. Every tool call in it really runs.',
+  ...(DEMOS.length ? [`A bot can also show these:\n${DEMOS.map(({ example }) => `- \`${example}\``).join('\n')}`] : []),
   'To connect a real model, start Adjutant with `ADJUTANT_MODEL_URL`, `ADJUTANT_MODEL_KEY` and `ADJUTANT_MODEL` set ' +
     'to an OpenAI-compatible endpoint.',
 ].join('\n\n');
@@ -51,7 +53,10 @@ function passOnAnswer(handoff: string, [status, sent]: string[]): Completion {
   return call('message_project', { handoff, message: FOOTER.request, question });
 }
 
-function bot({ messages, prompt, results }: CompletionRequest): Completion {
+function bot(request: CompletionRequest): Completion {
+  const { messages, prompt, results } = request;
+  const demo = DEMOS.find(({ asked }) => asked.test(prompt));
+  if (demo) return demo.play(request);
   const project = /hand\s+the\s+(\S+)\s+project\s+this/i.exec(prompt)?.[1];
   if (!asksForFooter(prompt)) return say(SCRIPTED);
   if (!project) {

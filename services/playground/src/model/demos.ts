@@ -1,0 +1,11 @@
+import type { Completion, CompletionRequest } from './completions.js';
+
+/** Something short that the scripted model can show in a bot's thread. */
+export interface Demo {
+  /** What a person types to see it. */
+  example: string;
+  asked: RegExp;
+  play(request: CompletionRequest): Completion;
+}
+
+export const DEMOS: Demo[] = [];
