@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
 import { handlersFor } from '#eventing';
+import { Places } from './home/place.js';
 import { inbox } from './inbox/inbox.js';
 import { deliverSlackMessages } from './inbox/inbox.reactors.js';
 import { Intake } from './inbox/intake.js';
@@ -21,7 +22,7 @@ import { writeToSlack } from './write.reactor.js';
 
 @Module({
   providers: [
-    ...[Slack, Directory, Intake, Outbox, Streams, Replies, TaskCards],
+    ...[Slack, Directory, Intake, Outbox, Streams, Replies, TaskCards, Places],
     ...handlersFor(inbox, [ReceiveMessage, MarkHandled, TurnAway]),
     deliverSlackMessages,
     runKeptMessages,

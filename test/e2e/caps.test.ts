@@ -18,8 +18,7 @@ afterAll(async () => {
 const isEngineers = ({ tools }) => tools.includes('create_pull_request') && !tools.includes('send_to_project');
 
 async function setWorkspaceCap(workspace) {
-  await playground.openHome('ada');
-  await playground.waitForView('ada', 'home');
+  await playground.openHomeTab('ada', 'Settings');
   await playground.clickInView('ada', 'home', 'Set caps');
   await playground.waitForView('ada', 'modal');
   await playground.submitModal('ada', { workspace });

@@ -44,7 +44,7 @@ test("removal ends a member's turns and job, and another member carries their ta
   const adas = await inShop('ada', 'say hello');
   expect((await exportOf(instance)).tasks).toMatchObject([{ jobs: [{ status: 'waiting' }] }]);
 
-  await playground.openHome('ada');
+  await playground.openHomeTab('ada', 'Settings');
   await press('home', 'Members');
   await press('modal', 'Remove');
 

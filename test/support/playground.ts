@@ -61,6 +61,21 @@ export class PlaygroundClient {
 
   views = (user: string) => this.get<ShownViews>(`/slack/views?user=${user}`);
   openHome = (user: string) => this.post('/slack/home/open', { user });
+  /** Resolves to that tab, drawn afresh. */
+  async openHomeTab(user: string, label: 'Needs you' | 'Bots' | 'Projects' | 'Settings') {
+    const drawnAfter = async (act: () => Promise<unknown>, tab: string) => {
+      const before = (await this.views(user)).home?.hash;
+      await act();
+      const read = async () => (await this.views(user)).home;
+      return this.waitFor(
+        `${user}'s ${tab} tab`,
+        read,
+        (home) => home?.hash !== before && home?.callback_id === tab && home,
+      );
+    };
+    const front = await drawnAfter(() => this.openHome(user), 'needs');
+    return label === 'Needs you' ? front : drawnAfter(() => this.clickInView(user, 'home', label), label.toLowerCase());
+  }
   clickInView = (user: string, view: keyof ShownViews, button: string) =>
     this.post(`/slack/${view}/clicks`, { user, button });
   submitModal = (user: string, values: Answers) => this.post<Submitted>('/slack/modal/submit', { user, values });

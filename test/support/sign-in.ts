@@ -18,7 +18,7 @@ export async function enterCode(playground: PlaygroundClient, person: string, lo
  * The identity service and the Slack app must be running, with the playground's Slack and GitHub settings.
  */
 export async function signIn(playground: PlaygroundClient, person: string, login = person) {
-  await playground.openHome(person);
+  await playground.openHomeTab(person, 'Settings');
   const label = await playground.waitFor(
     `a sign-in button in ${person}'s App Home`,
     () => playground.views(person),

@@ -97,7 +97,7 @@ async function ask(steps = [], { channel = 'dm-ada', thread } = {}) {
 }
 
 async function openForm(user, button) {
-  await slack.openHome(user);
+  await slack.openHomeTab(user, 'Settings');
   await homeShows(user, button);
   await slack.clickInView(user, 'home', button);
   return slack.waitForView(user, 'modal');
@@ -191,7 +191,7 @@ describe('a seat', () => {
       }
     }
     await bill('seat');
-    await slack.openHome('ada');
+    await slack.openHomeTab('ada', 'Settings');
     await homeShows('ada', "Change your bot's model");
     const waiting = await slowly(() => slack.clickInView('ada', 'home', "Change your bot's model"));
     expect((await slack.waitForView('ada', 'modal')).id).toBe(waiting.id);

@@ -1,10 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import { STAGE_LABELS, TaskStage } from '#contracts';
-import { checkMessageBlocks, homeView } from '../../../services/playground/src/slack/block-kit/check.js';
+import { checkMessageBlocks } from '../../../services/playground/src/slack/block-kit/check.js';
 import { aPush, aTurn, shaOf } from '../../../test/support/examples.js';
 import { approvalCard } from './approval.js';
 import { capCard, pausedNotice } from './caps.js';
-import { homeBlocks } from './home.js';
 import { LIMITS } from './limits.js';
 import { endingOf, notice, replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
@@ -74,12 +73,6 @@ describe.each(['&', '<!channel>', '<@', '<@ben>', '😀', 'a\n', '<https://evil.
   test('fits a description, a task and a notice, and pings nobody', () => {
     expectSafe(...restOfBody(fill(65_536)).flat(), ...taskCard(task, { project: 'p'.repeat(100) }), taskNews(task));
     expectSafe(notice(fill(9000)), endingOf({ status: 'failed', reason: fill(2000) }, {}), replyCard(fill(9000))[1]);
-  });
-
-  test('fits App Home, and pings nobody', () => {
-    const blocks = homeBlocks(many(20, { action: push, link: url }), many(15, { ...task, link: url }));
-    expect(homeView.safeParse({ type: 'home', blocks }).error).toBeUndefined();
-    expect(textsIn(blocks).join('\n')).not.toMatch(/<[!@]|<https:\/\/evil/);
   });
 });
 

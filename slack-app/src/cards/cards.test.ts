@@ -187,7 +187,7 @@ test("with no channel either it goes to the requester's DM, and App Home lists i
   await slack.waitForButton('dm-ben', 'Approve');
   await slack.openHome('ben');
   const home = JSON.stringify(await slack.waitForView('ben', 'home'));
-  expect(home).toMatch(/Push to acme\/shop.*<http[^|]+\|attic #1>\* {2}Sweep/);
+  expect(home).toMatch(/<http[^|]+\|attic #1>\* {2}Sweep/);
   expect(home).not.toContain('Tidy up');
 });
 

@@ -1,13 +1,13 @@
 import type { KnownBlock } from '@slack/types';
 import { approvalCard } from './approval.js';
 import type { Card } from './blocks.js';
-import { aboutBlocks, homeBlocks } from './home.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
+import { HOME_SAMPLES } from './sample-home.js';
 import { MODEL_SAMPLES } from './sample-models.js';
 import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
 import { USAGE_SAMPLES } from './sample-usage.js';
-import { sampleApproval, sampleDraft, samplePullRequest, samplePush, sampleTask } from './sample-work.js';
+import { sampleApproval, sampleDraft, samplePullRequest, sampleTask } from './sample-work.js';
 import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
 import { taskCard } from './task.js';
 import { doneModal, nextStepModal, waitingModal } from './waiting.js';
@@ -29,7 +29,6 @@ const formsOf = (name: string, card: Card): Sample[] =>
 
 const asked = { asker: 'Engineer', body: 'Adds a footer to every page.' };
 const where = { project: 'shop', mention: 'U0000000002' };
-const link = 'https://acme.slack.com/archives/C0000000001/p1';
 const result = { succeeded: true, summary: 'Pushed footer.', url: samplePullRequest.url };
 const verdict = { jobId: 'job', result: 'pass', summary: 'The tests pass.', sha: samplePullRequest.sha } as const;
 const doneTask = sampleTask({ status: 'done', stage: 'done', pullRequest: samplePullRequest, verdict });
@@ -53,7 +52,7 @@ export const SAMPLES: Sample[] = [
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
   ...USAGE_SAMPLES,
   ...formsOf('reply', replyCard('The footer is **done**.')),
-  { name: 'opening of App Home', surface: 'home', blocks: aboutBlocks() },
+  ...HOME_SAMPLES,
   { name: 'one moment', surface: 'modal', blocks: waitingModal().blocks },
   { name: 'done', surface: 'modal', blocks: doneModal().blocks },
   { name: 'next step', surface: 'modal', blocks: nextStepModal().blocks },
@@ -62,11 +61,5 @@ export const SAMPLES: Sample[] = [
     name: 'repo writing, paused',
     surface: 'home',
     blocks: writingBlocks({ paused: true, by: 'U0000000002', at: '2026-01-05T09:30:00Z' }),
-  },
-  { name: 'work in App Home, empty', surface: 'home', blocks: homeBlocks([], []) },
-  {
-    name: 'work in App Home',
-    surface: 'home',
-    blocks: homeBlocks([{ action: samplePush, link }], [{ ...doneTask, project: 'shop', link }]),
   },
 ];

@@ -1,7 +1,14 @@
+import { homeControls } from '../home/home-controls.js';
 import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
 import { usageControls } from '../usage/usage-controls.js';
 import { workspaceControls } from '../workspaces/workspace-controls.js';
 import type { Controls } from './controls.js';
 
-export const ALL_CONTROLS: Controls[] = [accountControls, workspaceControls, modelControls, usageControls];
+export const ALL_CONTROLS: Controls[] = [
+  homeControls,
+  accountControls,
+  workspaceControls,
+  modelControls,
+  usageControls,
+];

@@ -1,7 +1,17 @@
+import { latestTasks } from '../tasks/task-lists.js';
 import type { HomeList, Rows } from './list.js';
 
 /** What waits on the person, most pressing first. */
-export const NEEDS_YOU: Rows[] = [];
+const NEEDS_YOU: Rows[] = [];
 
-/** The lists of the Bots tab, top to bottom. */
+const needsYou: HomeList = {
+  id: 'needs',
+  title: 'Needs you',
+  empty: 'Nothing needs you.',
+  rows: async (user, context) => (await Promise.all(NEEDS_YOU.map((rows) => rows(user, context)))).flat(),
+};
+
+/** The lists of each tab, top to bottom. */
+export const WORK_LISTS: HomeList[] = [needsYou, latestTasks];
 export const BOT_LISTS: HomeList[] = [];
+export const PROJECT_LISTS: HomeList[] = [];

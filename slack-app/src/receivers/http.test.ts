@@ -64,8 +64,7 @@ test('a message gets its answer, and a click approves its card', async () => {
 });
 
 test("a form's response_action comes back in the body", async () => {
-  await slack.openHome('ada');
-  await slack.waitForView('ada', 'home');
+  await slack.openHomeTab('ada', 'Settings');
   await slack.clickInView('ada', 'home', 'Invite');
   await slack.waitForView('ada', 'modal');
   const errors = { login: expect.stringContaining('That is not a GitHub login') };

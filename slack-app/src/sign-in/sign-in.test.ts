@@ -52,6 +52,7 @@ test('a newcomer gets one private card, and their messages run once and in order
   expect(await cardsFor('dee')).toHaveLength(1);
   expect(await rig.core.send(new FindBot({ id: 'chief-dee' }))).toMatchObject({ name: 'Chief of Staff' });
   expect(await rig.core.get(Texts).find(`lobby.${idFrom('general', first.ts)}`)).toBeUndefined();
+  await slack.openHomeTab('dee', 'Settings');
   expect(await homeSaying('dee', 'Signed in as dee')).toContain('Copilot plan: business');
 });
 

@@ -18,7 +18,7 @@ const showing = (channel, words) => slack.waitForMessage(channel, (message) => c
 const allShowing = async (channel, words) =>
   (await slack.messages(channel)).filter((message) => contentOf(message).includes(words));
 async function homeWith(user, words) {
-  await slack.openHome(user);
+  await slack.openHomeTab(user, 'Settings');
   const read = async () => JSON.stringify((await slack.views(user)).home ?? {});
   return slack.waitFor(`${user}'s Home to say ${words}`, read, (home) => home.includes(words) && home);
 }

@@ -58,7 +58,7 @@ async function adasWorkspace(...members) {
   await send(new CreateWorkspace(id, { name, owner: 'ada' }));
   for (const personId of members) await send(new AddMember(id, { personId, by: 'ada' }));
   await Promise.all(['ada', 'ben'].map(closeModals));
-  await slack.openHome('ada');
+  await slack.openHomeTab('ada', 'Settings');
   return { id, name };
 }
 
@@ -72,7 +72,7 @@ async function invite({ id }, values) {
 const membersOf = async ({ id }) => (await send(new FindWorkspace({ id }))).members;
 
 test('anyone signed in creates a workspace, whatever names exist, and only they see it', async () => {
-  await slack.openHome('ben');
+  await slack.openHomeTab('ben', 'Settings');
   for (const name of ['acme', '<!channel> & co']) {
     await press('ben', 'home', 'Create a workspace');
     await slack.waitForView('ben', 'modal');

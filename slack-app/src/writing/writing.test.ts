@@ -20,7 +20,7 @@ async function answerTo(user, channel, text) {
 }
 
 async function homeShows(words) {
-  await slack.openHome('ben');
+  await slack.openHomeTab('ben', 'Settings');
   await slack.waitFor(
     words,
     () => slack.views('ben'),
