@@ -1,11 +1,10 @@
 import { DeliverMessage, Refusal, type InboxEvent, type ReceivedMessage } from '#contracts';
 import type { Context } from '#eventing';
+import { runCommand } from '../commands/run-command.js';
 import { EXPLANATIONS } from '../people/admission.js';
 import { exclusionFor, type Visit } from '../people/people.js';
 import { refusalOf } from '../slack/failures.js';
 import { Slack } from '../slack/slack.js';
-import { switchWordIn } from '../writing/switch-word.js';
-import { turnSwitch } from '../writing/turn-switch.js';
 import { tellAuthor } from './tell-author.js';
 import { plainTextOf, Wording } from './wording.js';
 
@@ -40,11 +39,10 @@ export async function deliver(
   const wording = Wording.parse(JSON.parse(await context.texts.read(message.text)));
   const appUser = (await context.get(Slack).identity()).user_id;
   const text = plainTextOf(wording, appUser);
-  const word = message.hasFiles ? undefined : switchWordIn(wording, { direct: message.direct, appUser });
   try {
-    if (word) await turnSwitch(word, message, context);
-    else if (othersWait) return 'waits';
-    else if (text || !message.hasFiles) await context.send(new DeliverMessage({ ...message, text }));
+    if (await runCommand(message, wording, context)) return 'done';
+    if (othersWait) return 'waits';
+    if (text || !message.hasFiles) await context.send(new DeliverMessage({ ...message, text }));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (error.code === 'not-signed-in') return 'waits';

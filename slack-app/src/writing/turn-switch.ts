@@ -1,18 +1,20 @@
-import { ALL_REPOS, idFrom, PauseWriting, ReadWriting, Refusal, ResumeWriting, type ReceivedMessage } from '#contracts';
-import type { Context } from '#eventing';
+import { ALL_REPOS, PauseWriting, ReadWriting, Refusal, ResumeWriting } from '#contracts';
 import { onlyAdminsMay, switchAnswer } from '../cards/writing.js';
-import { Outbox } from '../outbox/outbox.js';
+import type { TypedCommand } from '../commands/typed-command.js';
 import { profileOf } from '../people/people.js';
 
-/** Pauses or resumes repo writing for an admin, and answers in the thread. Refuses anyone else. */
-export async function turnSwitch(word: 'pause' | 'resume', message: ReceivedMessage, context: Context): Promise<void> {
-  const { thread, ts, author } = message;
-  const { send, get } = context;
-  if (!(await profileOf(author, context)).isAdmin) throw new Refusal('not-an-admin', onlyAdminsMay(word));
+const turnSwitch = (word: 'pause' | 'resume', help: string): TypedCommand => ({
+  word,
+  help,
+  needsMention: true,
+  async run({ id, message: { author } }, context) {
+    const { send } = context;
+    if (!(await profileOf(author, context)).isAdmin) throw new Refusal('not-an-admin', onlyAdminsMay(word));
+    const Order = word === 'pause' ? PauseWriting : ResumeWriting;
+    const { events } = await send(new Order(ALL_REPOS, { by: author, at: new Date().toISOString() }, id));
+    return [switchAnswer(await send(new ReadWriting({})), events.length > 0)];
+  },
+});
 
-  const id = idFrom('writing-switch', thread.channel, ts);
-  const Order = word === 'pause' ? PauseWriting : ResumeWriting;
-  const { events } = await send(new Order(ALL_REPOS, { by: author, at: new Date().toISOString() }, id));
-  const answer = switchAnswer(await send(new ReadWriting({})), events.length > 0);
-  await get(Outbox).postOnce(id, { channel: thread.channel, threadTs: thread.ts, person: author }, [answer]);
-}
+export const pause = turnSwitch('pause', 'For Slack admins: holds every push and pull request.');
+export const resume = turnSwitch('resume', 'For Slack admins: lets them through again.');

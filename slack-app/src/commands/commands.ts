@@ -1,0 +1,8 @@
+import { helpCard } from '../cards/help.js';
+import { pause, resume } from '../writing/turn-switch.js';
+import type { TypedCommand } from './typed-command.js';
+
+const help: TypedCommand = { word: 'help', help: 'Shows this list.', run: () => Promise.resolve(helpCard(COMMANDS)) };
+
+/** In the order that `help` lists them. */
+export const COMMANDS: TypedCommand[] = [pause, resume, help];

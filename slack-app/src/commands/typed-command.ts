@@ -1,0 +1,29 @@
+import type { ReceivedMessage } from '#contracts';
+import type { Context } from '#eventing';
+import type { Card } from '../cards/blocks.js';
+
+export interface CommandWords {
+  /** In lower case. */
+  word: string;
+  /** Without this, a message with anything after the word is an ordinary one. So is one that `pattern` does not match. */
+  argument?: { usage: string; pattern: RegExp; required?: boolean };
+  /** In a channel, a bare word in the thread is not enough. */
+  needsMention?: boolean;
+}
+
+export interface Invocation {
+  /** The same each time that this message is handled. */
+  id: string;
+  /** Plain text, and empty when there is none. */
+  argument: string;
+  /** Unless it is `direct`, others will read the answer. */
+  message: ReceivedMessage;
+}
+
+/** A word that is answered at once, with no model and no computer. */
+export interface TypedCommand extends CommandWords {
+  /** Its line in `help`. */
+  help: string;
+  /** Gives what to post in the thread. A refusal goes to the author alone. It may be run twice for one message. */
+  run(invocation: Invocation, context: Context): Promise<Card | undefined>;
+}
