@@ -47,8 +47,13 @@ export const Turn = z.object({
   audience: Audience,
   /** The Slack message it answers, if one started it. */
   messageTs: z.string().optional(),
+  /** The run of a routine that it is part of. A deferred check's is `quiet`. */
+  routine: z.object({ id: Id, runId: Id, quiet: z.boolean() }).optional(),
 });
 export type Turn = z.infer<typeof Turn>;
+
+/** Nothing of such a turn shows in Slack, but for a card that it has to wait on. */
+export const isQuiet = ({ routine }: Turn): boolean => routine?.quiet ?? false;
 
 /** The task that a turn works on. A coordinator's turn has one when it is a step of that task. */
 export function taskOf({ agent, audience }: Turn): string | undefined {
@@ -58,7 +63,7 @@ export function taskOf({ agent, audience }: Turn): string | undefined {
 
 export function spenderOf(turn: Turn): Spender {
   const { agent, requester: personId } = turn;
-  if (agent.kind === 'bot') return { personId, botId: agent.botId };
+  if (agent.kind === 'bot') return { personId, botId: agent.botId, routineId: turn.routine?.id };
   return { personId, projectId: agent.projectId, taskId: taskOf(turn) };
 }
 

@@ -22,6 +22,7 @@ export const Day = z.iso.date();
 export const Spender = z.object({
   personId: Id,
   botId: Id.optional(),
+  routineId: Id.optional(),
   projectId: Id.optional(),
   taskId: Id.optional(),
 });
