@@ -1,16 +1,7 @@
 import { z } from 'zod';
-import { Id, Title } from './ids.js';
+import { Id } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
 import { BotAgent, CoordinatorAgent, Thread, type Turn } from './turn.js';
-
-const bot = z.object({ owner: Id, name: Title });
-
-export class CreateBot extends command('bot.create', bot) {}
-export const BotEvent = z.discriminatedUnion('type', [event('bot.created', bot)]);
-export type BotEvent = z.infer<typeof BotEvent>;
-export type Bot = z.infer<typeof bot>;
-
-export class FindBot extends query('bot.find', z.object({ id: Id }), bot.optional()) {}
 
 export const Conversation = z.object({
   agent: z.discriminatedUnion('kind', [BotAgent, CoordinatorAgent]),

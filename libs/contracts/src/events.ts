@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { BotEvent, ConversationEvent } from './agents.js';
+import { ConversationEvent } from './agents.js';
 import { ApprovalEvent } from './approval.js';
+import { BotEvent, RosterEvent } from './bot.js';
 import { ComputerEvent } from './computer.js';
 import { HandoffEvent } from './handoff.js';
 import { PersonEvent } from './identity.js';
@@ -34,6 +35,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   PostEvent,
   ProjectEvent,
   QueueEvent,
+  RosterEvent,
   SlotsEvent,
   TaskEvent,
   UsageEvent,

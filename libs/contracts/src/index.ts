@@ -1,5 +1,6 @@
 export * from './agents.js';
 export * from './approval.js';
+export * from './bot.js';
 export * from './computer.js';
 export * from './events.js';
 export * from './export.js';

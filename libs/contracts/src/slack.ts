@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Face } from './bot.js';
 import { Id, TextRef, Time } from './ids.js';
 import { action, command, event, Nothing } from './message.js';
 import { Thread } from './turn.js';
@@ -47,6 +48,7 @@ export const Destination = z.object({
   person: Id,
   /** The name it appears under, in place of the app's. */
   speaker: z.string().optional(),
+  face: Face.optional(),
 });
 export type Destination = z.infer<typeof Destination>;
 

@@ -1,9 +1,8 @@
 import { Module } from '@nestjs/common';
-import { CreateBot, FindBot, FindConversation, FindRunningTurn, ListRunningTurns, OpenConversation } from '#contracts';
+import { FindConversation, FindRunningTurn, ListRunningTurns, OpenConversation } from '#contracts';
 import { handler, handlersFor } from '#eventing';
 import { AgentsRows, RunningTurnRow } from './agents.rows.js';
-import { bot } from './bot/bot.js';
-import { giveChiefOfStaffAtSignIn } from './bot/chief-of-staff.js';
+import { botProviders } from './bot/index.js';
 import { conversation, conversationIn } from './conversation/conversation.js';
 import { deliverMessage } from './conversation/deliver-message.js';
 import { advanceLanes, sweepLanes } from './lane/advance.reactors.js';
@@ -16,7 +15,6 @@ import { endOverdueTurns } from './lane/time-limit.js';
 import { slotsQueries } from './slots/slots.queries.js';
 
 const queries = [
-  handler(FindBot, ({ data }, { store }) => store.load(bot, data.id)),
   handler(FindConversation, ({ data }, { store }) => store.load(conversation, conversationIn(data))),
   handler(FindRunningTurn, async ({ data }, { store }) => (await store.load(lane, data.laneId))?.running),
   handler(ListRunningTurns, async ({ data: { computerId } }, { get }) => {
@@ -27,7 +25,7 @@ const queries = [
 
 @Module({
   providers: [
-    ...handlersFor(bot, [CreateBot]),
+    ...botProviders,
     ...handlersFor(conversation, [OpenConversation]),
     ...laneHandlers,
     ...slotsQueries,
@@ -40,7 +38,6 @@ const queries = [
     advanceLanes,
     sweepLanes,
     endOverdueTurns,
-    giveChiefOfStaffAtSignIn,
     followCards,
   ],
 })

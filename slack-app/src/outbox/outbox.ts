@@ -9,6 +9,7 @@ import { logger } from '#platform';
 import type { Card, Content } from '../cards/blocks.js';
 import { isGone, isUnreachable, refusalOf } from '../slack/failures.js';
 import { Slack } from '../slack/slack.js';
+import { authorOf } from './author.js';
 import { lookFor, markerOf } from './marker.js';
 import { post } from './post.js';
 
@@ -49,9 +50,9 @@ export class Outbox {
   }
 
   async postOnce(id: string, to: Destination, card: Card): Promise<Posted> {
-    const { posted, isNew } = await this.create(id, to, false, ({ channel, threadTs, speaker }) =>
+    const { posted, isNew } = await this.create(id, to, false, ({ channel, threadTs, ...voice }) =>
       inSomeForm(card, (content) => {
-        const where = { channel, thread_ts: threadTs, username: speaker };
+        const where = { channel, thread_ts: threadTs, ...authorOf(voice) };
         const message = { ...where, ...content, metadata: markerOf(id), unfurl_links: false, unfurl_media: false };
         return this.slack.call(({ chat }) => chat.postMessage(message as ChatPostMessageArguments));
       }),
@@ -107,7 +108,7 @@ export class Outbox {
     const posted = await attempt(state?.to ?? to).catch(async (error: unknown) => {
       if (streamed || !isUnreachable(error)) throw error;
       log.warn({ channel: to.channel, code: refusalOf(error) }, 'Cannot post there, so the message goes to a DM');
-      return attempt({ ...(await this.directTo(to.person)), speaker: to.speaker });
+      return attempt({ ...(await this.directTo(to.person)), speaker: to.speaker, face: to.face });
     });
     return { posted, isNew: true };
   }
