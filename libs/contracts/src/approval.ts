@@ -44,8 +44,27 @@ export const DraftPullRequest = z.object({
 });
 export type DraftPullRequest = z.infer<typeof DraftPullRequest>;
 
-export const ApprovalAction = z.discriminatedUnion('kind', [Push, DraftPullRequest]);
+/** `questions` names their JSON. */
+export const Asking = z.object({ kind: z.literal('question'), questions: TextRef, taskId: Id.optional() });
+export type Asking = z.infer<typeof Asking>;
+
+/** Something that the agent does itself once it is allowed to. `digest` binds the answer to exactly that. */
+export const Call = z.object({
+  kind: z.literal('call'),
+  what: z.enum(['command', 'edit', 'tool']),
+  title: z.string().min(1).max(256),
+  detail: TextRef,
+  digest: z.string().min(1).max(100),
+  taskId: Id.optional(),
+});
+export type Call = z.infer<typeof Call>;
+
+export const ApprovalAction = z.discriminatedUnion('kind', [Push, DraftPullRequest, Asking, Call]);
 export type ApprovalAction = z.infer<typeof ApprovalAction>;
+
+/** The gateway carries these out, and only they wait while repo writing is paused. */
+export const writesToRepo = (action: ApprovalAction): action is Push | DraftPullRequest =>
+  action.kind === 'push' || action.kind === 'pull-request';
 
 export const tasksTouchedBy = (action: ApprovalAction): string[] => [
   ...new Set((action.kind === 'push' ? action.refs : [action]).flatMap(({ taskId }) => taskId ?? [])),
@@ -53,7 +72,8 @@ export const tasksTouchedBy = (action: ApprovalAction): string[] => [
 
 /** The approver is the turn's requester. `parkAt` is when the card stops holding its turn, whatever has crashed. */
 const request = z.object({ turn: Turn, action: ApprovalAction, parkAt: Time, expiresAt: Time });
-const answer = z.object({ verdict: z.enum(['granted', 'denied']), by: Id });
+/** A question is `answered`, an approval `granted`, and either `denied`. `reply` is the answers, or a denial's reason. */
+const answer = z.object({ verdict: z.enum(['granted', 'denied', 'answered']), by: Id, reply: TextRef.optional() });
 const withdrawal = z.object({ reason: z.string().max(500) });
 const result = z.object({ succeeded: z.boolean(), summary: z.string().max(2000), url: z.url().optional() });
 
@@ -80,16 +100,23 @@ export const ApprovalEvent = z.discriminatedUnion('type', [
   event('approval.released', Nothing),
   event('approval.settled', result),
   event('approval.parked', z.object({ turn: Turn })),
-  /** The last event: how the outcome reaches the agent, and in which words. */
+  /** The last event: how the outcome reaches the agent, and in which words. The person's `reply` follows the note. */
   event(
     'approval.closed',
-    z.object({ turn: Turn, taskIds: z.array(Id), via: z.enum(['call', 'turn']), note: z.string() }),
+    z.object({
+      turn: Turn,
+      taskIds: z.array(Id),
+      via: z.enum(['call', 'turn']),
+      note: z.string(),
+      reply: TextRef.optional(),
+    }),
   ),
 ]);
 export type ApprovalEvent = z.infer<typeof ApprovalEvent>;
 
 export const Approval = request.extend({
-  status: z.enum(['pending', 'granted', 'denied', 'expired', 'withdrawn']),
+  status: z.enum(['pending', 'granted', 'denied', 'answered', 'expired', 'withdrawn']),
+  reply: TextRef.optional(),
   withdrawnBecause: z.string().optional(),
   result: result.optional(),
   /** Granted, and waiting for repo writing to resume. */
@@ -99,6 +126,13 @@ export const Approval = request.extend({
 });
 export type Approval = z.infer<typeof Approval>;
 
+/** All that the agent is told: an outcome's note, then what the person replied. */
+export const withReply = async (
+  note: string,
+  reply: string | undefined,
+  texts: { read(ref: string): Promise<string> },
+): Promise<string> => (reply ? `${note}\n${await texts.read(reply)}` : note);
+
 /** `outcome` is there once nothing more will happen, worded for the agent. */
 export const ApprovalView = Approval.extend({ id: Id, outcome: z.string().optional() });
 export type ApprovalView = z.infer<typeof ApprovalView>;
@@ -106,9 +140,11 @@ export type ApprovalView = z.infer<typeof ApprovalView>;
 export class FindApproval extends query('approval.find', z.object({ id: Id }), ApprovalView.optional()) {}
 /** The approvals of a turn whose outcome no call has collected. */
 export class ListUncollected extends query('approval.uncollected', z.object({ turnId: Id }), z.array(Id)) {}
-/** The oldest twenty cards that wait for a person. */
+/** A push's card can be 25 kB, and an answer must fit in one message. */
+export const PENDING_PAGE = 25;
+/** A page of the cards that wait for a person, oldest first. `after` is the last of the page before. */
 export class ListPendingApprovals extends query(
   'approval.pending',
-  z.object({ approver: Id }),
+  z.object({ approver: Id, after: Id.optional() }),
   z.array(ApprovalView),
 ) {}

@@ -1,20 +1,23 @@
-import { ExportApprovals, FindApproval, ListPendingApprovals, ListUncollected } from '#contracts';
-import type { Approval, ApprovalView } from '#contracts';
+import { MoreThan } from 'typeorm';
+import {
+  ExportApprovals,
+  FindApproval,
+  ListPendingApprovals,
+  ListUncollected,
+  PENDING_PAGE,
+  withReply,
+} from '#contracts';
 import { exportPage, handler } from '#eventing';
 import { approval } from './approval.js';
 import { ApprovalRow, ApprovalRows } from './approval.rows.js';
 import { outcomeOf } from './outcome.js';
 
-const viewOf = ({ id, state }: { id: string; state: Approval }): ApprovalView => ({
-  id,
-  ...state,
-  outcome: outcomeOf(state),
-});
-
 export const approvalQueries = [
-  handler(FindApproval, async ({ data: { id } }, { store }) => {
+  handler(FindApproval, async ({ data: { id } }, { store, texts }) => {
     const state = await store.load(approval, id);
-    return state && viewOf({ id, state });
+    if (!state) return undefined;
+    const note = outcomeOf(state);
+    return { id, ...state, outcome: note && (await withReply(note, state.reply, texts)) };
   }),
 
   handler(ListUncollected, async ({ data: { turnId } }, { get }) => {
@@ -22,10 +25,12 @@ export const approvalQueries = [
     return rows.filter(({ state }) => state.closed !== 'call').map(({ id }) => id);
   }),
 
-  handler(ListPendingApprovals, async ({ data: { approver } }, { get }) => {
+  handler(ListPendingApprovals, async ({ data: { approver, after } }, { get }) => {
     const rows = await get(ApprovalRows).current();
-    const where = { approver, status: 'pending' };
-    return (await rows.find(ApprovalRow, { where, order: { sequence: 'ASC' }, take: 20 })).map(viewOf);
+    const last = after ? await rows.findOneBy(ApprovalRow, { id: after }) : undefined;
+    const where = { approver, status: 'pending', sequence: MoreThan(last?.sequence ?? 0) };
+    const page = await rows.find(ApprovalRow, { where, order: { sequence: 'ASC' }, take: PENDING_PAGE });
+    return page.map(({ id, state }) => ({ id, ...state }));
   }),
 
   handler(ExportApprovals, async ({ data: { after } }, { get }) =>

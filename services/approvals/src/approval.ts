@@ -1,4 +1,4 @@
-import { Refusal, tasksTouchedBy } from '#contracts';
+import { Refusal, tasksTouchedBy, writesToRepo } from '#contracts';
 import type {
   AnswerApproval,
   Approval,
@@ -13,6 +13,7 @@ import type {
   WithdrawApproval,
 } from '#contracts';
 import type { Decider } from '#eventing';
+import { counts } from './answer.js';
 import { outcomeOf } from './outcome.js';
 
 type ApprovalCommand =
@@ -26,13 +27,6 @@ type ApprovalCommand =
   | DeferApproval
   | ReleaseApproval;
 
-const TOO_LATE = {
-  granted: 'This was already approved.',
-  denied: 'This was already declined.',
-  expired: 'This card has expired, and nothing ran. Ask again in the thread for a new one.',
-  withdrawn: 'This card was withdrawn, and nothing ran.',
-};
-
 export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
   name: 'approval',
 
@@ -42,18 +36,13 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
     const pending = state.status === 'pending';
     switch (type) {
       case 'approval.answer':
-        if (data.by !== state.turn.requester) {
-          throw new Refusal('not-the-approver', 'Only the person who asked for this work can answer this card.');
-        }
-        if (data.verdict === state.status) return []; // People double-click.
-        if (state.status !== 'pending') throw new Refusal('already-answered', TOO_LATE[state.status]);
-        return withDelivery(state, { type: 'approval.answered', data });
+        return counts(data, state) ? withDelivery(state, { type: 'approval.answered', data }) : [];
       case 'approval.expire':
         return pending ? withDelivery(state, { type: 'approval.expired', data }) : [];
       case 'approval.withdraw':
-        return pending ? withDelivery(state, { type: 'approval.withdrawn', data }) : [];
+        return pending || state.deferred ? withDelivery(state, { type: 'approval.withdrawn', data }) : [];
       case 'approval.defer':
-        if (state.status !== 'granted' || state.result || state.deferred) return [];
+        if (state.status !== 'granted' || state.result || state.deferred || !writesToRepo(state.action)) return [];
         return [{ type: 'approval.deferred', data }, ...parking(state)];
       case 'approval.release':
         return state.deferred ? [{ type: 'approval.released', data }] : [];
@@ -74,11 +63,11 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
     if (!state) return undefined;
     switch (type) {
       case 'approval.answered':
-        return { ...state, status: data.verdict };
+        return { ...state, status: data.verdict, reply: data.reply, deferred: undefined };
       case 'approval.expired':
         return { ...state, status: 'expired' };
       case 'approval.withdrawn':
-        return { ...state, status: 'withdrawn', withdrawnBecause: data.reason };
+        return { ...state, status: 'withdrawn', withdrawnBecause: data.reason, deferred: undefined };
       case 'approval.deferred':
         return { ...state, deferred: true };
       case 'approval.released':
@@ -105,5 +94,6 @@ function withDelivery(state: Approval, event: ApprovalEvent): ApprovalEvent[] {
 function closing(state: Approval, via: 'call' | 'turn'): ApprovalEvent[] {
   const note = outcomeOf(state);
   const taskIds = tasksTouchedBy(state.action);
-  return note ? [{ type: 'approval.closed', data: { turn: state.turn, taskIds, via, note } }] : [];
+  const { turn, reply } = state;
+  return note ? [{ type: 'approval.closed', data: { turn, taskIds, via, note, ...(reply && { reply }) } }] : [];
 }

@@ -1,23 +1,17 @@
-import type { Approval, ApprovalAction } from '#contracts';
+import type { Approval } from '#contracts';
+import { callOutcome } from './outcomes/call.js';
+import { questionOutcome } from './outcomes/question.js';
+import { writeOutcome } from './outcomes/write.js';
 
-const nameOf = (action: ApprovalAction): string =>
-  action.kind === 'push'
-    ? `push of ${action.refs.map(({ ref }) => ref.replace(/^refs\/heads\//, '')).join(', ')} to ${action.repo}`
-    : `pull request from ${action.head} in ${action.repo}`;
-
-/** What came of it, worded for the agent. Nothing while more is still to happen. */
-export function outcomeOf({ action, status, result, withdrawnBecause }: Approval): string | undefined {
-  const subject = `Your ${nameOf(action)}`;
-  switch (status) {
-    case 'pending':
-      return undefined;
-    case 'granted':
-      return result && `${subject} was approved${result.succeeded ? '.' : ', but it failed.'} ${result.summary}`;
-    case 'denied':
-      return `${subject} was declined, and nothing reached GitHub. Do not ask again unless you are told to.`;
-    case 'expired':
-      return `${subject} expired with no answer, and nothing reached GitHub.`;
-    case 'withdrawn':
-      return `${subject} was withdrawn, and nothing reached GitHub. ${withdrawnBecause}`;
-  }
+/**
+ * What came of it, worded for the agent. Nothing while more is still to happen. These words are stored in the log,
+ * so the person's reply is not among them: it follows them when they are delivered.
+ */
+export function outcomeOf(card: Approval): string | undefined {
+  const { action, status, reply } = card;
+  if (action.kind === 'question') return questionOutcome(card);
+  const note = action.kind === 'call' ? callOutcome(action, card) : writeOutcome(action, card);
+  return status === 'denied' && reply
+    ? `${note} They gave this reason. If it asks for changes, make them and ask again:`
+    : note;
 }

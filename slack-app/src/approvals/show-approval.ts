@@ -1,8 +1,8 @@
 import { FindApproval, idFrom } from '#contracts';
 import type { Context } from '#eventing';
 import { approvalCard } from '../cards/approval.js';
+import { bodyOf, faceOf } from '../cards/face.js';
 import { cardRefused } from '../cards/notices.js';
-import { restOfBody } from '../cards/pull-request.js';
 import { Outbox } from '../outbox/outbox.js';
 import { speakerOf } from '../replies/speaker.js';
 import { refusalOf } from '../slack/failures.js';
@@ -17,7 +17,8 @@ export async function showApproval(id: string, context: Context): Promise<void> 
   const outbox = context.get(Outbox);
   const to = (await outbox.find(approvalCardId(id)))?.to ?? (await context.get(TaskCards).approverOf(turn));
   const asker = await speakerOf(turn.agent, context);
-  const body = action.kind === 'pull-request' ? await context.texts.read(action.body) : '';
+  const ref = bodyOf(action);
+  const body = ref ? await context.texts.read(ref) : '';
   try {
     await outbox.show(approvalCardId(id), to, approvalCard(approval, { asker, body }));
   } catch (error) {
@@ -25,7 +26,7 @@ export async function showApproval(id: string, context: Context): Promise<void> 
     if (code) await outbox.postOnce(idFrom('approval-refused', id), to, [cardRefused(turn.requester, code)]);
     throw error;
   }
-  for (const [index, card] of restOfBody(body).entries()) {
+  for (const [index, card] of faceOf(action, body).rest.entries()) {
     await outbox.postOnce(idFrom('approval-body', id, index), to, card);
   }
 }

@@ -1,8 +1,7 @@
 import type { KnownBlock } from '@slack/types';
-import type { ApprovalAction, ApprovalView } from '#contracts';
+import type { ApprovalView } from '#contracts';
 import { button, buttons, context, plainPassage, richText, section, type Card, type Text } from './blocks.js';
-import { pullRequestPassages } from './pull-request.js';
-import { pushPassages } from './push.js';
+import { faceOf, type Face } from './face.js';
 import { escaped, link, mention, oneLine } from './text.js';
 
 export const APPROVE = 'approval.approve';
@@ -14,32 +13,28 @@ const DEFERRED = 'An admin has paused repo writing, so this waits. It goes to Gi
 const answers = (value: string): KnownBlock =>
   buttons(button('Approve', APPROVE, { style: 'primary', value }), button('Decline', DECLINE, { value }));
 
-export const titleOf = ({ kind, repo }: ApprovalAction): string =>
-  kind === 'push' ? `Push to ${repo}` : `Draft pull request in ${repo}`;
-
-function outcomeOf({
-  status,
-  result,
-  deferred,
-  action,
-  turn,
-  withdrawnBecause = '',
-}: ApprovalView): string | undefined {
+function outcomeOf(
+  { status, result, deferred, turn, withdrawnBecause = '' }: ApprovalView,
+  face: Face,
+): string | undefined {
   const approver = mention(turn.requester);
   switch (status) {
     case 'pending':
+    case 'answered':
       return undefined;
     case 'granted': {
       const approved = `Approved by ${approver}`;
       if (deferred) return `:hourglass: ${approved}. ${DEFERRED}`;
       if (!result)
-        return `:hourglass_flowing_sand: ${approved}. ${action.kind === 'push' ? 'Landing' : 'Opening'} it now.`;
+        return face.underWay
+          ? `:hourglass_flowing_sand: ${approved}. ${face.underWay}`
+          : `:white_check_mark: ${approved}.`;
       const summary = escaped(result.summary.replace(result.url ?? '', '').trim(), REASON);
       if (!result.succeeded) return `:warning: ${approved}, but it failed. ${summary}`;
       return `:white_check_mark: ${approved}. ${summary} ${result.url ? link(result.url, 'View on GitHub') : ''}`.trim();
     }
     case 'denied':
-      return `:no_entry_sign: Declined by ${approver}. Nothing reached GitHub.`;
+      return `:no_entry_sign: Declined by ${approver}. ${face.declined}`;
     case 'expired':
       return ':hourglass: This expired with no answer, and nothing ran. Ask again in this thread for a new card.';
     case 'withdrawn':
@@ -47,16 +42,16 @@ function outcomeOf({
   }
 }
 
-/** `body` is a pull request's description. */
+/** `body` is the text that `bodyOf` names. */
 export function approvalCard(approval: ApprovalView, { asker, body }: { asker: string; body: string }): Card<Text> {
   const { id, action, turn } = approval;
-  const title = titleOf(action);
-  const outcome = outcomeOf(approval);
+  const face = faceOf(action, body);
+  const { title, passages } = face;
+  const outcome = outcomeOf(approval, face);
   const who = escaped(oneLine(asker), 200);
   const ask = outcome ? `Asked by ${who}` : `${mention(turn.requester)}, ${who} asks for your approval.`;
-  const passages = action.kind === 'push' ? pushPassages(action) : pullRequestPassages(action, body);
   const [top, bottom] = [section(`*${title}*\n${ask}`), outcome ? section(outcome) : answers(id)];
-  const promise = context('Nothing reaches GitHub until you approve, and then only what is shown here.');
+  const promise = context(face.promise);
   const text = `${title}: ${outcome ?? ask}`;
   return [
     { text, blocks: [top, ...passages.map(richText), bottom, ...(outcome ? [] : [promise])] },

@@ -1,4 +1,4 @@
-import { DeferApproval, FindApproval, SettleApproval, type Message } from '#contracts';
+import { DeferApproval, FindApproval, SettleApproval, writesToRepo, type Message } from '#contracts';
 import { Blobs, reactor, type Context, type Recorded } from '#eventing';
 import { landPush } from '../git/land-push.js';
 import { openApproved } from '../pull-requests/open-approved.js';
@@ -9,6 +9,7 @@ async function carryOut({ streamId: id }: Recorded, context: Context): Promise<M
   const card = await context.send(new FindApproval({ id }));
   if (card?.status !== 'granted' || card.result || card.deferred) return [];
   const { turn, action } = card;
+  if (!writesToRepo(action)) return [];
   try {
     // Also checked at the write itself. This spares the task a landing that stays open for the whole pause.
     await checkNotPaused(context);
