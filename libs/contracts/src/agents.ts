@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SharedFile } from './files.js';
 import { Id } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
 import { BotAgent, CoordinatorAgent, Thread, type Turn } from './turn.js';
@@ -19,7 +20,14 @@ export class FindConversation extends query('conversation.find', Thread, Convers
 /** Picks the agent for a Slack message and queues its turn. A refusal says, to the author, why nothing will run. */
 export class DeliverMessage extends action(
   'conversation.deliver-message',
-  z.object({ thread: Thread, ts: z.string().min(1), direct: z.boolean(), author: Id, text: z.string() }),
+  z.object({
+    thread: Thread,
+    ts: z.string().min(1),
+    direct: z.boolean(),
+    author: Id,
+    text: z.string(),
+    files: z.array(SharedFile).optional(),
+  }),
   Nothing,
 ) {}
 

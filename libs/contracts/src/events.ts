@@ -3,6 +3,7 @@ import { ConversationEvent } from './agents.js';
 import { ApprovalEvent } from './approval.js';
 import { BotEvent, RosterEvent } from './bot.js';
 import { ComputerEvent } from './computer.js';
+import { UploadEvent } from './files.js';
 import { HandoffEvent } from './handoff.js';
 import { PersonEvent } from './identity.js';
 import { IssueEvent } from './issue.js';
@@ -38,6 +39,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   RosterEvent,
   SlotsEvent,
   TaskEvent,
+  UploadEvent,
   UsageEvent,
   WorkspaceEvent,
   WritingEvent,

@@ -4,6 +4,7 @@ export * from './bot.js';
 export * from './computer.js';
 export * from './events.js';
 export * from './export.js';
+export * from './files.js';
 export * from './github.js';
 export * from './handoff.js';
 export * from './identity.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BriefFile, WorkerPart } from './files.js';
 
 /** What one turn's agent is told and given. */
 export const Brief = z.object({
@@ -6,20 +7,26 @@ export const Brief = z.object({
   mode: z.enum(['full', 'empty']),
   instructions: z.string(),
   prompt: z.string(),
+  files: z.array(BriefFile).optional(),
   /** Relative to the computer's home, and made if it is missing. Set-up steps and the agent both work there. */
   directory: z.string(),
   /** Run in order with `sh -c` before the agent starts. One that fails ends the turn as blocked. */
   setup: z.array(z.object({ name: z.string(), command: z.string() })),
   /** Who git commits as. */
   author: z.object({ name: z.string(), email: z.string() }),
-  /** The worker only forwards calls to these. `parameters` is a JSON Schema. */
+  /** The worker forwards calls to these, after its half of any that has one. `parameters` is a JSON Schema. */
   tools: z.array(
     z.object({ name: z.string(), description: z.string(), parameters: z.record(z.string(), z.unknown()) }),
   ),
 });
 export type Brief = z.infer<typeof Brief>;
 
-export const ToolCall = z.object({ callId: z.string().max(500), name: z.string().max(100), input: z.unknown() });
+export const ToolCall = z.object({
+  callId: z.string().max(500),
+  name: z.string().max(100),
+  input: z.unknown(),
+  part: WorkerPart.optional(),
+});
 export type ToolCall = z.infer<typeof ToolCall>;
 
 export const ToolResult = z.object({ ok: z.boolean(), text: z.string() });

@@ -8,6 +8,8 @@ export const PROTOCOL = 2;
 export const ROUTES = {
   worker: '/worker',
   tools: '/tools',
+  toolsWithBytes: '/tools/with-bytes',
+  files: '/files/',
   model: '/model',
   copilotUser: '/copilot_internal/user',
   git: '/git/',
@@ -72,6 +74,8 @@ const Start = z.object({
   model: z.object({
     via: z.enum(['seat', 'organisation', 'openai', 'anthropic']),
     name: z.string(),
+    /** It is known not to see images. */
+    blind: z.boolean().optional(),
   }),
   stallSeconds: z.number(),
 });

@@ -21,7 +21,7 @@ export const modelVariables = (computer: Computer): Record<string, string> => ({
  * On every path the runtime's only credential is the turn's key, which the gateway swaps for the payer's. The gateway
  * also adds the effort: a session would remember it, and then fail on a later model that has none.
  */
-export function modelConfig({ key, model: { via, name } }: Start, computer: Computer): SessionConfigBase {
+export function modelConfig({ key, model: { via, name, blind } }: Start, computer: Computer): SessionConfigBase {
   // The gateway meters HTTP, and carries no WebSocket.
   const copilot = { model: name, capi: { enableWebSocketResponses: false } };
   switch (via) {
@@ -34,6 +34,8 @@ export function modelConfig({ key, model: { via, name } }: Start, computer: Comp
       return {
         model: name,
         provider: { type: via, baseUrl: `${originOf(computer)}${ROUTES.model}`, bearerToken: key },
+        // Without this the runtime silently drops the images that tools give, `view` among them.
+        modelCapabilities: { supports: { vision: !blind } },
       };
   }
 }

@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CopilotClient, type CopilotSession, type SessionConfigBase, type Tool } from '@github/copilot-sdk';
-import type { Start, ToolCall, ToolResult } from '#worker-protocol';
+import type { Start, ToolCall } from '#worker-protocol';
 import { reasonOf, warn } from '../text.js';
+import { resultForModel, type LocalResult } from '../tools/local-half.js';
 import type { Computer } from './computer.js';
 import { keepSubAgentsOnModel, modelConfig, modelVariables } from './model-access.js';
 
@@ -15,7 +16,7 @@ const PROCESSES_END =
 export interface SessionParts {
   cwd: string;
   env: Record<string, string>;
-  callTool(call: ToolCall): Promise<ToolResult>;
+  callTool(call: ToolCall): Promise<LocalResult>;
   onEvent: SessionConfigBase['onEvent'];
 }
 
@@ -95,10 +96,7 @@ function configOf(start: Start, computer: Computer, parts: SessionParts): Sessio
     defer: 'never',
     handler: async (input) => {
       // Not the model's own id: some models number their calls from zero in every reply.
-      const { ok, text } = await parts.callTool({ callId: randomUUID(), name: definition.name, input });
-      return ok
-        ? { resultType: 'success', textResultForLlm: text }
-        : { resultType: 'failure', textResultForLlm: text, error: text };
+      return resultForModel(await parts.callTool({ callId: randomUUID(), name: definition.name, input }));
     },
   }));
   const shared: SessionConfigBase = {

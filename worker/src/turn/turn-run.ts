@@ -1,10 +1,15 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { CopilotSession } from '@github/copilot-sdk';
-import type { Ending, Start, ToolCall, ToolResult } from '#worker-protocol';
-import { forwardCall } from '../gateway/tool-calls.js';
+import type { CopilotSession, MessageOptions } from '@github/copilot-sdk';
+import type { Ending, Start, ToolCall } from '#worker-protocol';
+import { caveatsOf, openingOf } from '../files/opening.js';
+import { saveFiles } from '../files/save-files.js';
+import { fetchFile } from '../gateway/fetch-file.js';
+import type { Caller } from '../gateway/requests.js';
 import { reasonOf, tail, warn } from '../text.js';
+import { callTool } from '../tools/call-tool.js';
+import type { LocalResult } from '../tools/local-half.js';
 import { atMost } from '../wait.js';
 import type { Computer } from './computer.js';
 import { environmentOf } from './environment.js';
@@ -71,6 +76,7 @@ export class TurnRun {
   private async work(): Promise<void> {
     await mkdir(this.place.cwd, { recursive: true });
     await this.setUp();
+    const opening = await this.takeFiles();
     if (this.over.signal.aborted || this.stopping) return;
 
     this.progress.on('failure', (ending) => this.end(ending));
@@ -85,7 +91,7 @@ export class TurnRun {
     this.session = session;
     this.over.signal.throwIfAborted();
     if (forgot) this.recorder.say(FORGOT);
-    await session.send({ prompt: this.start.brief.prompt });
+    await session.send(opening);
     await runtime.noteHistory();
   }
 
@@ -101,10 +107,22 @@ export class TurnRun {
     }
   }
 
-  private readonly callTool = async (call: ToolCall): Promise<ToolResult> => {
+  private get caller(): Caller {
+    return { socketPath: this.computer.socket, key: this.start.key, signal: this.over.signal };
+  }
+
+  private async takeFiles(): Promise<MessageOptions> {
+    const { turnId, brief, model } = this.start;
+    const where = { cwd: this.place.cwd, turnId };
+    const files = await saveFiles(brief.files ?? [], where, (place) => fetchFile(place, this.caller));
+    for (const caveat of caveatsOf(files, model.blind)) this.recorder.say(caveat);
+    return openingOf(brief.prompt, files, model.blind);
+  }
+
+  private readonly callTool = async (call: ToolCall): Promise<LocalResult> => {
     // A call may end the turn, and what was said before it belongs in the reply.
     await this.recorder.stored;
-    return forwardCall(call, { socketPath: this.computer.socket, key: this.start.key, signal: this.over.signal });
+    return callTool(call, this.place.cwd, this.caller);
   };
 
   private async finishUnlessWaiting(): Promise<void> {

@@ -1,6 +1,7 @@
 import { FindBot, FindPerson, FindProject, FindTask, ListTasks, Refusal, type JobAgent, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
+import { filesFor } from '../files/attachments.js';
 import { toolsFor } from '../tools/toolbox.js';
 import { ADDITIONS } from './additions.js';
 import {
@@ -63,11 +64,19 @@ async function roleOf({ agent, requester, messageTs }: Turn, context: Context): 
 }
 
 export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
-  const [role, prompt, additions] = await Promise.all([
+  const [role, prompt, files, additions] = await Promise.all([
     roleOf(turn, context),
     context.texts.read(turn.prompt),
+    filesFor(turn, context),
     Promise.all(ADDITIONS.map((addition) => addition(turn, context))),
   ]);
   const instructions = [role.instructions, ...additions].filter(Boolean).join('\n\n');
-  return { ...role, instructions, prompt, author: AUTHOR, tools: toolsFor(turn).map(({ definition }) => definition) };
+  return {
+    ...role,
+    instructions,
+    prompt,
+    files,
+    author: AUTHOR,
+    tools: toolsFor(turn).map(({ definition }) => definition),
+  };
 }

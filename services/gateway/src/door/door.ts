@@ -6,7 +6,8 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { IdentifyComputer, parseOrRefuse, type Turn } from '#contracts';
 import { Context } from '#eventing';
 import { logger, messageOf, OperatorError, Settings } from '#platform';
-import { ROUTES, ToolCall } from '#worker-protocol';
+import { MAX_PART_BYTES, ROUTES, ToolCall } from '#worker-protocol';
+import { serveFile } from '../files/attachments.js';
 import { GitProxy } from '../git/index.js';
 import { callTool } from '../tools/index.js';
 import { Denial, deny, denyOnSocket, readJson, secretIn } from './http.js';
@@ -19,6 +20,10 @@ import { Workers } from './workers/workers.js';
 const log = logger('gateway');
 
 const MAX_CALL_BYTES = 1_000_000;
+const CALL_LIMITS = new Map<string, number>([
+  [ROUTES.tools, MAX_CALL_BYTES],
+  [ROUTES.toolsWithBytes, MAX_CALL_BYTES + Math.ceil((MAX_PART_BYTES * 4) / 3)],
+]);
 const STAND_BY_MS = 1000;
 const CHALLENGE = 'Basic realm="Adjutant"';
 const NEEDS_KEY = 'This needs the key of a running turn.';
@@ -87,7 +92,11 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     if (!turn) throw new Denial(401, NEEDS_KEY, { 'www-authenticate': CHALLENGE });
     // A push or a tool call may itself end the turn, and must still be answered.
     if (url.startsWith(ROUTES.git)) return this.git.handle(request, response, turn);
-    if (method === 'POST' && url === ROUTES.tools) return this.answerCall(request, response, turn);
+    const limit = method === 'POST' && CALL_LIMITS.get(url);
+    if (limit) return this.answerCall(await readJson(request, limit), response, turn);
+    if (method === 'GET' && url.startsWith(ROUTES.files)) {
+      return serveFile(url.slice(ROUTES.files.length), response, turn, this.context);
+    }
     if (isModelRoute(url)) {
       this.keys.closeAtEnd(turn, response);
       return this.model.handle(request, response, turn);
@@ -95,8 +104,8 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     throw new Denial(404, 'The gateway has no such route.');
   }
 
-  private async answerCall(request: IncomingMessage, response: ServerResponse, turn: Turn): Promise<void> {
-    const call = parseOrRefuse(ToolCall, await readJson(request, MAX_CALL_BYTES), 'tool call');
+  private async answerCall(body: unknown, response: ServerResponse, turn: Turn): Promise<void> {
+    const call = parseOrRefuse(ToolCall, body, 'tool call');
     const result = await callTool(turn, call, this.context);
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(result));
   }

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { parseOrRefuse, type Agent, type Thread, type Turn } from '#contracts';
 import type { Context } from '#eventing';
-import type { Brief } from '#worker-protocol';
+import type { Brief, WorkerPart } from '#worker-protocol';
 
 export interface Caller extends Context {
   /** Who is acting. It comes from the turn's key, never from the call. */
   turn: Turn;
   /** The same for a call that is sent again, so ids derived from it make the repeat harmless. */
   callId: string;
+  /** From the tool's half in the worker, and as untrusted as the input. */
+  part?: WorkerPart;
 }
 
 interface Traits {

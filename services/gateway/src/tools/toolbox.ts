@@ -2,6 +2,7 @@ import { idFrom, Refusal, type Agent, type Turn } from '#contracts';
 import { causedBy, type Context } from '#eventing';
 import { logger } from '#platform';
 import type { ToolCall, ToolResult } from '#worker-protocol';
+import { sendFile } from '../files/send-file.js';
 import { createPullRequest } from '../pull-requests/index.js';
 import { handoffTools } from './handoff-tools.js';
 import { jobTools } from './job-tools.js';
@@ -12,7 +13,7 @@ import type { Tool } from './tool.js';
 const log = logger('tools');
 
 const TOOLS: Record<Agent['kind'], Tool[]> = {
-  bot: [...handoffTools, createPullRequest],
+  bot: [...handoffTools, createPullRequest, sendFile],
   coordinator: [...ledgerTools, ...jobTools],
   engineer: [createPullRequest],
   verifier: [reportVerdict],
@@ -26,7 +27,7 @@ export async function callTool(turn: Turn, call: ToolCall, context: Context): Pr
   const callId = idFrom(turn.id, call.callId);
   const cause = { causationId: callId, correlationId: turn.id, actor: `${turn.agent.kind} for ${turn.requester}` };
   try {
-    const result = await causedBy(cause, () => found.run(call.input, { ...context, turn, callId }));
+    const result = await causedBy(cause, () => found.run(call.input, { ...context, turn, callId, part: call.part }));
     return { ok: true, text: typeof result === 'string' ? result : JSON.stringify(result) };
   } catch (error) {
     if (error instanceof Refusal) return { ok: false, text: error.message };
