@@ -6,6 +6,20 @@ const TINTS = 4;
 
 export const appIcon = (): VNode => el('img.avatar', { src: '/assets/icon.svg', alt: '' });
 
+/** The initial shows for as long as the image does not. */
+export const pictureAvatar = (name: string, src: string): VNode =>
+  el(
+    'span.avatar.picture',
+    { 'aria-hidden': true },
+    avatar(name),
+    el('img.avatar', {
+      key: src,
+      src,
+      alt: '',
+      onError: ({ target }: Event) => ((target as HTMLElement).hidden = true),
+    }),
+  );
+
 export function avatar(name: string, icon?: string): VNode {
   const tint = name.toLowerCase().charCodeAt(0) % TINTS;
   const emoji = icon && emojiFor(icon.replaceAll(':', ''));

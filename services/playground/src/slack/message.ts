@@ -14,7 +14,14 @@ export interface Stream {
   blocks: Block[];
 }
 
-export interface Message {
+/** The name and face that an app posts under, in place of its own. */
+export interface Author {
+  username?: string;
+  icon_emoji?: string;
+  icon_url?: string;
+}
+
+export interface Message extends Author {
   channel: string;
   ts: string;
   thread_ts?: string;
@@ -23,8 +30,6 @@ export interface Message {
   text: string;
   blocks?: Block[];
   attachments?: Record<string, unknown>[];
-  username?: string;
-  icon_emoji?: string;
   metadata?: Metadata;
   reactions?: { name: string; users: string[]; count: number }[];
   edited?: { user: string; ts: string };
@@ -46,7 +51,7 @@ export function shown(message: Message): ShownMessage {
 
 /** A message as Slack sends it to an app. */
 export function onWire(message: Message, { withMetadata = true } = {}): Record<string, unknown> {
-  const { channel, stream, ephemeral_to, icon_emoji, metadata, user, ...fields } = message;
+  const { channel, stream, ephemeral_to, icon_emoji, icon_url, metadata, user, ...fields } = message;
   return {
     type: 'message',
     team: TEAM.id,
@@ -55,6 +60,7 @@ export function onWire(message: Message, { withMetadata = true } = {}): Record<s
     ...(message.username ? { subtype: 'bot_message' } : { user }),
     ...(message.bot_id && { app_id: APP.id }),
     ...(icon_emoji && { icons: { emoji: icon_emoji } }),
+    ...(icon_url && { icons: { image_48: icon_url } }),
     ...(withMetadata && { metadata }),
   };
 }

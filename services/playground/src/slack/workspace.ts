@@ -3,6 +3,7 @@ import { AppLine } from './app-line.js';
 import { EventQueue } from './event-queue.js';
 import { Faults } from './faults.js';
 import { Interactions } from './interactions.js';
+import type { Author } from './message.js';
 import { Messages } from './messages.js';
 import { Sockets } from './sockets.js';
 import { Table } from './table.js';
@@ -17,12 +18,11 @@ export interface WorkspaceOptions {
   onChange: () => void;
 }
 
-export interface Session {
+export interface Session extends Author {
   channel: string;
   thread_ts: string;
   status: 'processing' | 'active' | 'suspended' | 'closed';
   title?: string;
-  username?: string;
 }
 
 export interface Call {

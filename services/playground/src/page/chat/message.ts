@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { ShownMessage } from '../../slack/message.js';
-import { appIcon, avatar } from '../avatar.js';
+import { appIcon, avatar, pictureAvatar } from '../avatar.js';
 import { blocks } from '../blocks/blocks.js';
 import { act } from '../control.js';
 import { el } from '../el.js';
@@ -15,9 +15,14 @@ function attachment({ title, text, fallback }: Record<string, unknown>): VNode {
   return el('blockquote', lines.map(mrkdwn));
 }
 
+function faceOf({ bot_id, icon_emoji, icon_url }: ShownMessage, name: string): VNode {
+  if (icon_url) return pictureAvatar(name, icon_url);
+  return bot_id && !icon_emoji ? appIcon() : avatar(name, icon_emoji);
+}
+
 export function Message({ message, children }: { message: ShownMessage; children?: ComponentChildren }): VNode {
   const scene = useScene();
-  const { channel, ts, bot_id, username, icon_emoji, streaming, reactions, ephemeral_to } = message;
+  const { channel, ts, bot_id, username, streaming, reactions, ephemeral_to } = message;
   const name = username ?? nameOf(scene, message.user);
   const click = (choice: object): Promise<unknown> =>
     act('/slack/clicks', { user: scene.user, channel, ts, ...choice });
@@ -28,7 +33,7 @@ export function Message({ message, children }: { message: ShownMessage; children
       'aria-busy': streaming,
       class: (ephemeral_to && 'ephemeral') ?? (awaitsAnswer(message) && 'waiting'),
     },
-    bot_id && !icon_emoji ? appIcon() : avatar(name, icon_emoji),
+    faceOf(message, name),
     el(
       'div.body',
       el(

@@ -3,7 +3,17 @@ import { APP, directChannelOf, findPerson, isMember } from '../directory.js';
 import { FROM_APP, isStreaming, onWire } from '../message.js';
 import { refuse } from '../slack-error.js';
 import { checkContent, checkMetadata, contentFields } from './content.js';
-import { author, channelOf, messageAddress, messageAt, method, noAuthor, notTaken, threadAt } from './method.js';
+import {
+  author,
+  authorIn,
+  channelOf,
+  messageAddress,
+  messageAt,
+  method,
+  noAuthor,
+  notTaken,
+  threadAt,
+} from './method.js';
 
 const UPDATE_TEXT_CHARS = 4000;
 
@@ -21,18 +31,17 @@ export const chatMethods = {
       ...kept,
       channel,
       thread_ts: args.thread_ts ? threadAt(slack, channel, args.thread_ts) : undefined,
-      username: args.username,
-      icon_emoji: args.icon_emoji,
+      ...authorIn(args),
     });
     return { channel, ts: message.ts, message: onWire(message), ...warnings };
   }),
 
   'chat.postEphemeral': method({ ...post, user: z.string(), metadata: notTaken }, (slack, args) => {
-    const { channel, user, username, icon_emoji } = args;
+    const { channel, user } = args;
     if (!findPerson(user)) refuse('user_not_found');
     if (!isMember(channelOf(channel), user)) refuse('user_not_in_channel');
     const thread_ts = args.thread_ts ? threadAt(slack, channel, args.thread_ts) : undefined;
-    const draft = { ...FROM_APP, ...checkContent(args), channel, thread_ts, username, icon_emoji, ephemeral_to: user };
+    const draft = { ...FROM_APP, ...checkContent(args), channel, thread_ts, ...authorIn(args), ephemeral_to: user };
     return { message_ts: slack.messages.post(draft).ts };
   }),
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { problemsOf } from '../../http-error.js';
 import { findChannel, type Channel } from '../directory.js';
-import type { Message } from '../message.js';
+import type { Author, Message } from '../message.js';
 import { refuse } from '../slack-error.js';
 import type { Workspace } from '../workspace.js';
 
@@ -26,7 +26,25 @@ export const flag = z.union([z.boolean(), z.stringbool()]).optional();
 export const notTaken = z.never({ error: 'this method does not take it' }).optional();
 
 export const noAuthor = { username: notTaken, icon_emoji: notTaken, icon_url: notTaken };
-export const author = { username: z.string().min(1).max(80).optional(), icon_emoji: z.string().optional() };
+export const author = {
+  username: z.string().min(1).max(80).optional(),
+  icon_emoji: z
+    .string()
+    .regex(/^:[\w+'-]+:$/, 'must be an emoji name between colons')
+    .optional(),
+  icon_url: z
+    .url({ protocol: /^https?$/ })
+    .max(255)
+    .optional(),
+};
+
+/** As in Slack, an emoji overrides an image. */
+export const authorIn = ({ username, icon_emoji, icon_url }: Author): Author => ({
+  username,
+  icon_emoji,
+  icon_url: icon_emoji ? undefined : icon_url,
+});
+
 export const messageAddress = { channel: z.string(), ts: z.string() };
 
 export const channelOf = (id: string): Channel => findChannel(id) ?? refuse('channel_not_found');

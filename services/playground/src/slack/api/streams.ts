@@ -8,7 +8,17 @@ import { FROM_APP, isStreaming, onWire, type Message, type Stream } from '../mes
 import { refuse } from '../slack-error.js';
 import type { Workspace } from '../workspace.js';
 import { checkMetadata } from './content.js';
-import { author, channelOf, messageAddress, messageAt, method, noAuthor, notTaken, threadAt } from './method.js';
+import {
+  author,
+  authorIn,
+  channelOf,
+  messageAddress,
+  messageAt,
+  method,
+  noAuthor,
+  notTaken,
+  threadAt,
+} from './method.js';
 
 const STREAM_MS = 5 * 60_000;
 const STREAM_BYTES = 11_000;
@@ -111,12 +121,12 @@ const session = {
   thread_ts: z.string(),
   status: sessionStatus,
   title: chars(200).optional(),
-  username: author.username,
+  ...author,
 };
 
 export const streamMethods = {
   'chat.startStream': method(start, (slack, args) => {
-    const { channel, username, icon_emoji } = args;
+    const { channel } = args;
     if (!channelOf(channel).user) {
       if (!findPerson(args.recipient_user_id ?? refuse('missing_recipient_user_id'))) refuse('user_not_found');
       if ((args.recipient_team_id ?? refuse('missing_recipient_team_id')) !== TEAM.id) refuse('team_not_found');
@@ -124,7 +134,7 @@ export const streamMethods = {
     const thread_ts = threadAt(slack, channel, args.thread_ts);
     const empty = { text: '', stream: { closesAt: Date.now() + STREAM_MS, tasks: [], blocks: [] } };
     const content = extend(empty, chunksOf(args));
-    const { ts } = slack.messages.post({ ...FROM_APP, ...content, channel, thread_ts, username, icon_emoji });
+    const { ts } = slack.messages.post({ ...FROM_APP, ...content, channel, thread_ts, ...authorIn(args) });
     return { channel, ts };
   }),
 
@@ -149,9 +159,10 @@ export const streamMethods = {
 
   'agents.sessions.setStatus': method(session, (slack, { channel_id: channel, status, title, ...args }) => {
     const thread_ts = threadAt(slack, channel, args.thread_ts);
-    // A title counts only when the session is made; a custom name stays until it is replaced.
+    // A title counts only when the session is made; a custom name or face stays until it is replaced.
     const old = slack.sessions.get(thread_ts) ?? { channel, thread_ts, title, username: undefined };
-    slack.sessions.set(thread_ts, { ...old, status, username: args.username ?? old.username });
+    const face = authorIn((args.icon_emoji ?? args.icon_url) ? args : old);
+    slack.sessions.set(thread_ts, { ...old, ...face, status, username: args.username ?? old.username });
     return {};
   }),
 };
