@@ -81,3 +81,11 @@ const profile = z.object({
 /** Both are refused as `bad-name` when the name is taken or cannot be typed before a colon. */
 export class AddBot extends action('bot.add', profile.extend({ filesOf: Id.optional() }), Nothing) {}
 export class EditBot extends action('bot.edit', profile, Nothing) {}
+
+/** `failure` says why its own computer could not start, the last time it tried. */
+export const BotActivity = z.object({ state: z.enum(['asleep', 'awake', 'working']), failure: z.string().optional() });
+export type BotActivity = z.infer<typeof BotActivity>;
+
+export class FindBotActivity extends query('bot.activity', z.object({ botId: Id }), BotActivity) {}
+/** The person whose bot uses this computer, if a bot does. */
+export class FindOwnerOfComputer extends query('bot.computer-owner', z.object({ computerId: Id }), Id.optional()) {}

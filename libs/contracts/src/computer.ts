@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { Id, Time } from './ids.js';
-import { command, event, Nothing, query } from './message.js';
+import { action, command, event, Nothing, query } from './message.js';
 
 const why = z.object({ reason: z.string().min(1).max(1500) });
 const use = z.object({ turnId: Id, jobId: Id.optional() });
 /** `idleUntil` is when the computer stops if nothing uses it again. */
 const release = z.object({ turnId: Id, idleUntil: Time });
+const waking = release.pick({ idleUntil: true });
+const retirement = z.object({ keepDisk: z.boolean() });
 const dismissal = z.object({ jobIds: z.array(Id).min(1), keepDisk: z.boolean() });
 
 /** The id of the running computer that was given this credential. */
@@ -16,6 +18,13 @@ export class IdentifyComputer extends query('computer.identify', z.object({ cred
  * people. The others get a fresh start.
  */
 export class StopComputer extends command('computer.stop', why) {}
+
+/** Switches a computer on with no turn. */
+export class WakeComputer extends command('computer.wake', waking) {}
+/** Switches a computer off for good. A disk that was kept can be removed by retiring it again. */
+export class RetireComputer extends command('computer.retire', retirement) {}
+/** Retires one computer, and makes its disk that of another, which has never started. */
+export class HandOverDisk extends action('computer.hand-over-disk', z.object({ from: Id, to: Id }), Nothing) {}
 
 export class UseComputer extends command('computer.use', use) {}
 export class ReleaseComputer extends command('computer.release', release) {}
@@ -38,6 +47,8 @@ export const ComputerEvent = z.discriminatedUnion('type', [
   event('computer.used', use),
   event('computer.released', release),
   event('computer.dismissed', dismissal),
+  event('computer.woken', waking),
+  event('computer.retired', retirement),
   event('computer.start-wanted', Nothing),
   event('computer.started', Nothing),
   event('computer.start-failed', why),

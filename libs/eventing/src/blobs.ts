@@ -22,6 +22,12 @@ export class Blobs {
     await (await this.store()).delete(name);
   }
 
+  /** Deletes every blob whose name starts with `<owner>/`. */
+  async purge(owner: string): Promise<void> {
+    const store = await this.store();
+    for (const { name } of await store.list()) if (name.startsWith(`${owner}/`)) await store.delete(name);
+  }
+
   private store(): Promise<ObjectStore> {
     return this.connection.jetstream.views.os('blobs');
   }

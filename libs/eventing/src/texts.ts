@@ -36,4 +36,9 @@ export class Texts {
   async delete(ref: string): Promise<void> {
     await this.connection.manager.streams.purge(TEXTS, { filter: `${TEXTS}.${TextRef.parse(ref)}` });
   }
+
+  /** Deletes everything filed under a bot or project, its transcripts too. */
+  async purge(owner: string): Promise<void> {
+    await this.connection.manager.streams.purge(TEXTS, { filter: `${TEXTS}.${Id.parse(owner)}.>` });
+  }
 }

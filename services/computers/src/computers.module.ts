@@ -9,13 +9,16 @@ import {
   RecordComputerStop,
   ReleaseComputer,
   RestartComputer,
+  RetireComputer,
   StopComputer,
   StopIdleComputer,
   StopStrayComputer,
   UseComputer,
+  WakeComputer,
 } from '#contracts';
 import { handler, handlersFor } from '#eventing';
 import { Settings } from '#platform';
+import { botComputers } from './computer/bot-computers.js';
 import { computer } from './computer/computer.js';
 import {
   carryOutComputerChanges,
@@ -37,6 +40,8 @@ import { ComputerProvider } from './providers/provider.js';
       UseComputer,
       ReleaseComputer,
       DismissComputer,
+      WakeComputer,
+      RetireComputer,
       StopComputer,
       StopIdleComputer,
       StopStrayComputer,
@@ -53,6 +58,7 @@ import { ComputerProvider } from './providers/provider.js';
     Credentials,
     Lookout,
     Operator,
+    ...botComputers,
     useComputersForTurns,
     dismissComputersOfJobs,
     carryOutComputerChanges,

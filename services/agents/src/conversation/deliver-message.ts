@@ -13,8 +13,13 @@ import {
   type PersonView,
 } from '#contracts';
 import { handler, type Context } from '#eventing';
-import { bot } from '../bot/bot.js';
-import { createChiefOfStaff } from '../bot/chief-of-staff.js';
+import {
+  addressingOf,
+  botForNewThread,
+  passedToHandoff,
+  requireNoOtherNamed,
+  type Addressing,
+} from '../bot/addressing.js';
 import { conversation, conversationIn } from './conversation.js';
 
 type Delivery = DeliverMessage['data'];
@@ -27,18 +32,21 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
   }
 
   const conversationId = conversationIn(data.thread);
+  const addressing = await addressingOf(author.id, data.text, context);
   const known = await store.load(conversation, conversationId);
-  const proposed = known ?? (await newConversation(data, context));
+  const proposed = known ?? (await newConversation(data, addressing, context));
   await checkMaySpeak(author, proposed, context);
   if (!known) await store.run(conversation, new OpenConversation(conversationId, proposed));
   // Someone else's message may have opened the thread first.
   const opened = known ?? (await store.load(conversation, conversationId)) ?? proposed;
   if (opened.owner !== proposed.owner) await checkMaySpeak(author, opened, context);
+  await requireNoOtherNamed(opened, addressing, context);
 
   const { agent, computerId } = opened;
   const id = idFrom('message', data.thread.channel, data.ts);
+  if (await passedToHandoff(opened, { ...data, id, text: addressing.text }, context)) return {};
   // Some providers refuse an empty message.
-  const text = data.text || '(only a mention of you, with no words)';
+  const text = addressing.text || '(only a mention of you, with no words)';
   const prompt = agent.kind === 'bot' ? text : `${author.name} wrote: ${text}`;
   await send(
     queueTurn({
@@ -55,18 +63,20 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
   return {};
 });
 
-async function newConversation({ thread, direct, author }: Delivery, { send, store }: Context): Promise<Conversation> {
-  const project = direct ? undefined : await send(new FindProject({ channel: thread.channel }));
+async function newConversation(
+  { thread, direct, author }: Delivery,
+  addressing: Addressing,
+  { send }: Context,
+): Promise<Conversation> {
+  const project = direct || addressing.named ? undefined : await send(new FindProject({ channel: thread.channel }));
   if (project) {
     const agent = { kind: 'coordinator', projectId: project.id } as const;
     return { agent, owner: author, computerId: coordinatorComputer(project.id) };
   }
-  // A first message can overtake the reactor that makes the bot.
-  const chief = createChiefOfStaff(author);
-  await store.run(bot, chief);
+  const botId = botForNewThread(addressing).id;
   // A thread that others read must not reach the files on the owner's computer.
-  const computerId = direct ? botComputer(chief.streamId) : `thread-${conversationIn(thread)}`;
-  return { agent: { kind: 'bot', botId: chief.streamId }, owner: author, computerId };
+  const computerId = direct ? botComputer(botId) : `thread-${conversationIn(thread)}`;
+  return { agent: { kind: 'bot', botId }, owner: author, computerId };
 }
 
 async function checkMaySpeak(author: PersonView, { agent, owner }: Conversation, { send }: Context): Promise<void> {

@@ -12,6 +12,8 @@ export interface Computer {
   /** What a turn is told when the latest stop cuts it off. */
   stopReason: string;
   forced: boolean;
+  /** It never starts again. */
+  retired?: boolean;
   lastJobId?: string;
   endedJobs: string[];
   jobsWithoutDisk: string[];
@@ -49,6 +51,10 @@ export function evolve(state: Computer | undefined = NEW_COMPUTER, { type, data 
       return data.keepDisk
         ? { ...state, endedJobs: union(state.endedJobs, data.jobIds) }
         : { ...state, jobsWithoutDisk: union(state.jobsWithoutDisk, data.jobIds) };
+    case 'computer.woken':
+      return { ...state, idleUntil: data.idleUntil, startsSinceUse: 0 };
+    case 'computer.retired':
+      return { ...state, retired: true };
     case 'computer.start-wanted':
       return { ...state, status: 'starting', startsSinceUse: state.startsSinceUse + 1 };
     case 'computer.started':

@@ -9,10 +9,12 @@ import type {
   RecordComputerStop,
   ReleaseComputer,
   RestartComputer,
+  RetireComputer,
   StopComputer,
   StopIdleComputer,
   StopStrayComputer,
   UseComputer,
+  WakeComputer,
 } from '#contracts';
 import type { Decider } from '#eventing';
 import { evolve, isOff, isOn, NEW_COMPUTER, type Computer } from './computer.state.js';
@@ -21,6 +23,8 @@ type ComputerCommand =
   | UseComputer
   | ReleaseComputer
   | DismissComputer
+  | WakeComputer
+  | RetireComputer
   | StopComputer
   | StopIdleComputer
   | StopStrayComputer
@@ -43,7 +47,7 @@ function decide(state: Computer = NEW_COMPUTER, { type, data }: ComputerCommand)
   const { status, turnIds } = state;
   switch (type) {
     case 'computer.use': {
-      if (turnIds.includes(data.turnId)) return [];
+      if (state.retired || turnIds.includes(data.turnId)) return [];
       const mustStart = status === 'stopping' ? !state.forced : !isOn(state);
       return [{ type: 'computer.used', data }, ...(mustStart ? [START] : [])];
     }
@@ -51,6 +55,12 @@ function decide(state: Computer = NEW_COMPUTER, { type, data }: ComputerCommand)
       return turnIds.includes(data.turnId) ? thenLeave(state, { type: 'computer.released', data }) : [];
     case 'computer.dismiss':
       return thenLeave(state, { type: 'computer.dismissed', data });
+    case 'computer.wake':
+      // A turn keeps its computer on, and sets when it idles out.
+      if (state.retired || turnIds.length) return [];
+      return [{ type: 'computer.woken', data }, ...(isOn(state) ? [] : [START])];
+    case 'computer.retire':
+      return retire(state, data);
     case 'computer.stop':
       return isOn(state) || (status === 'stopping' && !state.forced) ? [stop(data.reason, true)] : [];
     case 'computer.stop-idle':
@@ -60,7 +70,7 @@ function decide(state: Computer = NEW_COMPUTER, { type, data }: ComputerCommand)
     case 'computer.stop-stray':
       return isOff(state) ? [stop('The computer was not meant to be running.', true)] : [];
     case 'computer.restart':
-      if (status !== 'stopped' || !turnIds.length) return [];
+      if (state.retired || status !== 'stopped' || !turnIds.length) return [];
       if (state.startsSinceUse > MAX_RESTARTS) {
         throw new Refusal('keeps-stopping', 'The computer keeps stopping before it can take the turn.');
       }
@@ -80,6 +90,14 @@ function decide(state: Computer = NEW_COMPUTER, { type, data }: ComputerCommand)
   }
 }
 
+function retire(state: Computer, data: RetireComputer['data']): ComputerEvent[] {
+  const retired: ComputerEvent = { type: 'computer.retired', data };
+  // Even one that has never started may have been handed a disk.
+  if (!data.keepDisk) return [retired, { type: 'computer.removal-wanted', data: {} }];
+  if (state.retired) return [];
+  return isOn(state) ? [retired, stop('The computer is no longer needed.', true)] : [retired];
+}
+
 /** A job's end and its last turn's end come in either order. Whichever is later lets the computer go. */
 function thenLeave(before: Computer, event: ComputerEvent): ComputerEvent[] {
   const state = evolve(before, event);
@@ -95,7 +113,7 @@ function thenLeave(before: Computer, event: ComputerEvent): ComputerEvent[] {
 
 export const computer: Decider<Computer, ComputerCommand, ComputerEvent> = {
   name: 'computer',
-  snapshotShape: 1,
+  snapshotShape: 2,
   decide,
   evolve,
 };

@@ -7,6 +7,8 @@ export abstract class ComputerProvider {
   /** Ends every process inside and keeps the home. Like `remove`, it is safe to repeat. */
   abstract stop(id: string): Promise<void>;
   abstract remove(id: string): Promise<void>;
+  /** Stops one computer and makes its home that of another. Does nothing more if it has none, or the other has one. */
+  abstract handOver(from: string, to: string): Promise<void>;
   /** The line of the worker's latest output that best explains a failure, or an empty one. The agent can write it. */
   abstract lastWords(id: string): Promise<string>;
 }

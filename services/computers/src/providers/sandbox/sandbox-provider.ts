@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { chmod, mkdir, readdir, rm } from 'node:fs/promises';
+import { chmod, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { delimiter, join, resolve } from 'node:path';
 import { Id } from '#contracts';
 import { isRoot, KeyedQueue, messageOf, namespaceFix, type Settings } from '#platform';
@@ -56,6 +56,13 @@ export class SandboxProvider implements ComputerProvider {
 
   remove(id: string): Promise<void> {
     return this.afterStopping(id, (disk) => disk.remove());
+  }
+
+  handOver(from: string, to: string): Promise<void> {
+    return this.afterStopping(from, async ({ folder }) => {
+      const heir = this.diskOf(to).folder;
+      if (existsSync(folder) && !existsSync(heir)) await rename(folder, heir);
+    });
   }
 
   async lastWords(id: string): Promise<string> {

@@ -1,0 +1,45 @@
+import { LessThan } from 'typeorm';
+import { botComputer, endTurn, RetireComputer, StopComputer, WithdrawApproval, type Message } from '#contracts';
+import { Blobs, type Context } from '#eventing';
+import { bot } from './bot.js';
+import { BotComputerRow, BotRows, OpenCardRow, OpenTurnRow } from './bot.rows.js';
+
+const STOPPED = 'This bot was stopped from App Home.';
+export const DELETED = 'This bot was deleted.';
+
+/** Ends the turns and withdraws the cards that the log held before `sequence`. */
+async function endWork(botId: string, reason: string, sequence: number, { get }: Context): Promise<Message[]> {
+  const rows = await get(BotRows).current();
+  const where = { botId, sequence: LessThan(sequence) };
+  // The running ones go last, since the end of one lets the next start.
+  const turns = await rows.find(OpenTurnRow, { where, order: { running: 'ASC' } });
+  const cards = await rows.findBy(OpenCardRow, where);
+  return [
+    ...turns.map(({ turn }) => endTurn(turn, { status: 'stopped', reason })),
+    ...cards.map(({ id }) => new WithdrawApproval(id, { reason })),
+  ];
+}
+
+/** Spares whatever came after the stop at `sequence`, so that seeing it late or twice does no harm. */
+export async function ordersToStop(botId: string, sequence: number, context: Context): Promise<Message[]> {
+  const endings = await endWork(botId, STOPPED, sequence, context);
+  if (!(await context.store.load(bot, botId))?.stopped) return endings;
+  const rows = await context.get(BotRows).current();
+  const later = (await rows.findBy(OpenTurnRow, { botId })).filter((row) => row.sequence > sequence);
+  const computers = await rows.findBy(BotComputerRow, { botId });
+  const unneeded = computers.filter(({ id }) => !later.some(({ turn }) => turn.computerId === id));
+  return [...endings, ...unneeded.map(({ id }) => new StopComputer(id, { reason: STOPPED }))];
+}
+
+export async function ordersToDelete(botId: string, keepFiles: boolean, context: Context): Promise<Message[]> {
+  const computers = await (await context.get(BotRows).current()).findBy(BotComputerRow, { botId });
+  return [
+    ...(await endWork(botId, DELETED, Number.MAX_SAFE_INTEGER, context)),
+    ...computers.map(({ id }) => new RetireComputer(id, { keepDisk: keepFiles && id === botComputer(botId) })),
+  ];
+}
+
+export async function purge(botId: string, { texts, get }: Context): Promise<void> {
+  await texts.purge(botId);
+  await get(Blobs).purge(botId);
+}
