@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
 import { handlersFor } from '#eventing';
 import { Places } from './home/place.js';
+import { fileProviders } from './files/index.js';
 import { inbox } from './inbox/inbox.js';
 import { deliverSlackMessages } from './inbox/inbox.reactors.js';
 import { Intake } from './inbox/intake.js';
@@ -34,6 +35,7 @@ import { writeToSlack } from './write.reactor.js';
     showCapCards,
     sendWorkspaceNews,
     redrawHomesOfMembers,
+    ...fileProviders,
     ...receivers,
   ],
 })

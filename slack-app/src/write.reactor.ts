@@ -1,6 +1,7 @@
 import { SlotsEvent, TaskEvent } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
 import { showApproval } from './approvals/show-approval.js';
+import { tellOfFailedUpload, uploadFile } from './files/upload.reactions.js';
 import { Replies } from './replies/replies.js';
 import { TaskCards } from './tasks/task-cards.js';
 import { showCostAndPause, showQueue, tellOfPause } from './usage/waits.js';
@@ -19,6 +20,9 @@ export const writeToSlack = reactor('write-to-slack', {
 
   ...onEvery(TaskEvent, ({ streamId }, { get }: Context) => get(TaskCards).update(streamId)),
   'task.status-changed': ({ id, streamId, data }, { get }) => get(TaskCards).announce(streamId, data.status, id),
+
+  'upload.wanted': uploadFile,
+  'upload.failed': tellOfFailedUpload,
 
   'payer.chosen': ({ data: { job } }, { get }) => job && get(TaskCards).update(job.taskId),
 

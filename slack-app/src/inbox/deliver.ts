@@ -8,8 +8,6 @@ import { Slack } from '../slack/slack.js';
 import { tellAuthor } from './tell-author.js';
 import { plainTextOf, Wording } from './wording.js';
 
-const FILES_UNREAD = 'I cannot read files yet. Paste the part that matters as text.';
-
 type TurnedAway = Extract<InboxEvent, { type: 'inbox.message-turned-away' }>['data'];
 
 export const visitOf = ({ author, direct, thread }: Omit<ReceivedMessage, 'text'>): Visit => ({
@@ -42,13 +40,14 @@ export async function deliver(
   try {
     if (await runCommand(message, wording, context)) return 'done';
     if (othersWait) return 'waits';
-    if (text || !message.hasFiles) await context.send(new DeliverMessage({ ...message, text }));
+    // A message stored by an earlier release has files, but no list of them.
+    const files = message.hasFiles ? (wording.files ?? [{}]) : undefined;
+    await context.send(new DeliverMessage({ ...message, text, files }));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (error.code === 'not-signed-in') return 'waits';
     await tellAuthor(message, 'refusal', error.message, context);
     return 'done';
   }
-  if (message.hasFiles) await tellAuthor(message, 'files', FILES_UNREAD, context);
   return 'done';
 }

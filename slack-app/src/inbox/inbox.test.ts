@@ -64,7 +64,7 @@ test('a refusal is told in the DM thread, or privately in a channel', async () =
   expect(await slack.waitForMessage('general', told)).toMatchObject({ ephemeral_to: 'gus' });
 });
 
-// The playground sends only well-formed events and has no files, so these enter where the socket hands over to Bolt.
+// The playground sends only well-formed events, so these enter where the socket hands over to Bolt.
 function receive(body) {
   const ack = jest.fn(async () => undefined);
   rig.app.get(Line).receiver.client.emit('slack_event', { body, ack });
@@ -72,14 +72,14 @@ function receive(body) {
 }
 const acked = (ack) => until('the ack', () => ack.mock.calls.length);
 
-test('a message with files is answered, and told that they are not read', async () => {
+test('a message whose file Slack does not have is answered, and told so', async () => {
   const { message, turn } = await rig.ask();
   await rig.end(turn, 'hi');
   const shared = { channel: 'dm-ada', channel_type: 'im', user: 'ada', ts: '5.000001', thread_ts: message.ts };
   const event = { type: 'message', subtype: 'file_share', text: 'read this', files: [{ id: 'F1' }], ...shared };
   await acked(receive({ type: 'event_callback', event }));
   expect(await promptOf(await rig.turnFor(shared))).toBe('read this');
-  await slack.waitForMessage('dm-ada', ({ text }) => text.includes('cannot read files yet'));
+  await slack.waitForMessage('dm-ada', ({ text }) => text.includes('it has been deleted'));
 });
 
 test('malformed payloads are refused, and the next message works', async () => {

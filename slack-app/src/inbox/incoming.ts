@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Id, parseOrRefuse, type ReceivedMessage } from '#contracts';
+import { FilesOnMessage } from '../files/shared-files.js';
 import { mentionsIn, type Wording } from './wording.js';
 
 const KEPT_SUBTYPES = [undefined, 'file_share', 'thread_broadcast'];
@@ -27,7 +28,7 @@ const Message = z.object({
   thread_ts: Ts.optional(),
   text: z.string().default(''),
   attachments: z.array(Attachment).default([]),
-  files: z.array(z.unknown()).default([]),
+  files: FilesOnMessage,
 });
 
 export interface Incoming extends Omit<ReceivedMessage, 'text'> {
@@ -61,7 +62,11 @@ export function incomingIn(payload: unknown, appUser: string): Incoming | undefi
     direct,
     author: user,
     hasFiles: message.files.length > 0,
-    wording: { text, attachments: message.attachments.map(textOf).filter(Boolean) },
+    wording: {
+      text,
+      attachments: message.attachments.map(textOf).filter(Boolean),
+      ...(message.files.length > 0 && { files: message.files }),
+    },
     addressed,
     flaggedShared: !direct && Boolean(is_ext_shared_channel),
   };

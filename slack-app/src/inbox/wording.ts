@@ -1,8 +1,12 @@
 import { z } from 'zod';
-import { fenceUntrusted } from '#contracts';
+import { fenceUntrusted, SharedFile } from '#contracts';
 
 /** What a message says, in Slack's wire form. */
-export const Wording = z.object({ text: z.string(), attachments: z.array(z.string()) });
+export const Wording = z.object({
+  text: z.string(),
+  attachments: z.array(z.string()),
+  files: z.array(SharedFile).optional(),
+});
 export type Wording = z.infer<typeof Wording>;
 
 const TOKEN = /<([^<>|]+)(?:\|([^<>]*))?>/g;

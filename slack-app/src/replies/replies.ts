@@ -57,6 +57,16 @@ export class Replies implements OnModuleDestroy {
     void this.keepUp(turn.id);
   }
 
+  /** Shows now what a running turn has said so far, so that the next post comes below it. */
+  async catchUp(turn: Turn): Promise<void> {
+    if (isJob(turn.agent)) return;
+    const said = replyIn(await this.transcripts.read(turn));
+    const draft = (): string => withDelta(this.drafts.get(turn.id) ?? '', { offset: 0, text: said });
+    await this.turns
+      .run(turn.id, () => this.preview(this.followed.get(turn.id) ?? { turn, writing: false }, draft()))
+      .catch((error: unknown) => log.info({ turnId: turn.id }, `A reply's preview fell behind: ${messageOf(error)}`));
+  }
+
   async finish(turn: Turn, outcome: TurnOutcome): Promise<void> {
     this.followed.delete(turn.id);
     this.drafts.delete(turn.id);

@@ -25,6 +25,8 @@ export class Slack implements OnModuleDestroy {
   readonly settings: NonNullable<Settings['slack']>;
   readonly client: WebClient;
   private readonly closing = new AbortController();
+  /** Aborts at shutdown. */
+  readonly closed = this.closing.signal;
   private self?: Identity;
 
   constructor({ slack }: Settings) {

@@ -8,6 +8,7 @@ import {
   OpenConversation,
   queueTurn,
   Refusal,
+  TakeFiles,
   textOwnerOf,
   type Conversation,
   type PersonView,
@@ -44,10 +45,12 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
 
   const { agent, computerId } = opened;
   const id = idFrom('message', data.thread.channel, data.ts);
+  const { files } = data;
   if (await passedToHandoff(opened, { ...data, id, text: addressing.text }, context)) return {};
   // Some providers refuse an empty message.
-  const text = addressing.text || '(only a mention of you, with no words)';
-  const prompt = agent.kind === 'bot' ? text : `${author.name} wrote: ${text}`;
+  const text = addressing.text || `(only ${files ? 'files' : 'a mention of you'}, with no words)`;
+  const prompt = await texts.put(textOwnerOf(agent), id, agent.kind === 'bot' ? text : `${author.name} wrote: ${text}`);
+  if (files) await send(new TakeFiles({ ...data, files, agent, prompt }));
   await send(
     queueTurn({
       id,
@@ -55,7 +58,7 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
       agent,
       computerId,
       requester: author.id,
-      prompt: await texts.put(textOwnerOf(agent), id, prompt),
+      prompt,
       audience: { kind: 'thread', ...data.thread },
       messageTs: data.ts,
     }),

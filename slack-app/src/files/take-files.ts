@@ -1,0 +1,64 @@
+import { Readable } from 'node:stream';
+import { Attachment, attachmentListOf, MAX_FILES, Refusal, TakeFiles, type SharedFile } from '#contracts';
+import { Blobs, handler, type Context } from '#eventing';
+import { logger, messageOf } from '#platform';
+import { filesLeftOut } from '../cards/files.js';
+import { tellAuthor } from '../inbox/tell-author.js';
+import { Slack } from '../slack/slack.js';
+import { describeFile, NOT_SHARED, sourceOf } from './describe-file.js';
+import { download } from './download.js';
+import { fileProblem, withRetries } from './file-host.js';
+
+const log = logger('slack');
+
+/** The caller waits a minute for an answer. */
+const PATIENCE_MS = 45_000;
+
+const UNNAMED = 'unnamed file';
+const TOO_MANY = `I take ${MAX_FILES} files from a message. Send it in another`;
+const NOT_FOR_PROJECTS = "a project's coordinator cannot open files yet. Paste the part that matters as text";
+const NO_ANSWER = 'Slack did not hand it over, though I tried several times. Send it again';
+
+async function fetchFile(
+  { id, name }: SharedFile,
+  slack: Slack,
+): Promise<{ name: string; bytes?: Buffer; problem?: string }> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  let label = name;
+  try {
+    if (!id) throw fileProblem(NOT_SHARED);
+    const file = await withRetries(signal, () => describeFile(slack, id));
+    label ||= file.name ?? undefined;
+    const source = sourceOf(file);
+    const bytes = await withRetries(signal, () => download(source, { ...slack.settings, signal }));
+    return { name: label || UNNAMED, bytes };
+  } catch (error) {
+    // A shutdown is not the file's fault, and the message is delivered again after it.
+    slack.closed.throwIfAborted();
+    if (!(error instanceof Refusal)) log.warn({ file: id }, `A file could not be fetched: ${messageOf(error)}`);
+    return { name: label || UNNAMED, problem: error instanceof Refusal ? error.message : NO_ANSWER };
+  }
+}
+
+function takeAll({ files, agent, prompt }: TakeFiles['data'], { get }: Context): Promise<Attachment[]> {
+  const { owner, id } = attachmentListOf(prompt);
+  const take = async (file: SharedFile, index: number): Promise<Attachment> => {
+    if (agent.kind === 'coordinator') return { name: file.name ?? UNNAMED, problem: NOT_FOR_PROJECTS };
+    if (index >= MAX_FILES) return { name: file.name ?? UNNAMED, problem: TOO_MANY };
+    const { bytes, ...attachment } = await fetchFile(file, get(Slack));
+    if (!bytes) return attachment;
+    const blob = `${owner}/${id}/${index}`;
+    await get(Blobs).put(blob, Readable.from(bytes.length ? [bytes] : []));
+    return { ...attachment, blob };
+  };
+  return Promise.all(files.map(take));
+}
+
+export const takeFiles = handler(TakeFiles, async ({ data }, context) => {
+  const { texts } = context;
+  const { owner, id, ref } = attachmentListOf(data.prompt);
+  if (!(await texts.find(ref))) await texts.put(owner, id, JSON.stringify(await takeAll(data, context)));
+  const words = filesLeftOut(Attachment.array().parse(JSON.parse(await texts.read(ref))));
+  if (words) await tellAuthor(data, 'files', words, context);
+  return {};
+});
