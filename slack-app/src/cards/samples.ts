@@ -4,6 +4,7 @@ import type { Card } from './blocks.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
 import { HOME_SAMPLES } from './sample-home.js';
+import { BOT_SAMPLES } from './sample-bots.js';
 import { MODEL_SAMPLES } from './sample-models.js';
 import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
 import { USAGE_SAMPLES } from './sample-usage.js';
@@ -47,6 +48,7 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task with a question', taskCard(askingTask, where)),
   ...formsOf('task that is done', taskCard(doneTask, where)),
   ...WORKSPACE_SAMPLES,
+  ...BOT_SAMPLES,
   ...MODEL_SAMPLES,
   ...SIGN_IN_CARDS.flatMap(([name, card]) => formsOf(name, card)),
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),

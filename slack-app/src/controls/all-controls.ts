@@ -1,3 +1,4 @@
+import { botControls } from '../bots/bot-controls.js';
 import { homeControls } from '../home/home-controls.js';
 import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
@@ -8,6 +9,7 @@ import type { Controls } from './controls.js';
 export const ALL_CONTROLS: Controls[] = [
   homeControls,
   accountControls,
+  botControls,
   workspaceControls,
   modelControls,
   usageControls,

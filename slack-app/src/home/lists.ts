@@ -1,3 +1,4 @@
+import { yourBots } from '../bots/bot-list.js';
 import { latestTasks } from '../tasks/task-lists.js';
 import type { HomeList, Rows } from './list.js';
 
@@ -13,5 +14,5 @@ const needsYou: HomeList = {
 
 /** The lists of each tab, top to bottom. */
 export const WORK_LISTS: HomeList[] = [needsYou, latestTasks];
-export const BOT_LISTS: HomeList[] = [];
+export const BOT_LISTS: HomeList[] = [yourBots];
 export const PROJECT_LISTS: HomeList[] = [];

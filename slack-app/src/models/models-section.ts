@@ -1,13 +1,12 @@
 import type { KnownBlock } from '@slack/types';
-import { chiefOfStaffId, FindBilling, FindBot, FindPick, ListProjects, ListWorkspaces } from '#contracts';
+import { FindBilling, FindPick, ListBots, ListProjects, ListWorkspaces } from '#contracts';
 import type { Context } from '#eventing';
 import { HOME_PROJECTS, HOME_WORKSPACES, modelsBlocks } from '../cards/models.js';
 
 export async function modelsSection(personId: string, { send }: Context): Promise<KnownBlock[]> {
-  const botId = chiefOfStaffId(personId);
-  const [bot, pick, allWorkspaces, allProjects] = await Promise.all([
-    send(new FindBot({ id: botId })),
-    send(new FindPick({ kind: 'bot', id: botId })),
+  // Only the default bot is here. Each has a button of its own in the Bots tab.
+  const [[bot], allWorkspaces, allProjects] = await Promise.all([
+    send(new ListBots({ owner: personId })),
     send(new ListWorkspaces({ personId })),
     send(new ListProjects({ personId })),
   ]);
@@ -30,7 +29,7 @@ export async function modelsSection(personId: string, { send }: Context): Promis
     }),
   );
   return modelsBlocks({
-    bot: bot && { id: botId, name: bot.name, pick },
+    bot: bot && { ...bot, pick: await send(new FindPick({ kind: 'bot', id: bot.id })) },
     workspaces,
     moreWorkspaces: allWorkspaces.length - shown.length,
   });

@@ -1,7 +1,8 @@
 import type { Turn } from '#contracts';
 import type { Context } from '#eventing';
+import { ownersInstructions } from './owners-instructions.js';
 
 /** A paragraph of instructions that only some turns get. */
 export type Addition = (turn: Turn, context: Context) => Promise<string | undefined> | string | undefined;
 
-export const ADDITIONS: Addition[] = [];
+export const ADDITIONS: Addition[] = [ownersInstructions];
