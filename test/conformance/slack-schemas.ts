@@ -57,12 +57,17 @@ export async function problemsInBlocks(blocks) {
   return problems;
 }
 
+/** A mention's files have these in their type, and a message's do not. */
+const ON_FILES = ['file_access', 'timestamp', 'user_team', 'media_display_type'].map((field) => `/files/${field}`);
+
 /** What Slack documents and its types leave out. The reply types are made from a few recorded replies. */
 const UNTYPED: Record<string, string[]> = {
   ConversationsInfoResponse: ['/channel/user'],
   ConversationsRepliesResponse: ['/messages/subtype', '/messages/username', '/messages/icons'],
   ChatStopStreamResponse: ['/message/metadata'],
-  GenericMessageEvent: ['/app_id', '/metadata'],
+  FileShareMessageEvent: ['/team', ...ON_FILES],
+  AppMentionEvent: ['/files/channels', '/files/groups'],
+  GenericMessageEvent: ['/app_id', '/metadata', ...ON_FILES],
   BotMessageEvent: ['/app_id', '/team'],
   AppHomeOpenedEvent: ['/view/id', '/view/hash', '/view/team_id', '/view/app_id', '/view/bot_id'],
 };
@@ -93,7 +98,11 @@ export async function problemsInEvent(event): Promise<string[]> {
   const bare = { type: 'message', channel, channel_type, event_ts };
   const standIn = { ...bare, user: 'U1', ts: event_ts };
   const outer = { ...event, ...Object.fromEntries(inner.map((key) => [key, standIn])) };
-  const problems = await problemsWithBlocksApart(TYPES, `${pascalCase(name)}Event`, outer);
+  const problems = await problemsWithBlocksApart(
+    TYPES,
+    `${pascalCase(name === 'file_share' ? 'file_share_message' : name)}Event`,
+    outer,
+  );
   for (const key of inner) problems.push(...(await problemsInEvent({ ...bare, ...event[key] })));
   return problems;
 }

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { methodNames } from '../../services/playground/src/slack/api/router.js';
 import { SAMPLES } from '../../slack-app/src/cards/samples.js';
+import { share } from '../support/files.js';
 import { localBolt } from '../support/local-bolt.js';
 import { startTestPlayground } from '../support/playground.js';
 import { until } from '../support/until.js';
@@ -84,6 +85,20 @@ describe('the local Slack', () => {
     await call('conversations.replies', { channel, ts, include_all_metadata: true });
     await call('reactions.remove', { channel, timestamp: ts, name: 'eyes' });
     await call('chat.delete', own);
+  });
+
+  test('files', async () => {
+    const { channel, ts } = await share(slack, '<@adjutant> look', [{ name: 'a.txt' }], { channel: 'general' });
+    const { file_id: id, upload_url } = await call('files.getUploadURLExternal', { filename: 'b.txt', length: 2 });
+    const completion = { files: [{ id }], channel_id: channel, thread_ts: ts };
+    await call('files.completeUploadExternal', completion, { ok: false });
+    expect((await fetch(upload_url, { method: 'POST', body: 'hi' })).status).toBe(200);
+    await call('files.completeUploadExternal', completion);
+    await call('files.completeUploadExternal', completion, { ok: false });
+    const { url_private } = (await call('files.info', { file: id })).file;
+    const headers = { authorization: `Bearer ${env.ADJUTANT_SLACK_BOT_TOKEN}` };
+    expect(await (await fetch(url_private, { headers })).text()).toBe('hi');
+    expect(await (await fetch(url_private)).text()).toContain('Sign in');
   });
 
   test('streams and sessions', async () => {

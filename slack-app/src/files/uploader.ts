@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { RecordUpload, StageUpload, type Destination } from '#contracts';
 import { Blobs, EventStore } from '#eventing';
+import { authorOf } from '../outbox/author.js';
 import { refusalOf } from '../slack/failures.js';
 import { Slack } from '../slack/slack.js';
 import { fileProblem, isFileHost, unlessBusy, withRetries } from './file-host.js';
@@ -67,9 +68,9 @@ export class Uploader {
     return fileId;
   }
 
-  private async share(id: string, { name }: Parcel, { channel, threadTs, speaker, face }: Destination): Promise<void> {
+  private async share(id: string, { name }: Parcel, to: Destination): Promise<void> {
     // The client's types lack the name and icon, which Slack documents.
-    const message = { channel_id: channel, thread_ts: threadTs, username: speaker, icon_emoji: face };
+    const message = { channel_id: to.channel, thread_ts: to.threadTs, ...authorOf(to) };
     await this.slack.call((client) =>
       client.apiCall('files.completeUploadExternal', { ...message, files: [{ id, title: name }] }),
     );

@@ -1,4 +1,5 @@
 import type { Completion, CompletionRequest } from './completions.js';
+import { filesDemo } from './demos/files.js';
 
 /** Something short that the scripted model can show in a bot's thread. */
 export interface Demo {
@@ -8,4 +9,4 @@ export interface Demo {
   play(request: CompletionRequest): Completion;
 }
 
-export const DEMOS: Demo[] = [];
+export const DEMOS: Demo[] = [filesDemo];

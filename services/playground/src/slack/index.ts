@@ -7,6 +7,8 @@ import { attributeControls } from './control/attributes.js';
 import { chatControls } from './control/chat.js';
 import { testControls } from './control/testing.js';
 import { viewControls } from './control/views.js';
+import { fileControls } from './files/controls.js';
+import { fileHostRouter } from './files/host.js';
 import { loadTokens } from './tokens.js';
 import { Workspace, type WorkspaceOptions } from './workspace.js';
 
@@ -21,6 +23,8 @@ export function createSlack(options: WorkspaceOptions): LocalSlack {
   const json = express.json({ limit: '2mb' });
   const router = Router()
     .use('/slack/api', json, express.urlencoded({ limit: '2mb' }), webApiRouter(slack))
+    .use('/slack', fileHostRouter(slack))
+    .use('/control/slack/files', fileControls(slack))
     .use('/slack/responses', json, responseUrlRouter(slack))
     .use(
       '/control/slack',

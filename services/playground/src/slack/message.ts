@@ -1,5 +1,6 @@
 import type { Block, TaskCard } from './block-kit/blocks.js';
 import { APP, TEAM } from './directory.js';
+import type { WireFile } from './files/files.js';
 
 export interface Metadata {
   event_type: string;
@@ -30,6 +31,7 @@ export interface Message extends Author {
   text: string;
   blocks?: Block[];
   attachments?: Record<string, unknown>[];
+  files?: WireFile[];
   metadata?: Metadata;
   reactions?: { name: string; users: string[]; count: number }[];
   edited?: { user: string; ts: string };

@@ -54,7 +54,8 @@ export class Messages {
 
   post(draft: Omit<Message, 'ts'>): Message {
     const message = this.save({ ...draft, ts: this.nextTs() });
-    const events = [this.#event(message, onWire(message)), ...this.#mentions(message)];
+    const kind = message.files && !message.bot_id && { subtype: 'file_share' };
+    const events = [this.#event(message, { ...onWire(message), ...kind }), ...this.#mentions(message)];
     if (message.bot_id) this.#tell(message, events);
     else this.#tell(message, this.#asOrdered(events));
     return message;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { AppLine } from './app-line.js';
 import { EventQueue } from './event-queue.js';
 import { Faults } from './faults.js';
+import { Files } from './files/files.js';
 import { Interactions } from './interactions.js';
 import type { Author } from './message.js';
 import { Messages } from './messages.js';
@@ -43,6 +44,7 @@ export class Workspace {
   readonly line: AppLine;
   readonly events: EventQueue;
   readonly messages: Messages;
+  readonly files: Files;
   readonly views: Views;
   /** By thread. */
   readonly sessions: Table<Session>;
@@ -62,6 +64,7 @@ export class Workspace {
     this.line = new AppLine(this.sockets, table('request-url'), this.tokens.signingSecret);
     this.events = new EventQueue(table('events'), this.line);
     this.messages = new Messages(table('messages'), this.events, (id) => !!this.attributes.get(id)?.is_ext_shared);
+    this.files = new Files(table('files'), join(dir, 'files'), origin);
     this.views = new Views(table('views'));
     this.sessions = table('sessions');
     this.interactions = new Interactions(this.line, origin);

@@ -6,16 +6,24 @@ import { counted, el } from '../el.js';
 import { chatLink } from '../route.js';
 import { awaitsAnswer, useScene, type Scene } from '../scene.js';
 import { toWire } from '../text/wire.js';
+import { upload } from './files.js';
 import { Message } from './message.js';
 import { Scroller } from './scroller.js';
 import { FIRST_MESSAGE, suggestion, welcome } from './welcome.js';
 
-async function say(scene: Scene, channel: string, typed: string, thread_ts?: string): Promise<unknown> {
+async function say(
+  scene: Scene,
+  channel: string,
+  typed: string,
+  attached: File[],
+  thread_ts?: string,
+): Promise<unknown> {
   const { app, user, people, channels, directChannel } = scene;
   const names = [app.user, ...people.map(({ id }) => id)];
   const rooms = channels.filter(({ user }) => !user).map(({ id }) => id);
   const text = toWire(typed, names, rooms);
-  const sent = await act<{ ts: string }>('/slack/messages', { user, channel, text, thread_ts });
+  const files = await upload(user, attached);
+  const sent = files && (await act<{ ts: string }>('/slack/messages', { user, channel, text, thread_ts, files }));
   // The app answers in a thread, so that is where the person should be looking.
   const expectsAnswer = channel === directChannel || text.includes(`<@${app.user}>`);
   if (sent && !thread_ts && expectsAnswer) location.hash = chatLink(channel, sent.ts);
@@ -42,7 +50,7 @@ function Channel({ channel }: { channel: string }): VNode {
   const isDirect = channel === directChannel;
   const name = isDirect ? app.name : `#${channel}`;
   const all = scene.messages.filter((message) => message.channel === channel);
-  const send = (text: string): Promise<unknown> => say(scene, channel, text);
+  const send = (text: string, files: File[] = []): Promise<unknown> => say(scene, channel, text, files);
   const about = isDirect ? 'Direct messages with your own bot' : `Mention @${app.user} to ask it something`;
   const roots = all.filter(({ thread_ts }) => !thread_ts);
   const messages = roots.map((message) => h(Message, { key: message.ts, message }, threadLink(message, all)));
@@ -60,6 +68,7 @@ function Channel({ channel }: { channel: string }): VNode {
       placeholder: `Message ${name}`,
       action: 'Send',
       enterSends: true,
+      takesFiles: true,
       send,
     }),
   );
@@ -92,7 +101,8 @@ function Thread({ channel, thread }: { channel: string; thread: string }): VNode
       placeholder: 'Reply…',
       action: 'Reply',
       enterSends: true,
-      send: (text) => say(scene, channel, text, thread),
+      takesFiles: true,
+      send: (text, files) => say(scene, channel, text, files, thread),
     }),
   );
 }

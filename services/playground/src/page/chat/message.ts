@@ -7,6 +7,7 @@ import { el } from '../el.js';
 import { awaitsAnswer, nameOf, useScene } from '../scene.js';
 import { withEmoji } from '../text/emoji.js';
 import { mrkdwn } from '../text/mrkdwn.js';
+import { fileList } from './files.js';
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 
@@ -46,6 +47,7 @@ export function Message({ message, children }: { message: ShownMessage; children
       ),
       message.blocks?.length ? blocks(message.blocks, { click }) : mrkdwn(message.text),
       message.attachments?.map(attachment),
+      message.files && fileList(message.files),
       streaming && el('span.typing', { role: 'img', 'aria-label': 'Still writing' }, '•••'),
       reactions &&
         el(

@@ -1,6 +1,7 @@
 import { Router, type Request } from 'express';
 import { slackManifest } from '#platform';
 import { APP, TEAM } from '../directory.js';
+import { fileMethods } from '../files/methods.js';
 import { refuse, SlackError } from '../slack-error.js';
 import type { Workspace } from '../workspace.js';
 import { VALIDATE_BLOCKS, validateBlocks } from './blocks.js';
@@ -17,6 +18,7 @@ const OPEN_SOCKET = 'apps.connections.open';
 
 const methods = new Map<string, Method>([
   ...Object.entries({ ...chatMethods, ...streamMethods, ...conversationMethods, ...userMethods, ...viewMethods }),
+  ...Object.entries(fileMethods),
   [VALIDATE_BLOCKS, validateBlocks],
   [OPEN_SOCKET, ({ origin, sockets }) => ({ url: origin.replace('http', 'ws') + sockets.issuePath() })],
   [
@@ -39,7 +41,7 @@ export const methodNames = (): string[] => [...methods.keys()];
 /** A form carries these as JSON text. Text that is not JSON stays as it is, for the method to refuse. */
 function decodeStructures(args: Record<string, unknown>): Record<string, unknown> {
   const decoded = { ...args };
-  for (const name of ['blocks', 'attachments', 'metadata', 'chunks', 'view']) {
+  for (const name of ['blocks', 'attachments', 'metadata', 'chunks', 'view', 'files']) {
     try {
       if (typeof args[name] === 'string') decoded[name] = JSON.parse(args[name]);
     } catch {

@@ -4,6 +4,7 @@ import { HttpError } from '../../http-error.js';
 import { channelOf } from '../api/method.js';
 import { endStreams } from '../api/streams.js';
 import { APP, CHANNELS, isMember, PEOPLE, type Channel, type Person } from '../directory.js';
+import { existingFile } from '../files/controls.js';
 import { onWire, shown, type Message } from '../message.js';
 import type { Session, Workspace } from '../workspace.js';
 import { actionFor, buttonChoice, channel, missing, user } from './fields.js';
@@ -27,8 +28,12 @@ const newMessage = z
     text,
     thread_ts: z.string().optional(),
     attachments: z.array(z.looseObject({})).optional(),
+    files: z.array(z.string()).max(10).default([]),
   })
-  .refine(({ text, attachments }) => text.trim() || attachments?.length, { path: ['text'], error: 'is empty' });
+  .refine(({ text, attachments, files }) => text.trim() || attachments?.length || files.length, {
+    path: ['text'],
+    error: 'is empty',
+  });
 const address = { user, channel, ts: z.string() };
 
 export function chatControls(slack: Workspace): Router {
@@ -62,7 +67,8 @@ export function chatControls(slack: Workspace): Router {
       throw new HttpError(403, `${draft.user} is not in ${draft.channel}.`);
     }
     const thread_ts = draft.thread_ts ? threadOf(draft.channel, draft.thread_ts) : undefined;
-    const { channel, ts } = slack.messages.post({ ...draft, thread_ts });
+    const files = draft.files.map((id) => slack.files.onMessage(existingFile(slack, id)));
+    const { channel, ts } = slack.messages.post({ ...draft, thread_ts, files: files.length ? files : undefined });
     response.json({ channel, ts });
   });
 

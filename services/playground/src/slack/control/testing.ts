@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { HttpError } from '../../http-error.js';
 import { isMethod } from '../api/router.js';
 import { endStreams } from '../api/streams.js';
-import { faultSchema } from '../faults.js';
+import { DOWNLOAD, faultSchema, loopbackUrl, UPLOAD } from '../faults.js';
 import type { Workspace } from '../workspace.js';
 
 const delivery = z.strictObject({
@@ -11,11 +11,7 @@ const delivery = z.strictObject({
   first: z.enum(['app_mention', 'message']).optional(),
 });
 
-const requestUrl = z.strictObject({
-  url: z
-    .url({ protocol: /^http$/, hostname: /^(127\.0\.0\.1|localhost)$/, error: 'must be an http URL on this machine' })
-    .nullable(),
-});
+const requestUrl = z.strictObject({ url: loopbackUrl.nullable() });
 
 /** Ways to make Slack misbehave, and to see what the app asked of it. */
 export function testControls(slack: Workspace): Router {
@@ -29,7 +25,8 @@ export function testControls(slack: Workspace): Router {
 
   command('/faults', (body) => {
     const fault = faultSchema.parse(body);
-    if (!isMethod(fault.method)) throw new HttpError(400, `method: the playground has no ${fault.method}`);
+    if (!isMethod(fault.method) && ![DOWNLOAD, UPLOAD].includes(fault.method))
+      throw new HttpError(400, `method: the playground has no ${fault.method}`);
     slack.faults.add(fault);
   });
   command('/faults/clear', () => slack.faults.clear());
