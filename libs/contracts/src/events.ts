@@ -7,6 +7,7 @@ import { UploadEvent } from './files.js';
 import { HandoffEvent } from './handoff.js';
 import { PersonEvent } from './identity.js';
 import { IssueEvent } from './issue.js';
+import { NotebookEvent } from './note.js';
 import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
 import { ProjectEvent, QueueEvent } from './project.js';
 import { InboxEvent, LobbyEvent, PostEvent } from './slack.js';
@@ -31,6 +32,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   LaneEvent,
   LobbyEvent,
   ModelEvent,
+  NotebookEvent,
   PayerEvent,
   PersonEvent,
   PostEvent,

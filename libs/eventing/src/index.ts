@@ -8,6 +8,7 @@ export { Context } from './context.js';
 export type { Decider } from './decider.js';
 export { EventStore } from './event-store.js';
 export { exportPage, sequenceColumn } from './export-page.js';
+export { searchable, SEARCHABLE_COLUMNS, SearchableRow, searchRows } from './full-text/search-rows.js';
 export { handler, handlersFor } from './handlers.js';
 export { Leases } from './leases.js';
 export { Live } from './live.js';

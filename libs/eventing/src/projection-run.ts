@@ -5,9 +5,11 @@ import { logger, messageOf } from '#platform';
 import { EVENTS, type Connection } from './connection.js';
 import { consume } from './consume.js';
 import { aggregateOfSubject, aggregateOfType, readEvents, type LogMessage, type Recorded } from './log.js';
-import type { Projection, Projector } from './projection.js';
+import type { Projection, Projector, Sources } from './projection.js';
 import { RowBatch } from './row-batch.js';
 import type { Schema } from './schema.js';
+import { Texts } from './texts.js';
+import { Transcripts } from './transcripts.js';
 
 const log = logger('projections');
 
@@ -21,12 +23,14 @@ export class ProjectionRun {
   position = -1;
   private readonly progress = new EventEmitter().setMaxListeners(0);
   private readonly aggregates: Set<string>;
+  private readonly sources: Sources;
 
   constructor(
     private readonly connection: Connection,
     private readonly schema: Schema,
     private readonly projections: Projection[],
   ) {
+    this.sources = { texts: new Texts(connection), transcripts: new Transcripts(connection) };
     this.aggregates = new Set(projections.flatMap((projection) => Object.keys(projection).map(aggregateOfType)));
   }
 
@@ -54,7 +58,7 @@ export class ProjectionRun {
       let batch = new RowBatch();
       let size = 0;
       for await (const message of consume(this.connection, info, signal)) {
-        this.project(message, batch);
+        await this.project(message, batch);
         if (++size < BATCH_SIZE && message.info.pending > 0) continue;
         if (!batch.isEmpty || message.seq - saved >= MAX_UNSAVED) {
           await this.schema.commit(batch, saved, message.seq);
@@ -71,11 +75,11 @@ export class ProjectionRun {
     }
   }
 
-  private project(message: LogMessage, batch: RowBatch): void {
+  private async project(message: LogMessage, batch: RowBatch): Promise<void> {
     if (!this.aggregates.has(aggregateOfSubject(message.subject))) return;
     for (const event of readOrSkip(message)) {
       for (const projection of this.projections) {
-        (projection[event.type] as Projector<EventType> | undefined)?.(event, batch);
+        await (projection[event.type] as Projector<EventType> | undefined)?.(event, batch, this.sources);
       }
     }
   }

@@ -6,13 +6,15 @@ export interface Row {
 }
 
 type Change<R> = (row: R | undefined) => R | undefined;
+type Step = (manager: EntityManager) => Promise<unknown>;
 
 /** Gathers a batch's changes, then reads and writes each table once. */
 export class RowBatch {
   private readonly tables = new Map<Type<Row>, Map<string, Change<Row>[]>>();
+  private readonly lastSteps = new Set<Step>();
 
   get isEmpty(): boolean {
-    return this.tables.size === 0;
+    return this.tables.size === 0 && this.lastSteps.size === 0;
   }
 
   insert<R extends Row>(table: Type<R>, row: NoInfer<R>): void {
@@ -35,6 +37,11 @@ export class RowBatch {
     this.tables.set(table, rows.set(id, changes));
   }
 
+  /** For rows that are not known by id. It runs once, after all the batch's other changes, even those of later events. */
+  afterwards(step: Step): void {
+    this.lastSteps.add(step);
+  }
+
   async write(manager: EntityManager): Promise<void> {
     for (const [table, changes] of this.tables) {
       const found = await manager.findBy(table, { id: In([...changes.keys()]) });
@@ -49,6 +56,7 @@ export class RowBatch {
       if (kept.length) await manager.upsert(table, kept, ['id']);
       if (gone.length) await manager.delete(table, gone);
     }
+    for (const step of this.lastSteps) await step(manager);
   }
 }
 

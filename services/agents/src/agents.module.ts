@@ -12,6 +12,8 @@ import { lane } from './lane/lane.js';
 import { followCards } from './lane/lane.reactors.js';
 import { claimTurn, endTurnsOfRemovedMembers } from './lane/outsiders.js';
 import { endOverdueTurns } from './lane/time-limit.js';
+import { noteProviders } from './notes/index.js';
+import { searchProviders } from './search/index.js';
 import { slotsQueries } from './slots/slots.queries.js';
 
 const queries = [
@@ -29,6 +31,8 @@ const queries = [
     ...handlersFor(conversation, [OpenConversation]),
     ...laneHandlers,
     ...slotsQueries,
+    ...noteProviders,
+    ...searchProviders,
     ...queries,
     deliverMessage,
     claimTurn,

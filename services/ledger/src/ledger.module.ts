@@ -11,6 +11,7 @@ import { project } from './project/project.js';
 import { projectQueries } from './project/project.queries.js';
 import { removalHandlers } from './removal/removal.handlers.js';
 import { dropRemovedMembers } from './removal/removal.reactors.js';
+import { taskSearchProviders } from './search/task-search.js';
 import { taskActions } from './task/task.actions.js';
 import { task, taskCommands } from './task/task.js';
 import { taskQueries } from './task/task.queries.js';
@@ -23,6 +24,7 @@ import { taskQueries } from './task/task.queries.js';
     ...projectQueries,
     ...taskActions,
     ...taskQueries,
+    ...taskSearchProviders,
     ...handoffHandlers,
     ...removalHandlers,
     LedgerRows,
