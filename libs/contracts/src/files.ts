@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Id, TextRef } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
-import { Agent, Thread, Turn } from './turn.js';
+import { Thread, Turn } from './turn.js';
 
 /** For one message, and for what one turn sends back. */
 export const MAX_FILES = 5;
@@ -31,8 +31,9 @@ export class TakeFiles extends action(
     direct: z.boolean(),
     author: Id,
     files: z.array(SharedFile),
-    agent: Agent,
-    prompt: TextRef,
+    /** False for a coordinator, which has no files. */
+    canOpen: z.boolean(),
+    prompt: TextRef.optional(),
   }),
   Nothing,
 ) {}

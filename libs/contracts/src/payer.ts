@@ -36,6 +36,8 @@ export const TurnTerms = z.object({
   payer: Payer,
   model: z.string(),
   effort: Effort.optional(),
+  /** The model is known not to see images. */
+  blind: z.boolean().optional(),
   /** Why this is not the model or effort that was picked. */
   note: z.string().optional(),
   /** The conversation's previous turn had the same note. */
@@ -91,7 +93,12 @@ export class RecordPick extends command('model.record-pick', ModelPick.extend({ 
 export const ModelEvent = z.discriminatedUnion('type', [event('model.picked', ModelPick.extend({ by: Id }))]);
 export type ModelEvent = z.infer<typeof ModelEvent>;
 
-export const OfferedModel = z.object({ id: ModelId, name: z.string(), efforts: z.array(Effort) });
+export const OfferedModel = z.object({
+  id: ModelId,
+  name: z.string(),
+  efforts: z.array(Effort),
+  blind: z.boolean().optional(),
+});
 export type OfferedModel = z.infer<typeof OfferedModel>;
 
 /** What a payer's plan offers. `fallback` runs when nothing is picked, or the pick is not among `models`. */

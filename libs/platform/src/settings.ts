@@ -50,6 +50,7 @@ const variables = z.object({
   ADJUTANT_MODEL_KEY: text.optional(),
   ADJUTANT_MODEL: text.optional(),
   ADJUTANT_MODEL_KIND: oneOf(['openai', 'azure', 'anthropic']).default('openai'),
+  ADJUTANT_MODEL_IMAGES: oneOf(['yes', 'no']).default('yes'),
   ADJUTANT_COPILOT_API_URL: httpUrl('https://api.githubcopilot.com').optional(),
 
   ADJUTANT_COMPUTERS: oneOf(['sandbox', 'docker', 'kubernetes']).default('sandbox'),
@@ -112,7 +113,7 @@ export class Settings {
   readonly addresses: { slackApi: string; github: string; githubApi: string };
   readonly natsUrl?: string;
   readonly databaseUrl?: string;
-  readonly model?: { kind: Variables['ADJUTANT_MODEL_KIND']; url: string; name: string; key?: string };
+  readonly model?: { kind: Variables['ADJUTANT_MODEL_KIND']; url: string; name: string; key?: string; blind?: boolean };
   /** In place of the address that GitHub gives for Copilot. */
   readonly copilotApiUrl?: string;
   readonly computers: Variables['ADJUTANT_COMPUTERS'];
@@ -165,7 +166,13 @@ export class Settings {
     this.pushMebibytes = env.ADJUTANT_PUSH_MEBIBYTES;
     if (env.ADJUTANT_MODEL_URL) {
       const { ADJUTANT_MODEL_KIND: kind, ADJUTANT_MODEL: name = 'default', ADJUTANT_MODEL_KEY: key } = env;
-      this.model = { kind, url: env.ADJUTANT_MODEL_URL, name, key };
+      this.model = {
+        kind,
+        url: env.ADJUTANT_MODEL_URL,
+        name,
+        key,
+        blind: env.ADJUTANT_MODEL_IMAGES === 'no' || undefined,
+      };
     }
     this.copilotApiUrl = env.ADJUTANT_COPILOT_API_URL;
     if (env.ADJUTANT_SLACK_BOT_TOKEN) {

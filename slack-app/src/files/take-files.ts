@@ -40,25 +40,30 @@ async function fetchFile(
   }
 }
 
-function takeAll({ files, agent, prompt }: TakeFiles['data'], { get }: Context): Promise<Attachment[]> {
-  const { owner, id } = attachmentListOf(prompt);
-  const take = async (file: SharedFile, index: number): Promise<Attachment> => {
-    if (agent.kind === 'coordinator') return { name: file.name ?? UNNAMED, problem: NOT_FOR_PROJECTS };
-    if (index >= MAX_FILES) return { name: file.name ?? UNNAMED, problem: TOO_MANY };
-    const { bytes, ...attachment } = await fetchFile(file, get(Slack));
-    if (!bytes) return attachment;
-    const blob = `${owner}/${id}/${index}`;
-    await get(Blobs).put(blob, Readable.from(bytes.length ? [bytes] : []));
-    return { ...attachment, blob };
-  };
-  return Promise.all(files.map(take));
+const leftOut = ({ name = UNNAMED }: SharedFile, problem: string): Attachment => ({ name, problem });
+
+async function take(file: SharedFile, blob: string, { get }: Context): Promise<Attachment> {
+  const { bytes, ...attachment } = await fetchFile(file, get(Slack));
+  if (!bytes) return attachment;
+  await get(Blobs).put(blob, Readable.from(bytes.length ? [bytes] : []));
+  return { ...attachment, blob };
+}
+
+async function attach({ files, canOpen, prompt }: TakeFiles['data'], context: Context): Promise<Attachment[]> {
+  const unopened = files.map((file) => leftOut(file, NOT_FOR_PROJECTS));
+  if (!prompt) return unopened;
+  const { owner, id, ref } = attachmentListOf(prompt);
+  const stored = await context.texts.find(ref);
+  if (stored) return Attachment.array().parse(JSON.parse(stored));
+  const takeOne = async (file: SharedFile, index: number): Promise<Attachment> =>
+    index < MAX_FILES ? take(file, `${owner}/${id}/${index}`, context) : leftOut(file, TOO_MANY);
+  const attachments = canOpen ? await Promise.all(files.map(takeOne)) : unopened;
+  await context.texts.put(owner, id, JSON.stringify(attachments));
+  return attachments;
 }
 
 export const takeFiles = handler(TakeFiles, async ({ data }, context) => {
-  const { texts } = context;
-  const { owner, id, ref } = attachmentListOf(data.prompt);
-  if (!(await texts.find(ref))) await texts.put(owner, id, JSON.stringify(await takeAll(data, context)));
-  const words = filesLeftOut(Attachment.array().parse(JSON.parse(await texts.read(ref))));
+  const words = filesLeftOut(await attach(data, context));
   if (words) await tellAuthor(data, 'files', words, context);
   return {};
 });

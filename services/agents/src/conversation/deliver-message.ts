@@ -46,11 +46,13 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
   const { agent, computerId } = opened;
   const id = idFrom('message', data.thread.channel, data.ts);
   const { files } = data;
-  if (await passedToHandoff(opened, { ...data, id, text: addressing.text }, context)) return {};
+  if (await passedToHandoff(opened, { ...data, id, text: addressing.text }, context)) {
+    return files ? send(new TakeFiles({ ...data, files, canOpen: false })) : {};
+  }
   // Some providers refuse an empty message.
   const text = addressing.text || `(only ${files ? 'files' : 'a mention of you'}, with no words)`;
   const prompt = await texts.put(textOwnerOf(agent), id, agent.kind === 'bot' ? text : `${author.name} wrote: ${text}`);
-  if (files) await send(new TakeFiles({ ...data, files, agent, prompt }));
+  if (files) await send(new TakeFiles({ ...data, files, canOpen: agent.kind === 'bot', prompt }));
   await send(
     queueTurn({
       id,

@@ -9,7 +9,11 @@ const Listed = z.object({
   capabilities: z.object({
     type: z.string().default('chat'),
     supports: z
-      .object({ tool_calls: z.boolean().optional(), reasoning_effort: OfferedModel.shape.efforts.catch([]) })
+      .object({
+        tool_calls: z.boolean().optional(),
+        vision: z.boolean().optional().catch(undefined),
+        reasoning_effort: OfferedModel.shape.efforts.catch([]),
+      })
       .optional(),
   }),
 });
@@ -27,6 +31,7 @@ export function offeredIn({ data }: z.infer<typeof Catalogue>, plan: string): Of
     const { id, name, policy, capabilities } = listed;
     const locked = policy && policy.state !== 'enabled';
     if (locked || capabilities.type !== 'chat' || capabilities.supports?.tool_calls === false) return [];
-    return [{ id, name: name || id, efforts: capabilities.supports?.reasoning_effort ?? [] }];
+    const blind = capabilities.supports?.vision === false || undefined;
+    return [{ id, name: name || id, efforts: capabilities.supports?.reasoning_effort ?? [], blind }];
   });
 }

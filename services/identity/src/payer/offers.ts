@@ -34,6 +34,6 @@ async function payerFor(user: ModelUser, personId: string, context: Context): Pr
 export async function offerFor(user: ModelUser, personId: string, context: Context): Promise<Offer> {
   const payer = await payerFor(user, personId, context);
   if (payer.kind !== 'provider') return { payer, fallback: AUTO, models: await context.get(Copilot).models(payer) };
-  const name = context.get(Settings).model?.name ?? '';
-  return { payer, fallback: name, models: [{ id: name, name, efforts: [] }] };
+  const { name = '', blind } = context.get(Settings).model ?? {};
+  return { payer, fallback: name, models: [{ id: name, name, efforts: [], blind }] };
 }

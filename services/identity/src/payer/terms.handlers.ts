@@ -32,6 +32,7 @@ export const termsHandlers = [
       offerFor(user, requester, context).catch((error: unknown) => offerSignIn(error, turn, context)),
     ]);
     const terms = termsOf(pick ?? {}, offer);
+    terms.blind = offer.models.find((model) => model.id === terms.model)?.blind;
     if (terms.note && terms.note === (await latest(conversationId, context))?.note) terms.repeated = true;
     const job = isJob(agent) ? { taskId: agent.taskId, kind: agent.kind } : undefined;
     await store.run(turnTerms, new RecordTerms(id, { ...terms, conversationId, job }, id));

@@ -27,6 +27,6 @@ export const onWire = ({ id, name, efforts, disabled }: Model): object => ({
     family: id,
     tokenizer: 'o200k_base',
     limits: { max_context_window_tokens: 200_000, max_prompt_tokens: 128_000, max_output_tokens: 16_000 },
-    supports: { streaming: true, tool_calls: true, reasoning_effort: efforts },
+    supports: { streaming: true, tool_calls: true, vision: true, reasoning_effort: efforts },
   },
 });

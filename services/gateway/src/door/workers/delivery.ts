@@ -87,7 +87,7 @@ export class Delivery {
   private async startOf(turn: Turn): Promise<Start> {
     const { get } = this.context;
     const { model, stallSeconds } = get(Settings);
-    const [{ payer, model: name }, brief, key] = await Promise.all([
+    const [{ payer, model: name, blind }, brief, key] = await Promise.all([
       this.context.send(new SettleTerms({ turn })),
       briefFor(turn, this.context),
       get(TurnKeys).issue(turn),
@@ -96,7 +96,7 @@ export class Delivery {
     const { id: turnId, conversationId } = turn;
     const format = model?.kind === 'anthropic' ? 'anthropic' : 'openai';
     const via = payer.kind === 'provider' ? format : payer.kind;
-    return { type: 'start', turnId, conversationId, key, brief, model: { via, name }, stallSeconds };
+    return { type: 'start', turnId, conversationId, key, brief, model: { via, name, blind }, stallSeconds };
   }
 
   /** Throws the error on when another attempt may do better. */
