@@ -28,7 +28,11 @@ test('a request becomes a draft pull request, verified at its head, and every st
 
   await playground.click('ben', push, 'Approve');
   await playground.waitForMessage('dm-ada', ({ ephemeral_to }) => ephemeral_to === 'ben');
-  expect(buttonLabels((await thread.replies()).find(({ ts }) => ts === push.ts))).toEqual(['Approve', 'Decline']);
+  expect(buttonLabels((await thread.replies()).find(({ ts }) => ts === push.ts))).toEqual([
+    'Approve',
+    'Decline',
+    'Decline with reason…',
+  ]);
   expect(Object.keys((await playground.repo()).branches)).toEqual(['main']);
 
   await Promise.allSettled([playground.click('ada', push, 'Approve'), playground.click('ada', push, 'Approve')]);

@@ -77,6 +77,8 @@ const answer = z.object({ verdict: z.enum(['granted', 'denied', 'answered']), by
 const withdrawal = z.object({ reason: z.string().max(500) });
 const result = z.object({ succeeded: z.boolean(), summary: z.string().max(2000), url: z.url().optional() });
 
+export const NOT_THE_APPROVER = 'Only the person who asked for this work can answer this card.';
+
 export class RequestApproval extends command('approval.request', request) {}
 export class AnswerApproval extends command('approval.answer', answer) {}
 export class ExpireApproval extends command('approval.expire', Nothing) {}

@@ -14,6 +14,7 @@ export * from './message.js';
 export * from './note.js';
 export * from './payer.js';
 export * from './project.js';
+export * from './question.js';
 export * from './refusal.js';
 export * from './search.js';
 export * from './slack.js';

@@ -1,4 +1,4 @@
-import { Refusal, type AnswerApproval, type Approval } from '#contracts';
+import { NOT_THE_APPROVER, Refusal, type AnswerApproval, type Approval } from '#contracts';
 
 type Answer = AnswerApproval['data'];
 
@@ -25,7 +25,7 @@ function checkFits({ verdict, reply }: Answer, { action }: Approval): void {
 /** Whether an answer changes the card. One that may not is refused. */
 export function counts(answer: Answer, card: Approval): boolean {
   if (answer.by !== card.turn.requester) {
-    throw new Refusal('not-the-approver', 'Only the person who asked for this work can answer this card.');
+    throw new Refusal('not-the-approver', NOT_THE_APPROVER);
   }
   checkFits(answer, card);
   if (card.status === 'pending') return true;

@@ -1,17 +1,54 @@
-import type { KnownBlock } from '@slack/types';
+import type { Button, KnownBlock } from '@slack/types';
 import type { ApprovalView } from '#contracts';
-import { button, buttons, context, plainPassage, richText, section, type Card, type Text } from './blocks.js';
+import { clip } from '#platform';
+import {
+  button,
+  buttons,
+  context,
+  plainPassage,
+  plainSections,
+  richText,
+  section,
+  type Card,
+  type Text,
+} from './blocks.js';
 import { faceOf, type Face } from './face.js';
 import { escaped, link, mention, oneLine } from './text.js';
 
 export const APPROVE = 'approval.approve';
 export const DECLINE = 'approval.decline';
+export const EXPLAIN = 'approval.explain';
 
 const REASON = 600;
 const DEFERRED = 'An admin has paused repo writing, so this waits. It goes to GitHub when one of them says `resume`.';
 
-const answers = (value: string): KnownBlock =>
-  buttons(button('Approve', APPROVE, { style: 'primary', value }), button('Decline', DECLINE, { value }));
+export const WITHHELD = {
+  unposted: 'Approve appears here once the rest of this is in the thread.',
+  deleted: 'Its text has been deleted, so it cannot be approved.',
+};
+
+export interface Details {
+  asker: string;
+  /** The text that `bodyOf` names. */
+  body: string;
+  /** Why it was declined. */
+  reason?: string;
+  /** Why not all of it can be seen, and so it cannot be approved. */
+  withheld?: keyof typeof WITHHELD;
+}
+
+export const explainButton = (value: string): Button => button('Decline with reason…', EXPLAIN, { value });
+
+function answers(value: string, { withheld }: Details): KnownBlock[] {
+  const declines = [button('Decline', DECLINE, { value }), explainButton(value)];
+  if (withheld) return [context(WITHHELD[withheld]), buttons(...declines)];
+  return [buttons(button('Approve', APPROVE, { style: 'primary', value }), ...declines)];
+}
+
+function ending({ id: value, deferred }: ApprovalView, outcome: string, { reason }: Details): KnownBlock[] {
+  if (deferred) return [section(outcome), buttons(button('Take back', DECLINE, { value }))];
+  return [section(outcome), ...plainSections(reason ? `Reason: ${clip(reason, REASON)}` : '')];
+}
 
 function outcomeOf(
   { status, result, deferred, turn, withdrawnBecause = '' }: ApprovalView,
@@ -42,19 +79,20 @@ function outcomeOf(
   }
 }
 
-/** `body` is the text that `bodyOf` names. */
-export function approvalCard(approval: ApprovalView, { asker, body }: { asker: string; body: string }): Card<Text> {
+export function approvalCard(approval: ApprovalView, details: Details): Card<Text> {
+  const { asker, body } = details;
   const { id, action, turn } = approval;
   const face = faceOf(action, body);
   const { title, passages } = face;
   const outcome = outcomeOf(approval, face);
   const who = escaped(oneLine(asker), 200);
   const ask = outcome ? `Asked by ${who}` : `${mention(turn.requester)}, ${who} asks for your approval.`;
-  const [top, bottom] = [section(`*${title}*\n${ask}`), outcome ? section(outcome) : answers(id)];
+  const top = section(`*${title}*\n${ask}`);
+  const bottom = outcome ? ending(approval, outcome, details) : answers(id, details);
   const promise = context(face.promise);
   const text = `${title}: ${outcome ?? ask}`;
   return [
-    { text, blocks: [top, ...passages.map(richText), bottom, ...(outcome ? [] : [promise])] },
-    { text, blocks: [top, ...passages.flatMap(plainPassage), bottom] },
+    { text, blocks: [top, ...passages.map(richText), ...bottom, ...(outcome ? [] : [promise])] },
+    { text, blocks: [top, ...passages.flatMap(plainPassage), ...bottom] },
   ];
 }

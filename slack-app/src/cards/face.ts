@@ -29,7 +29,6 @@ const WRITE = {
 /** Names the text that a card shows but the log does not hold. */
 export function bodyOf(action: ApprovalAction): string | undefined {
   if (action.kind === 'pull-request') return action.body;
-  if (action.kind === 'question') return action.questions;
   return action.kind === 'call' ? action.detail : undefined;
 }
 

@@ -40,5 +40,5 @@ export function endingOf({ status, reason }: TurnOutcome, { unanswered }: { unan
 }
 
 export const cardRefused = (approver: string, code: string): Text => ({
-  text: `:warning: ${mention(approver)} Slack refused to show an approval card (${code}). I will keep trying, and nothing runs without your approval.`,
+  text: `:warning: ${mention(approver)} Slack refused to show an approval card (${code}). I will keep trying, and nothing runs without your approval. You can answer it now: open my Home tab, and press Review under Needs you.`,
 });

@@ -6,6 +6,7 @@ import { restOfBody } from './pull-request.js';
 import { HOME_SAMPLES } from './sample-home.js';
 import { BOT_SAMPLES } from './sample-bots.js';
 import { MODEL_SAMPLES } from './sample-models.js';
+import { ANSWERING_SAMPLES, QUESTION_CARDS } from './sample-questions.js';
 import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
 import { USAGE_SAMPLES } from './sample-usage.js';
 import { sampleApproval, sampleDraft, samplePullRequest, sampleTask } from './sample-work.js';
@@ -47,6 +48,8 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task at work', taskCard(sampleTask(), where)),
   ...formsOf('task with a question', taskCard(askingTask, where)),
   ...formsOf('task that is done', taskCard(doneTask, where)),
+  ...QUESTION_CARDS.flatMap(([name, card]) => formsOf(name, card)),
+  ...ANSWERING_SAMPLES,
   ...WORKSPACE_SAMPLES,
   ...BOT_SAMPLES,
   ...MODEL_SAMPLES,

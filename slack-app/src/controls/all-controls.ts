@@ -1,5 +1,7 @@
+import { approvalControls } from '../approvals/approval-controls.js';
 import { botControls } from '../bots/bot-controls.js';
 import { homeControls } from '../home/home-controls.js';
+import { questionControls } from '../questions/question-controls.js';
 import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
 import { usageControls } from '../usage/usage-controls.js';
@@ -13,4 +15,6 @@ export const ALL_CONTROLS: Controls[] = [
   workspaceControls,
   modelControls,
   usageControls,
+  approvalControls,
+  questionControls,
 ];

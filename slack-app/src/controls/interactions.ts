@@ -28,9 +28,15 @@ const Choice = z.object({
   value: z.string().nullish(),
   selected_user: z.string().nullish(),
   selected_option: z.object({ value: z.string() }).nullish(),
+  selected_options: z.array(z.object({ value: z.string() })).nullish(),
 });
 const chosen = (choice?: z.infer<typeof Choice>): string | undefined =>
-  (choice?.value ?? choice?.selected_user ?? choice?.selected_option?.value)?.trim() || undefined;
+  (
+    choice?.value ??
+    choice?.selected_user ??
+    choice?.selected_option?.value ??
+    choice?.selected_options?.map(({ value }) => value).join()
+  )?.trim() || undefined;
 
 const Interaction = z.object({ user: z.object({ id: Id }), trigger_id: z.string() });
 const Pressed = Interaction.extend({

@@ -1,9 +1,10 @@
+import { waitingCards } from '../approvals/waiting-cards.js';
 import { yourBots } from '../bots/bot-list.js';
 import { latestTasks } from '../tasks/task-lists.js';
 import type { HomeList, Rows } from './list.js';
 
 /** What waits on the person, most pressing first. */
-const NEEDS_YOU: Rows[] = [];
+const NEEDS_YOU: Rows[] = [waitingCards];
 
 const needsYou: HomeList = {
   id: 'needs',

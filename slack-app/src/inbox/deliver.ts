@@ -3,6 +3,7 @@ import type { Context } from '#eventing';
 import { runCommand } from '../commands/run-command.js';
 import { EXPLANATIONS } from '../people/admission.js';
 import { exclusionFor, type Visit } from '../people/people.js';
+import { answerByReply } from '../questions/typed-answer.js';
 import { refusalOf } from '../slack/failures.js';
 import { Slack } from '../slack/slack.js';
 import { tellAuthor } from './tell-author.js';
@@ -40,6 +41,7 @@ export async function deliver(
   try {
     if (await runCommand(message, wording, context)) return 'done';
     if (othersWait) return 'waits';
+    if (await answerByReply(message, text, context)) return 'done';
     // A message stored by an earlier release has files, but no list of them.
     const files = message.hasFiles ? (wording.files ?? [{}]) : undefined;
     await context.send(new DeliverMessage({ ...message, text, files }));

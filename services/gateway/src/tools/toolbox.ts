@@ -4,6 +4,7 @@ import { logger } from '#platform';
 import type { ToolCall, ToolResult } from '#worker-protocol';
 import { sendFile } from '../files/send-file.js';
 import { createPullRequest } from '../pull-requests/index.js';
+import { askUser } from './ask-user.js';
 import { handoffTools } from './handoff-tools.js';
 import { jobTools } from './job-tools.js';
 import { ledgerTools } from './ledger-tools.js';
@@ -13,7 +14,7 @@ import type { Tool } from './tool.js';
 const log = logger('tools');
 
 const TOOLS: Record<Agent['kind'], Tool[]> = {
-  bot: [...handoffTools, createPullRequest, sendFile],
+  bot: [...handoffTools, createPullRequest, sendFile, askUser],
   coordinator: [...ledgerTools, ...jobTools],
   engineer: [createPullRequest],
   verifier: [reportVerdict],

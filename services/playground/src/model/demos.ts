@@ -1,5 +1,6 @@
 import type { Completion, CompletionRequest } from './completions.js';
 import { filesDemo } from './demos/files.js';
+import { questionDemo } from './demos/questions.js';
 
 /** Something short that the scripted model can show in a bot's thread. */
 export interface Demo {
@@ -9,4 +10,4 @@ export interface Demo {
   play(request: CompletionRequest): Completion;
 }
 
-export const DEMOS: Demo[] = [filesDemo];
+export const DEMOS: Demo[] = [filesDemo, questionDemo];
