@@ -19,7 +19,12 @@ export type ModelRequest = CompletionRequest & {
 };
 
 /** `status` is an HTTP error. `partial` streams that text and then never ends. `hangUp` gives no answer at all. */
-export type ModelAnswer = Completion | { status: number; message?: string } | { partial: string } | { hangUp: true };
+export type ModelAnswer =
+  | Completion
+  | { calls: { tool: string; input: unknown }[] }
+  | { status: number; message?: string }
+  | { partial: string }
+  | { hangUp: true };
 export type Script = (request: ModelRequest) => ModelAnswer | Promise<ModelAnswer>;
 
 const KEY = 'sk-the-real-model-key';
@@ -33,7 +38,23 @@ function respond(response: ServerResponse, answer: ModelAnswer) {
     const choices = [{ index: 0, delta: { role: 'assistant', content: answer.partial }, finish_reason: null }];
     const chunk = { id: 'partial', object: 'chat.completion.chunk', created: 0, model: 'scripted', choices };
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write(`data: ${JSON.stringify(chunk)}\n\n`);
-  } else streamCompletion(response, answer);
+  } else if ('calls' in answer) streamCalls(response, answer.calls);
+  else streamCompletion(response, answer);
+}
+
+/** Several calls in one step. An input that is a string goes to a free-form tool, such as `apply_patch`. */
+function streamCalls(response: ServerResponse, calls: { tool: string; input: unknown }[]) {
+  const tool_calls = calls.map(({ tool: name, input }, index) => ({
+    index,
+    id: `call_${crypto.randomUUID()}`,
+    ...(typeof input === 'string'
+      ? { type: 'custom', custom: { name, input } }
+      : { type: 'function', function: { name, arguments: JSON.stringify(input) } }),
+  }));
+  const choices = [{ index: 0, delta: { role: 'assistant', tool_calls }, finish_reason: 'tool_calls' }];
+  const chunk = { id: 'calls', object: 'chat.completion.chunk', created: 0, model: 'scripted', choices };
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
 }
 
 /** A local OpenAI-compatible server. Give `env` to the product; assign `script` to change the answers. */

@@ -54,6 +54,8 @@ export const Call = z.object({
   what: z.enum(['command', 'edit', 'tool']),
   title: z.string().min(1).max(256),
   detail: TextRef,
+  /** The call as the agent is told to make it again. */
+  repeat: TextRef.optional(),
   digest: z.string().min(1).max(100),
   taskId: Id.optional(),
 });

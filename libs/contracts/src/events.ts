@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AccessEvent, GrantEvent } from './access.js';
 import { ConversationEvent } from './agents.js';
 import { ApprovalEvent } from './approval.js';
 import { BotEvent, RosterEvent } from './bot.js';
@@ -20,12 +21,14 @@ import { WritingEvent } from './writing.js';
 
 /** Every event the log can hold. */
 export const AnyEvent = z.discriminatedUnion('type', [
+  AccessEvent,
   ApprovalEvent,
   BillingEvent,
   BotEvent,
   CapsEvent,
   ComputerEvent,
   ConversationEvent,
+  GrantEvent,
   HandoffEvent,
   IssueEvent,
   InboxEvent,

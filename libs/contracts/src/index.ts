@@ -1,3 +1,4 @@
+export * from './access.js';
 export * from './agents.js';
 export * from './approval.js';
 export * from './bot.js';

@@ -47,6 +47,8 @@ export const Turn = z.object({
   audience: Audience,
   /** The Slack message it answers, if one started it. */
   messageTs: z.string().optional(),
+  /** The approved card whose call it may make, once. */
+  grant: Id.optional(),
   /** The run of a routine that it is part of. A deferred check's is `quiet`. */
   routine: z.object({ id: Id, runId: Id, quiet: z.boolean() }).optional(),
 });

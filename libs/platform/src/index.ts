@@ -7,6 +7,7 @@ export * from './log.js';
 export * from './namespaces.js';
 export * from './package-root.js';
 export * from './processes.js';
+export * from './revealed.js';
 export * from './run.js';
 export * from './sealing.js';
 export * from './settings.js';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { BriefFile, WorkerPart } from './files.js';
+import { Gated } from './permission.js';
 
 /** What one turn's agent is told and given. */
 export const Brief = z.object({
@@ -12,6 +13,7 @@ export const Brief = z.object({
   directory: z.string(),
   /** Run in order with `sh -c` before the agent starts. One that fails ends the turn as blocked. */
   setup: z.array(z.object({ name: z.string(), command: z.string() })),
+  gated: Gated.optional(),
   /** Who git commits as. */
   author: z.object({ name: z.string(), email: z.string() }),
   /** The worker forwards calls to these, after its half of any that has one. `parameters` is a JSON Schema. */

@@ -2,3 +2,4 @@ export * from './brief.js';
 export * from './file-name.js';
 export * from './files.js';
 export * from './messages.js';
+export * from './permission.js';

@@ -10,6 +10,7 @@ export const ROUTES = {
   tools: '/tools',
   toolsWithBytes: '/tools/with-bytes',
   files: '/files/',
+  permissions: '/permissions',
   model: '/model',
   copilotUser: '/copilot_internal/user',
   git: '/git/',

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { FindConversation, FindRunningTurn, ListRunningTurns, OpenConversation } from '#contracts';
 import { handler, handlersFor } from '#eventing';
+import { accessHandlers } from './access/access.handlers.js';
 import { AgentsRows, RunningTurnRow } from './agents.rows.js';
 import { botProviders } from './bot/index.js';
 import { conversation, conversationIn } from './conversation/conversation.js';
@@ -28,6 +29,7 @@ const queries = [
 @Module({
   providers: [
     ...botProviders,
+    ...accessHandlers,
     ...handlersFor(conversation, [OpenConversation]),
     ...laneHandlers,
     ...slotsQueries,

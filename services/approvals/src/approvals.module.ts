@@ -6,6 +6,7 @@ import {
   ParkApproval,
   RequestApproval,
   SettleApproval,
+  UseGrant,
   WithdrawApproval,
 } from '#contracts';
 import { handlersFor } from '#eventing';
@@ -13,6 +14,7 @@ import { approval } from './approval.js';
 import { approvalQueries } from './approval.queries.js';
 import { parkAndExpireWhenDue, parkCardsOfEndedTurns } from './approval.reactors.js';
 import { ApprovalRows } from './approval.rows.js';
+import { grant } from './grant/grant.js';
 import { writingProviders } from './writing/index.js';
 
 @Module({
@@ -26,6 +28,7 @@ import { writingProviders } from './writing/index.js';
       ParkApproval,
       CollectOutcome,
     ]),
+    ...handlersFor(grant, [UseGrant]),
     ...approvalQueries,
     ...writingProviders,
     ApprovalRows,

@@ -45,20 +45,23 @@ export interface Passage {
   heading?: string;
   lines?: Line[];
   quote?: string;
+  /** Shown exactly, in a fixed width. It must already be `revealed`. */
+  code?: string;
 }
 
-export function richText({ heading, lines = [], quote }: Passage): KnownBlock {
+export function richText({ heading, lines = [], quote, code }: Passage): KnownBlock {
   const rows = heading ? [[span(heading, 'bold')], ...lines] : lines;
   const spans = rows.flatMap((row, index) => (index ? [span('\n'), ...row] : row)).filter(({ text }) => text);
   const elements: RichTextBlockElement[] = spans.length ? [{ type: 'rich_text_section', elements: spans }] : [];
   if (quote) elements.push({ type: 'rich_text_quote', elements: [span(quote)] });
+  if (code) elements.push({ type: 'rich_text_preformatted', elements: [{ type: 'text', text: code }] });
   return { type: 'rich_text', elements };
 }
 
 const textOf = (line: Line): string => line.map(({ text }) => text).join('');
 
-export const plainPassage = ({ heading, lines = [], quote }: Passage): KnownBlock[] =>
-  plainSections([heading, ...lines.map(textOf), quote].filter(Boolean).join('\n'));
+export const plainPassage = ({ heading, lines = [], quote, code }: Passage): KnownBlock[] =>
+  plainSections([heading, ...lines.map(textOf), quote, code].filter(Boolean).join('\n'));
 
 /** The first lines that fit in `room` characters, and how many of `total` that leaves out. */
 export function firstLines(lines: Line[], total: number, room: number): Line[] {

@@ -1,26 +1,39 @@
 import type { Call } from '#contracts';
-import { plainPassage, richText } from './blocks.js';
+import { clip, revealed } from '#platform';
+import { plainPassage, richText, span, type Card, type Passage, type Text } from './blocks.js';
 import type { Face } from './face.js';
-import { chunks, oneLine } from './text.js';
+import { chunks, counted, oneLine } from './text.js';
 
 const PER_MESSAGE = 8000;
+const GIST = 100;
 
-const TITLES: Record<Call['what'], string> = { command: 'Run a command', edit: 'Edit a file', tool: 'Use a tool' };
+const TITLES: Record<Call['what'], string> = { command: 'Run a command', edit: 'Change files', tool: 'Use a tool' };
+const LEGEND = 'A marker such as ⟦U+200B⟧ stands for one character that Slack would hide or act on.';
 
-export function callFace({ what, title }: Call, detail: string): Face {
-  const [first, ...rest] = chunks(detail, PER_MESSAGE);
+function gistOf({ what, title }: Call, shown: string): string {
+  if (what === 'tool') return title;
+  const file = what === 'edit' ? /^(?:\+\+\+ b|\*\*\* \w+ File: )(.+)/m.exec(shown)?.[1] : undefined;
+  return file ?? shown;
+}
+
+export function callFace(call: Call, detail: string): Face {
+  const shown = revealed(detail);
+  const [first, ...rest] = chunks(shown, PER_MESSAGE);
+  const passages: Passage[] = [{ heading: oneLine(call.title), code: first }];
+  if (rest.length) passages.push({ heading: `It goes on in ${counted(rest.length, 'more message')} below.` });
+  if (shown !== detail) passages.push({ lines: [[span(LEGEND)]] });
   return {
-    title: TITLES[what],
-    gist: oneLine(title),
-    passages: [{ heading: oneLine(title), quote: first }, ...(rest.length ? [{ heading: 'It goes on below.' }] : [])],
-    rest: rest.map((quote, index) => {
-      const text = `Part ${index + 2} of ${rest.length + 1}`;
+    title: TITLES[call.what],
+    gist: clip(oneLine(gistOf(call, shown)), GIST),
+    passages,
+    rest: rest.map((code, index): Card<Text> => {
+      const text = `${TITLES[call.what]}, part ${index + 2} of ${rest.length + 1}`;
       return [
-        { text, blocks: [richText({ heading: text, quote })] },
-        { text, blocks: plainPassage({ heading: text, quote }) },
+        { text, blocks: [richText({ heading: text, code })] },
+        { text, blocks: plainPassage({ heading: text, code }) },
       ];
     }),
-    promise: 'Nothing runs until you approve, and then only what is shown here.',
+    promise: 'Nothing runs until you approve, and then only what is shown here, once.',
     declined: 'Nothing ran.',
   };
 }

@@ -1,8 +1,11 @@
 import type { KnownBlock } from '@slack/types';
+import { accessModal } from './access.js';
 import { approvalCard } from './approval.js';
 import type { Card } from './blocks.js';
+import { callFace } from './call.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
+import { SAMPLE_COMMAND, sampleCall } from './sample-access.js';
 import { HOME_SAMPLES } from './sample-home.js';
 import { BOT_SAMPLES } from './sample-bots.js';
 import { MODEL_SAMPLES } from './sample-models.js';
@@ -50,6 +53,12 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task that is done', taskCard(doneTask, where)),
   ...QUESTION_CARDS.flatMap(([name, card]) => formsOf(name, card)),
   ...ANSWERING_SAMPLES,
+  ...formsOf(
+    'command waiting for approval',
+    approvalCard(sampleApproval({ action: sampleCall }), { ...asked, body: SAMPLE_COMMAND }),
+  ),
+  ...callFace(sampleCall, SAMPLE_COMMAND).rest.flatMap((card) => formsOf('rest of a command', card)),
+  { name: 'access mode', surface: 'modal', blocks: accessModal({ id: 'bot', name: 'Chief of Staff' }, 'auto').blocks },
   ...WORKSPACE_SAMPLES,
   ...BOT_SAMPLES,
   ...MODEL_SAMPLES,

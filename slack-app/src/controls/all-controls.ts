@@ -1,3 +1,4 @@
+import { accessControls } from '../access/access-controls.js';
 import { approvalControls } from '../approvals/approval-controls.js';
 import { botControls } from '../bots/bot-controls.js';
 import { homeControls } from '../home/home-controls.js';
@@ -17,4 +18,5 @@ export const ALL_CONTROLS: Controls[] = [
   usageControls,
   approvalControls,
   questionControls,
+  accessControls,
 ];

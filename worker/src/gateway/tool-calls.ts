@@ -1,8 +1,14 @@
-import { ROUTES, ToolResult, type ToolCall } from '#worker-protocol';
+import { ROUTES, ToolResult, type Permission, type ToolCall } from '#worker-protocol';
 import { askGateway, type Caller } from './requests.js';
 
-export async function forwardCall(call: ToolCall, caller: Caller): Promise<ToolResult> {
-  const answer = await askGateway(call.part?.bytes ? ROUTES.toolsWithBytes : ROUTES.tools, caller, call);
+export const forwardCall = (call: ToolCall, caller: Caller): Promise<ToolResult> =>
+  forward(call.part?.bytes ? ROUTES.toolsWithBytes : ROUTES.tools, call, caller);
+
+export const forwardPermission = (permission: Permission, caller: Caller): Promise<ToolResult> =>
+  forward(ROUTES.permissions, permission, caller);
+
+async function forward(route: string, body: object, caller: Caller): Promise<ToolResult> {
+  const answer = await askGateway(route, caller, body);
   if (!answer) return { ok: false, text: 'The turn ended before this call was answered.' };
   const text = answer.body.toString();
   return answer.ok ? ToolResult.parse(JSON.parse(text)) : { ok: false, text };

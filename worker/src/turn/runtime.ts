@@ -4,6 +4,7 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CopilotClient, type CopilotSession, type SessionConfigBase, type Tool } from '@github/copilot-sdk';
 import type { Start, ToolCall } from '#worker-protocol';
+import type { Gate } from '../access/gate.js';
 import { reasonOf, warn } from '../text.js';
 import { resultForModel, type LocalResult } from '../tools/local-half.js';
 import type { Computer } from './computer.js';
@@ -18,6 +19,7 @@ export interface SessionParts {
   env: Record<string, string>;
   callTool(call: ToolCall): Promise<LocalResult>;
   onEvent: SessionConfigBase['onEvent'];
+  gate: Gate;
 }
 
 /** One turn's Copilot runtime, and the conversation's session in it. A runtime per turn gives each its own key. */
@@ -29,7 +31,7 @@ export class Runtime {
   constructor(
     private readonly start: Start,
     computer: Computer,
-    parts: SessionParts,
+    private readonly parts: SessionParts,
   ) {
     this.folder = join(computer.environment.HOME, '.adjutant', 'conversations', start.conversationId);
     this.config = configOf(start, computer, parts);
@@ -51,6 +53,7 @@ export class Runtime {
     const session = resumed ?? (await this.create());
     // This is not a session option, and a resume forgets it.
     if (this.start.brief.mode === 'empty') await session.rpc.options.update({ includedBuiltinAgents: [] });
+    await this.parts.gate.prepare(session);
     await keepSubAgentsOnModel(session, this.start);
     return { session, forgot: hasHistory && !resumed };
   }
@@ -94,9 +97,10 @@ function configOf(start: Start, computer: Computer, parts: SessionParts): Sessio
     overridesBuiltInTool: true,
     skipPermission: true,
     defer: 'never',
-    handler: async (input) => {
+    handler: async (input, { toolCallId }) => {
       // Not the model's own id: some models number their calls from zero in every reply.
-      return resultForModel(await parts.callTool({ callId: randomUUID(), name: definition.name, input }));
+      const call = { callId: randomUUID(), name: definition.name, input };
+      return resultForModel(await parts.gate.callTool(call.name, toolCallId, () => parts.callTool(call)));
     },
   }));
   const shared: SessionConfigBase = {
@@ -104,7 +108,10 @@ function configOf(start: Start, computer: Computer, parts: SessionParts): Sessio
     tools,
     streaming: true,
     workingDirectory: parts.cwd,
-    onEvent: parts.onEvent,
+    onEvent: (event) => {
+      parts.gate.follow(event);
+      parts.onEvent?.(event);
+    },
   };
   if (brief.mode === 'empty') {
     return {
@@ -120,7 +127,6 @@ function configOf(start: Start, computer: Computer, parts: SessionParts): Sessio
     ...shared,
     systemMessage: { mode: 'append', content: `${brief.instructions}\n\n${PROCESSES_END}` },
     coauthorEnabled: false,
-    // The rules are enforced outside the computer.
-    onPermissionRequest: () => ({ kind: 'approve-once' }),
+    ...parts.gate.config,
   };
 }

@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { CopilotSession, MessageOptions } from '@github/copilot-sdk';
 import type { Ending, Start, ToolCall } from '#worker-protocol';
+import { Gate } from '../access/gate.js';
 import { caveatsOf, openingOf } from '../files/opening.js';
 import { saveFiles } from '../files/save-files.js';
 import { fetchFile } from '../gateway/fetch-file.js';
 import type { Caller } from '../gateway/requests.js';
+import { forwardPermission } from '../gateway/tool-calls.js';
 import { reasonOf, tail, warn } from '../text.js';
 import { callTool } from '../tools/call-tool.js';
 import type { LocalResult } from '../tools/local-half.js';
@@ -81,7 +83,12 @@ export class TurnRun {
 
     this.progress.on('failure', (ending) => this.end(ending));
     this.progress.on('idle', () => void this.finishUnlessWaiting());
-    const parts = { ...this.place, onEvent: this.progress.follow, callTool: this.callTool };
+    const gate = new Gate(this.start.brief.gated, async (permission) => {
+      // Asking may park the turn, and what was said before belongs in the reply.
+      await this.recorder.stored;
+      return forwardPermission(permission, this.caller);
+    });
+    const parts = { ...this.place, gate, onEvent: this.progress.follow, callTool: this.callTool };
     const runtime = (this.runtime = new Runtime(this.start, this.computer, parts));
     void this.watch(runtime);
     // A turn that ended meanwhile may have been cleared away before its runtime had started.

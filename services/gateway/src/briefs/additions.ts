@@ -1,8 +1,9 @@
 import type { Turn } from '#contracts';
 import type { Context } from '#eventing';
+import { accessInstructions } from '../access/mode.js';
 import { ownersInstructions } from './owners-instructions.js';
 
 /** A paragraph of instructions that only some turns get. */
 export type Addition = (turn: Turn, context: Context) => Promise<string | undefined> | string | undefined;
 
-export const ADDITIONS: Addition[] = [ownersInstructions];
+export const ADDITIONS: Addition[] = [ownersInstructions, accessInstructions];

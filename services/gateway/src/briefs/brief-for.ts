@@ -1,6 +1,7 @@
 import { FindBot, FindPerson, FindProject, FindTask, ListTasks, Refusal, type JobAgent, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
+import { gatedIn, modeOf } from '../access/mode.js';
 import { filesFor } from '../files/attachments.js';
 import { toolsFor } from '../tools/toolbox.js';
 import { ADDITIONS } from './additions.js';
@@ -77,6 +78,7 @@ export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
     prompt,
     files,
     author: AUTHOR,
+    gated: gatedIn(await modeOf(turn, context), toolsFor(turn)),
     tools: toolsFor(turn).map(({ definition }) => definition),
   };
 }

@@ -6,7 +6,8 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { IdentifyComputer, parseOrRefuse, type Turn } from '#contracts';
 import { Context } from '#eventing';
 import { logger, messageOf, OperatorError, Settings } from '#platform';
-import { MAX_PART_BYTES, ROUTES, ToolCall } from '#worker-protocol';
+import { MAX_PART_BYTES, Permission, ROUTES, ToolCall } from '#worker-protocol';
+import { answerPermission } from '../access/permit.js';
 import { serveFile } from '../files/attachments.js';
 import { GitProxy } from '../git/index.js';
 import { callTool } from '../tools/index.js';
@@ -94,6 +95,7 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     if (url.startsWith(ROUTES.git)) return this.git.handle(request, response, turn);
     const limit = method === 'POST' && CALL_LIMITS.get(url);
     if (limit) return this.answerCall(await readJson(request, limit), response, turn);
+    if (method === 'POST' && url === ROUTES.permissions) return this.answerRuntime(request, response, turn);
     if (method === 'GET' && url.startsWith(ROUTES.files)) {
       return serveFile(url.slice(ROUTES.files.length), response, turn, this.context);
     }
@@ -107,6 +109,12 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
   private async answerCall(body: unknown, response: ServerResponse, turn: Turn): Promise<void> {
     const call = parseOrRefuse(ToolCall, body, 'tool call');
     const result = await callTool(turn, call, this.context);
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(result));
+  }
+
+  private async answerRuntime(request: IncomingMessage, response: ServerResponse, turn: Turn): Promise<void> {
+    const asked = parseOrRefuse(Permission, await readJson(request, MAX_CALL_BYTES), 'permission request');
+    const result = await answerPermission(turn, asked, this.context);
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(result));
   }
 

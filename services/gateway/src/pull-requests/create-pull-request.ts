@@ -23,6 +23,7 @@ type Target = Pick<DraftPullRequest, 'repo' | 'head' | 'base' | 'taskId'>;
 
 export const createPullRequest = tool({
   name: 'create_pull_request',
+  hasOwnCard: true,
   description:
     'Open a draft pull request for a branch that you have already pushed. The person you work for approves it ' +
     'first. If they do not answer at once your turn ends, and you are told the outcome later.',

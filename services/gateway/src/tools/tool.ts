@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseOrRefuse, type Agent, type Thread, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import type { Brief, WorkerPart } from '#worker-protocol';
+import type { AccessTraits } from '../access/policy.js';
 
 export interface Caller extends Context {
   /** Who is acting. It comes from the turn's key, never from the call. */
@@ -12,15 +13,15 @@ export interface Caller extends Context {
   part?: WorkerPart;
 }
 
-interface Traits {
-  /** It changes nothing, so no access mode asks before it. */
-  readOnly?: boolean;
+interface Traits extends AccessTraits {
   /** Narrows which turns of its agent have it. */
   offeredTo?(turn: Turn): boolean;
 }
 
 export interface Tool extends Traits {
   definition: Brief['tools'][number];
+  /** Refuses arguments that `run` would. */
+  parse(input: unknown): unknown;
   /** Gives text, or an object that the model reads as JSON. A `Refusal` reaches the model as the reason. */
   run(input: unknown, caller: Caller): Promise<string | object>;
 }
@@ -33,14 +34,18 @@ export function tool<S extends z.ZodObject>(
     run(input: z.output<S>, caller: Caller): Promise<string | object>;
   },
 ): Tool {
-  const { name, description, readOnly, offeredTo } = spec;
+  const { name, description, readOnly, hasOwnCard, writesOutside, offeredTo } = spec;
   const input = spec.input.strict();
   const { $schema, ...parameters } = z.toJSONSchema(input, { io: 'input' });
+  const parse = (raw: unknown): z.output<S> => parseOrRefuse(input, raw ?? {}, `arguments for ${name}`) as z.output<S>;
   return {
     definition: { name, description, parameters },
     readOnly,
+    hasOwnCard,
+    writesOutside,
     offeredTo,
-    run: (raw, caller) => spec.run(parseOrRefuse(input, raw ?? {}, `arguments for ${name}`) as z.output<S>, caller),
+    parse,
+    run: (raw, caller) => spec.run(parse(raw), caller),
   };
 }
 

@@ -2,6 +2,7 @@ import { idFrom, Refusal, type Agent, type Turn } from '#contracts';
 import { causedBy, type Context } from '#eventing';
 import { logger } from '#platform';
 import type { ToolCall, ToolResult } from '#worker-protocol';
+import { permitTool } from '../access/permit.js';
 import { sendFile } from '../files/send-file.js';
 import { createPullRequest } from '../pull-requests/index.js';
 import { askUser } from './ask-user.js';
@@ -28,7 +29,11 @@ export async function callTool(turn: Turn, call: ToolCall, context: Context): Pr
   const callId = idFrom(turn.id, call.callId);
   const cause = { causationId: callId, correlationId: turn.id, actor: `${turn.agent.kind} for ${turn.requester}` };
   try {
-    const result = await causedBy(cause, () => found.run(call.input, { ...context, turn, callId, part: call.part }));
+    const caller = { ...context, turn, callId, part: call.part };
+    const result = await causedBy(cause, async () => {
+      await permitTool(found, call.input, caller);
+      return found.run(call.input, caller);
+    });
     return { ok: true, text: typeof result === 'string' ? result : JSON.stringify(result) };
   } catch (error) {
     if (error instanceof Refusal) return { ok: false, text: error.message };

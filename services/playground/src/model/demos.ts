@@ -1,4 +1,5 @@
 import type { Completion, CompletionRequest } from './completions.js';
+import { accessDemo } from './demos/access.js';
 import { filesDemo } from './demos/files.js';
 import { questionDemo } from './demos/questions.js';
 
@@ -10,4 +11,4 @@ export interface Demo {
   play(request: CompletionRequest): Completion;
 }
 
-export const DEMOS: Demo[] = [filesDemo, questionDemo];
+export const DEMOS: Demo[] = [filesDemo, questionDemo, accessDemo];
