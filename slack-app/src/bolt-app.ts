@@ -9,6 +9,7 @@ import { showHome } from './home/show-home.js';
 import { Intake } from './inbox/intake.js';
 import { Directory } from './people/directory.js';
 import { admits } from './people/doorman.js';
+import { Recovery } from './recovery/recovery.js';
 import { sdkLogger } from './slack/sdk-logger.js';
 import { Slack } from './slack/slack.js';
 
@@ -48,7 +49,15 @@ export function listenWithBolt(receiver: Receiver, context: Context): void {
       return { botToken: slack.settings.botToken, botUserId: user_id, botId: bot_id };
     },
   };
-  const app = new StoreFirstApp(options, (body) => context.get(Intake).store(body));
+  const app = new StoreFirstApp(options, (body) =>
+    context
+      .get(Intake)
+      .store(body)
+      .catch((error: unknown) => {
+        if (!(error instanceof Refusal)) context.get(Recovery).noteDropped();
+        throw error;
+      }),
+  );
   app.action(/.*/, async ({ body, action, ack, respond }) => {
     if (!(await admits({ body, ack: () => ack(), respond }, context))) return;
     const answersCard = 'action_id' in action && [APPROVE, DECLINE].includes(action.action_id);

@@ -11,12 +11,13 @@ import { Outbox } from './outbox/outbox.js';
 import { Directory } from './people/directory.js';
 import { mayUseApp } from './people/doorman.js';
 import { receivers } from './receivers/index.js';
-import { showAgentStatus, showReceipts } from './replies/progress.reactors.js';
+import { showReceipts } from './replies/progress.reactors.js';
 import { Replies } from './replies/replies.js';
 import { Streams } from './replies/streams.js';
 import { showSignIns } from './sign-in/sign-in.reactors.js';
 import { Slack } from './slack/slack.js';
 import { TaskCards } from './tasks/task-cards.js';
+import { threadProviders } from './threads/index.js';
 import { showCapCards } from './usage/cap-cards.reactor.js';
 import { redrawHomesOfMembers, sendWorkspaceNews } from './workspaces/workspace.reactors.js';
 import { writeToSlack } from './write.reactor.js';
@@ -30,12 +31,12 @@ import { writeToSlack } from './write.reactor.js';
     showSignIns,
     mayUseApp,
     showReceipts,
-    showAgentStatus,
     writeToSlack,
     showCapCards,
     sendWorkspaceNews,
     redrawHomesOfMembers,
     ...fileProviders,
+    ...threadProviders,
     ...receivers,
   ],
 })

@@ -2,6 +2,7 @@ import { SlotsEvent, TaskEvent } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
 import { showApproval } from './approvals/show-approval.js';
 import { tellOfFailedUpload, uploadFile } from './files/upload.reactions.js';
+import { LiveLines } from './replies/live-lines.js';
 import { Replies } from './replies/replies.js';
 import { TaskCards } from './tasks/task-cards.js';
 import { showCostAndPause, showQueue, tellOfPause } from './usage/waits.js';
@@ -12,7 +13,7 @@ const updateApproval = ({ streamId }: Recorded, context: Context): Promise<void>
 export const writeToSlack = reactor('write-to-slack', {
   'lane.turn-started': ({ data: { turn } }, { get }) => get(Replies).follow(turn),
   'lane.turn-ended': async ({ data: { turn, outcome } }, context) => {
-    await context.get(Replies).finish(turn, outcome);
+    await context.get(LiveLines).giveWay(turn, () => context.get(Replies).finish(turn, outcome));
     await showCostAndPause(turn, outcome, context);
   },
   'lane.turn-paused': ({ data: { turn, cap } }, context) => tellOfPause(turn, cap, context),

@@ -65,6 +65,7 @@ describe('the local Slack', () => {
     await call('auth.test');
     await call('apps.connections.open', {}, { token: env.ADJUTANT_SLACK_APP_TOKEN });
     await call('users.info', { user: 'ada' });
+    await call('users.conversations', { types: 'public_channel,im' });
     await call('conversations.open', { users: 'ada' });
     for (const channel of ['general', 'dm-ada']) await call('conversations.info', { channel });
     await call('blocks.validate', { blocks });

@@ -26,6 +26,8 @@ export class DeliverMessage extends action(
     direct: z.boolean(),
     author: Id,
     text: z.string(),
+    /** What others said in the thread before it, already fenced. */
+    heard: z.string().optional(),
     files: z.array(SharedFile).optional(),
   }),
   Nothing,

@@ -21,6 +21,7 @@ export * from './search.js';
 export * from './slack.js';
 export * from './slots.js';
 export * from './task.js';
+export * from './thread.js';
 export * from './transcript.js';
 export * from './turn.js';
 export * from './untrusted.js';

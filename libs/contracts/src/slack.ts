@@ -11,6 +11,8 @@ const received = z.object({
   author: Id,
   text: TextRef,
   hasFiles: z.boolean(),
+  /** False for a reply in a channel thread that names nobody. */
+  addressed: z.boolean().optional(),
 });
 const handled = received.pick({ ts: true, text: true });
 const turnedAway = received.pick({ thread: true, ts: true, direct: true, author: true }).extend({

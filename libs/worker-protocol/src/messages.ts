@@ -57,9 +57,17 @@ export type Hello = z.infer<typeof Hello>;
 const Delta = z.object({ type: z.literal('delta'), turnId: Name, offset: Count, text: Text });
 export type Delta = z.infer<typeof Delta>;
 
+export const MAX_STEP_TEXT = 200;
+const StepText = z.string().max(MAX_STEP_TEXT);
+
+/** A tool call as it begins, and how many the turn has made with it. It may be lost, like a delta. */
+const Step = z.object({ type: z.literal('step'), turnId: Name, count: Count.min(1), tool: StepText, detail: StepText });
+export type Step = z.infer<typeof Step>;
+
 export const FromWorker = z.discriminatedUnion('type', [
   Hello,
   Delta,
+  Step,
   EntryReport.extend(Numbered.shape),
   EndReport.extend(Numbered.shape),
 ]);

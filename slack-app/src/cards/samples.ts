@@ -3,6 +3,7 @@ import { accessModal } from './access.js';
 import { approvalCard } from './approval.js';
 import type { Card } from './blocks.js';
 import { callFace } from './call.js';
+import { stepLine, wakingLine } from './live-line.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
 import { SAMPLE_COMMAND, sampleCall } from './sample-access.js';
@@ -65,6 +66,8 @@ export const SAMPLES: Sample[] = [
   ...SIGN_IN_CARDS.flatMap(([name, card]) => formsOf(name, card)),
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
   ...USAGE_SAMPLES,
+  ...formsOf('tool step', stepLine({ number: 3, tool: 'bash', detail: 'npm test' })),
+  ...formsOf('waking', wakingLine()),
   ...formsOf('reply', replyCard('The footer is **done**.')),
   ...HOME_SAMPLES,
   { name: 'one moment', surface: 'modal', blocks: waitingModal().blocks },

@@ -6,6 +6,7 @@ import { exclusionFor, type Visit } from '../people/people.js';
 import { answerByReply } from '../questions/typed-answer.js';
 import { refusalOf } from '../slack/failures.js';
 import { Slack } from '../slack/slack.js';
+import { leaveAside, withHeard } from '../threads/in-thread.js';
 import { tellAuthor } from './tell-author.js';
 import { plainTextOf, Wording } from './wording.js';
 
@@ -40,11 +41,12 @@ export async function deliver(
   const text = plainTextOf(wording, appUser);
   try {
     if (await runCommand(message, wording, context)) return 'done';
+    if (await leaveAside(message, context)) return 'done';
     if (othersWait) return 'waits';
     if (await answerByReply(message, text, context)) return 'done';
     // A message stored by an earlier release has files, but no list of them.
     const files = message.hasFiles ? (wording.files ?? [{}]) : undefined;
-    await context.send(new DeliverMessage({ ...message, text, files }));
+    await withHeard(message, context, (heard) => context.send(new DeliverMessage({ ...message, text, files, heard })));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (error.code === 'not-signed-in') return 'waits';

@@ -3,12 +3,14 @@ import { reactor } from '#eventing';
 import { deliver, explainExclusion } from './deliver.js';
 import { inbox, isWaiting } from './inbox.js';
 import { keep, keptFor } from './lobby.reactors.js';
+import { withWakingNotice } from './slow-start.js';
 
 export const deliverSlackMessages = reactor('deliver-slack-messages', {
   'inbox.message-received': async ({ streamId, data }, context) => {
     if (!isWaiting(await context.store.load(inbox, streamId), data.ts)) return [];
     const othersWait = (await keptFor(data.author, context)).length > 0;
-    if ((await deliver(data, context, { othersWait })) === 'waits') await keep(data, context);
+    const fate = await withWakingNotice(data, context, deliver(data, context, { othersWait }));
+    if (fate === 'waits') await keep(data, context);
     return [new MarkHandled(streamId, data)];
   },
   'inbox.message-handled': ({ data }, { texts }) => texts.delete(data.text),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id, parseOrRefuse, type ReceivedMessage } from '#contracts';
 import { FilesOnMessage } from '../files/shared-files.js';
+import { Attachment, textOfAttachment } from './attachments.js';
 import { mentionsIn, type Wording } from './wording.js';
 
 const KEPT_SUBTYPES = [undefined, 'file_share', 'thread_broadcast'];
@@ -12,13 +13,6 @@ const Payload = z.object({ type: z.string().optional() });
 const Envelope = z.object({
   is_ext_shared_channel: z.boolean().nullish(),
   event: z.looseObject({ type: z.string(), subtype: optional, bot_id: optional, edited: z.unknown().optional() }),
-});
-const Attachment = z.object({
-  pretext: optional,
-  title: optional,
-  text: optional,
-  fallback: optional,
-  fields: z.array(z.object({ title: optional, value: z.coerce.string().nullish() })).nullish(),
 });
 const Message = z.object({
   channel: z.string().min(1),
@@ -37,11 +31,6 @@ export interface Incoming extends Omit<ReceivedMessage, 'text'> {
   addressed: boolean;
   /** Slack marked its channel as shared with another organisation. */
   flaggedShared: boolean;
-}
-
-function textOf({ pretext, title, text, fields, fallback }: z.infer<typeof Attachment>): string {
-  const rows = (fields ?? []).map((field) => [field.title, field.value].filter(Boolean).join(': '));
-  return [pretext, title, text, ...rows].filter(Boolean).join('\n') || (fallback ?? '');
 }
 
 /** The new message from a person that a payload holds, if it may be meant for the app. Refuses a malformed one. */
@@ -64,7 +53,7 @@ export function incomingIn(payload: unknown, appUser: string): Incoming | undefi
     hasFiles: message.files.length > 0,
     wording: {
       text,
-      attachments: message.attachments.map(textOf).filter(Boolean),
+      attachments: message.attachments.map(textOfAttachment).filter(Boolean),
       ...(message.files.length > 0 && { files: message.files }),
     },
     addressed,

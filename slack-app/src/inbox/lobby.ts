@@ -11,8 +11,7 @@ export interface Lobby {
 }
 
 /** Too old to run without asking again. A Slack `ts` is the time of writing, in seconds. */
-export const isStale = ({ ts }: ReceivedMessage, nowSeconds: number): boolean =>
-  nowSeconds - Number(ts) > FRESH_SECONDS;
+export const isStale = ({ ts }: { ts: string }, nowSeconds: number): boolean => nowSeconds - Number(ts) > FRESH_SECONDS;
 
 export const lobby: Decider<Lobby, KeepMessage | OpenLobby | ReleaseMessage, LobbyEvent> = {
   name: 'lobby',

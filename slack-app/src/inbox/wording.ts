@@ -23,7 +23,7 @@ function unwrap(target: string, label?: string): string {
   return [target, target.replace(/^(https?:\/\/|mailto:|tel:)/, '')].includes(label) ? label : `${label} (${target})`;
 }
 
-const decode = (wire: string): string =>
+export const decode = (wire: string): string =>
   wire
     .replace(TOKEN, (_token, target: string, label?: string) => unwrap(target, label))
     .replaceAll('&lt;', '<')

@@ -26,6 +26,7 @@ function payloadIn(body: string): z.infer<typeof Payload> {
 /** Hands Bolt the signed requests that the web service passes on. */
 export class HttpLine implements Line, OnModuleInit, OnApplicationBootstrap {
   readonly problem = undefined;
+  readonly connections = 1;
   private app!: App;
 
   constructor(

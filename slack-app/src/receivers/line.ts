@@ -5,6 +5,8 @@ import { refusalOf } from '../slack/failures.js';
 export class Line {
   /** Why no message would arrive now. */
   readonly problem?: string;
+  /** How many times it has been opened. Events may be lost between one and the next. */
+  readonly connections: number = 0;
 }
 
 export const blame =

@@ -16,6 +16,7 @@ const NOT_CONNECTED = 'the socket to Slack is not connected';
 
 /** Keeps the Socket Mode connection up. */
 export class Socket implements Line, OnApplicationBootstrap, OnModuleDestroy {
+  connections = 0;
   private readonly receiver: SocketModeReceiver;
   private readonly closing = new AbortController();
   private failure?: string;
@@ -61,6 +62,7 @@ export class Socket implements Line, OnApplicationBootstrap, OnModuleDestroy {
   private async connect(): Promise<void> {
     await this.slack.identity().catch(blame('ADJUTANT_SLACK_BOT_TOKEN'));
     this.closing.signal.throwIfAborted();
+    this.connections++;
     await this.receiver.start().catch(blame('ADJUTANT_SLACK_APP_TOKEN'));
     this.failure = undefined;
   }

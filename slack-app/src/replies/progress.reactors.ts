@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import { FindTask, isJob, type Turn } from '#contracts';
+import type { Turn } from '#contracts';
 import { reactor, type Context } from '#eventing';
 import { Slack } from '../slack/slack.js';
-
-const RECEIVED = 'eyes';
-const QUEUED = 'hourglass_flowing_sand';
+import { asideOf } from '../threads/in-thread.js';
+import { QUEUED, RECEIVED } from './receipts.js';
 
 /** Removing a reaction has a low rate limit, so it is skipped for a turn known to have none. */
 const unmarked = new LRUCache<string, true>({ max: 1000 });
@@ -21,9 +20,10 @@ async function unmark(turn: Turn, context: Context): Promise<void> {
 }
 
 export const showReceipts = reactor('show-receipts', {
-  'inbox.message-received': async ({ data: { thread, ts } }, { get }) => {
-    const reaction = { channel: thread.channel, timestamp: ts, name: RECEIVED };
-    await get(Slack).ifAllowed(({ reactions }) => reactions.add(reaction));
+  'inbox.message-received': async ({ data }, context) => {
+    if (await asideOf(data, context)) return;
+    const reaction = { channel: data.thread.channel, timestamp: data.ts, name: RECEIVED };
+    await context.get(Slack).ifAllowed(({ reactions }) => reactions.add(reaction));
   },
   'lane.turn-queued': async ({ data: { turn, ahead } }, context) => {
     unmarked.set(turn.id, ahead ? undefined : true);
@@ -31,19 +31,4 @@ export const showReceipts = reactor('show-receipts', {
   },
   'lane.turn-started': ({ data: { turn } }, context) => unmark(turn, context),
   'lane.turn-ended': ({ data: { turn } }, context) => unmark(turn, context),
-});
-
-async function setStatus({ agent, audience }: Turn, status: 'processing' | 'active', context: Context): Promise<void> {
-  if (isJob(agent)) return;
-  const thread =
-    audience.kind === 'thread' ? audience : (await context.send(new FindTask({ id: audience.taskId })))?.thread;
-  if (!thread) return;
-  const session = { channel_id: thread.channel, thread_ts: thread.ts, status };
-  await context.get(Slack).ifAllowed(({ agents }) => agents.sessions.setStatus(session));
-}
-
-/** Apart from the reply, so that neither can hold the other up. */
-export const showAgentStatus = reactor('show-agent-status', {
-  'lane.turn-started': ({ data: { turn } }, context) => setStatus(turn, 'processing', context),
-  'lane.turn-ended': ({ data: { turn } }, context) => setStatus(turn, 'active', context),
 });

@@ -1,7 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { FindRunningTurn, FindTerms, idFrom, isJob, laneOf, REPLY_DELTAS, ReplyDelta, replyIn } from '#contracts';
+import {
+  FindRunningTurn,
+  FindTerms,
+  idFrom,
+  isJob,
+  isQuiet,
+  laneOf,
+  REPLY_DELTAS,
+  ReplyDelta,
+  replyIn,
+} from '#contracts';
 import type { Destination, Turn, TurnOutcome } from '#contracts';
 import { Context, Live, Transcripts } from '#eventing';
 import { KeyedQueue, logger, messageOf } from '#platform';
@@ -11,7 +21,7 @@ import { Outbox } from '../outbox/outbox.js';
 import { TaskCards } from '../tasks/task-cards.js';
 import { withDelta } from './draft.js';
 import { partsOf, settledPartOf } from './markdown.js';
-import { speakerOf } from './speaker.js';
+import { voiceOf } from './speaker.js';
 import { Streams } from './streams.js';
 
 const log = logger('slack');
@@ -52,14 +62,14 @@ export class Replies implements OnModuleDestroy {
   }
 
   follow(turn: Turn): void {
-    if (isJob(turn.agent)) return;
+    if (isJob(turn.agent) || isQuiet(turn)) return;
     this.followed.set(turn.id, { turn, writing: false });
     void this.keepUp(turn.id);
   }
 
   /** Shows now what a running turn has said so far, so that the next post comes below it. */
   async catchUp(turn: Turn): Promise<void> {
-    if (isJob(turn.agent)) return;
+    if (isJob(turn.agent) || isQuiet(turn)) return;
     const said = replyIn(await this.transcripts.read(turn));
     const draft = (): string => withDelta(this.drafts.get(turn.id) ?? '', { offset: 0, text: said });
     await this.turns
@@ -70,7 +80,7 @@ export class Replies implements OnModuleDestroy {
   async finish(turn: Turn, outcome: TurnOutcome): Promise<void> {
     this.followed.delete(turn.id);
     this.drafts.delete(turn.id);
-    if (isJob(turn.agent)) return;
+    if (isJob(turn.agent) || isQuiet(turn)) return;
     await this.turns.run(turn.id, async () => {
       const parts = partsOf(replyIn(await this.transcripts.read(turn)));
       const [to, terms] = await Promise.all([
@@ -131,6 +141,6 @@ export class Replies implements OnModuleDestroy {
   }
 
   private async destinationOf(turn: Turn): Promise<Destination> {
-    return { ...(await this.tasks.audienceOf(turn)), speaker: await speakerOf(turn.agent, this.context) };
+    return { ...(await this.tasks.audienceOf(turn)), ...(await voiceOf(turn.agent, this.context)) };
   }
 }

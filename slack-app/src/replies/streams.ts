@@ -6,6 +6,7 @@ import { logger } from '#platform';
 import { context } from '../cards/blocks.js';
 import { LIMITS } from '../cards/limits.js';
 import { replyCard } from '../cards/notices.js';
+import { authorOf } from '../outbox/author.js';
 import { markerOf } from '../outbox/marker.js';
 import { Outbox } from '../outbox/outbox.js';
 import { isGone, refusalOf } from '../slack/failures.js';
@@ -50,10 +51,10 @@ export class Streams {
   }
 
   private async start(id: string, to: Destination, text: string): Promise<boolean> {
-    const { channel, threadTs, person, speaker } = to;
+    const { channel, threadTs, person } = to;
     if (!threadTs || Date.now() < this.refusedUntil) return false;
     const recipient = { recipient_user_id: person, recipient_team_id: (await this.slack.identity()).team_id };
-    const message = { channel, thread_ts: threadTs, username: speaker, markdown_text: text, ...recipient };
+    const message = { channel, thread_ts: threadTs, ...authorOf(to), markdown_text: text, ...recipient };
     try {
       const { posted, isNew } = await this.outbox.create(id, to, true, () =>
         this.slack.client.chat.startStream(message),

@@ -3,7 +3,16 @@ import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { WebSocket } from 'ws';
-import { PROTOCOL, ROUTES, ToWorker, type Delta, type FromWorker, type Report, type Start } from '#worker-protocol';
+import {
+  PROTOCOL,
+  ROUTES,
+  ToWorker,
+  type Delta,
+  type FromWorker,
+  type Report,
+  type Start,
+  type Step,
+} from '#worker-protocol';
 import { reasonOf, warn } from '../text.js';
 
 const RECONNECT_MS = 200;
@@ -37,8 +46,8 @@ export class Link {
     return new Promise((settle) => this.unacknowledged.set(number, { report, settle }));
   }
 
-  stream(delta: Delta): void {
-    this.send(delta);
+  stream(message: Delta | Step): void {
+    this.send(message);
   }
 
   keepOpen(orders: Orders): void {

@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { Progress } from './progress.js';
 
 function after(...commands) {
-  const progress = new Progress({});
+  const progress = new Progress({ step() {} });
   for (const input of commands) {
     progress.follow({ type: 'tool.execution_start', data: { toolCallId: 'call', toolName: 'bash', arguments: input } });
   }

@@ -1,4 +1,4 @@
-import { MAX_REASON, MAX_TEXT, type Ending, type Entry } from '#worker-protocol';
+import { MAX_REASON, MAX_STEP_TEXT, MAX_TEXT, type Ending, type Entry } from '#worker-protocol';
 import type { Link } from '../gateway/link.js';
 import { head, split, tail } from '../text.js';
 
@@ -10,6 +10,7 @@ const BETWEEN_MESSAGES = '\n\n';
 /** Writes one turn's transcript, and streams its reply with offsets into all of its messages joined. */
 export class Recorder {
   private entries = 0;
+  private steps = 0;
   private replyLength = 0;
   private draft = { id: '', text: '' };
   private lastReport = Promise.resolve();
@@ -48,6 +49,12 @@ export class Recorder {
     split(text, MAX_TEXT).forEach((part, index) =>
       this.record({ kind: 'message', text: part, ...(index > 0 && { continues: true }) }),
     );
+  }
+
+  step(name: string, about: string): void {
+    if (this.ended) return;
+    const [tool, detail] = [head(name, MAX_STEP_TEXT), head(this.hideKey(about), MAX_STEP_TEXT)];
+    this.link.stream({ type: 'step', turnId: this.turn.turnId, count: ++this.steps, tool, detail });
   }
 
   tool({ name, input, output, ok }: { name: string; input: string; output: string; ok: boolean }): void {

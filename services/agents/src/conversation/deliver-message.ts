@@ -4,6 +4,7 @@ import {
   DeliverMessage,
   FindPerson,
   FindProject,
+  heardId,
   idFrom,
   OpenConversation,
   queueTurn,
@@ -52,6 +53,7 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
   // Some providers refuse an empty message.
   const text = addressing.text || `(only ${files ? 'files' : 'a mention of you'}, with no words)`;
   const prompt = await texts.put(textOwnerOf(agent), id, agent.kind === 'bot' ? text : `${author.name} wrote: ${text}`);
+  if (data.heard) await texts.put(textOwnerOf(agent), heardId(id), data.heard);
   if (files) await send(new TakeFiles({ ...data, files, canOpen: agent.kind === 'bot', prompt }));
   await send(
     queueTurn({

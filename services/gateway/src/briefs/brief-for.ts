@@ -11,6 +11,7 @@ import {
   engineerInstructions,
   verifierInstructions,
 } from './instructions.js';
+import { promptOf } from './prompt-of.js';
 import { setupSteps } from './setup-steps.js';
 
 type Role = Pick<Brief, 'mode' | 'instructions' | 'directory' | 'setup'>;
@@ -67,7 +68,7 @@ async function roleOf({ agent, requester, messageTs }: Turn, context: Context): 
 export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
   const [role, prompt, files, additions] = await Promise.all([
     roleOf(turn, context),
-    context.texts.read(turn.prompt),
+    promptOf(turn, context),
     filesFor(turn, context),
     Promise.all(ADDITIONS.map((addition) => addition(turn, context))),
   ]);

@@ -2,6 +2,7 @@ import type { Completion, CompletionRequest } from './completions.js';
 import { accessDemo } from './demos/access.js';
 import { filesDemo } from './demos/files.js';
 import { questionDemo } from './demos/questions.js';
+import { heardDemo, stepsDemo } from './demos/threads.js';
 
 /** Something short that the scripted model can show in a bot's thread. */
 export interface Demo {
@@ -11,4 +12,4 @@ export interface Demo {
   play(request: CompletionRequest): Completion;
 }
 
-export const DEMOS: Demo[] = [filesDemo, questionDemo, accessDemo];
+export const DEMOS: Demo[] = [stepsDemo, heardDemo, filesDemo, questionDemo, accessDemo];

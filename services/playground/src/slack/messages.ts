@@ -9,6 +9,8 @@ const MICROSECONDS = 1_000_000;
 export interface Delivery {
   /** Sends every event of the message again, under a new event id. */
   twice?: boolean;
+  /** Sends none of its events, as when Slack's retries have run out. */
+  lost?: boolean;
   /** Which of a channel mention's two events goes first. */
   first?: 'app_mention' | 'message';
 }
@@ -87,8 +89,9 @@ export class Messages {
   }
 
   #asOrdered(events: SlackEvent[]): SlackEvent[] {
-    const { twice, first } = this.nextDelivery;
+    const { twice, first, lost } = this.nextDelivery;
     this.nextDelivery = {};
+    if (lost) return [];
     const ordered = first === 'message' ? events : events.toReversed();
     return twice ? [...ordered, ...ordered] : ordered;
   }

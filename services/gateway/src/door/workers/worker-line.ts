@@ -7,6 +7,7 @@ import { FromWorker, Numbered, PROTOCOL, type Delta, type Hello, type ToWorker }
 import { Delivery, type Line } from './delivery.js';
 import { Reports } from './reports.js';
 import { pokeSubject, probeSubject } from './signals.js';
+import { publishStep } from './steps.js';
 import { giveUpOn } from './watchdog.js';
 
 const log = logger('gateway');
@@ -60,6 +61,7 @@ export class WorkerLine implements Line {
     if (message.type === 'hello') return this.greet(message);
     if (!this.delivery) throw new Refusal('no-hello', 'A worker must say hello first.');
     if (message.type === 'delta') return this.publish(message);
+    if (message.type === 'step') return publishStep(message, this.delivery.runningTurn(message.turnId), this.context);
     await this.context.get(Reports).store(this.computerId, message);
     this.send({ type: 'ack', number: message.number });
   }

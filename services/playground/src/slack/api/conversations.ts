@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { directChannelOf, type Channel } from '../directory.js';
+import { CHANNELS, directChannelOf, type Channel } from '../directory.js';
 import { onWire, type Message } from '../message.js';
 import { refuse } from '../slack-error.js';
 import type { Workspace } from '../workspace.js';
@@ -57,7 +57,19 @@ const describe = ({ id, user }: Channel): object => ({
     : { name: id, is_channel: true, is_member: true, is_private: false, is_mpim: false, is_ext_shared: false }),
 });
 
+const TYPES = ['public_channel', 'private_channel', 'mpim', 'im'];
+
 export const conversationMethods = {
+  'users.conversations': method({ types: z.string().default('public_channel') }, (slack, args) => {
+    const types = args.types.split(',');
+    if (!types.every((type) => TYPES.includes(type))) refuse('invalid_types');
+    if (types.includes('im') && slack.scopes?.includes('im:read') === false) refuse('missing_scope');
+    const listed = CHANNELS.filter(({ user }) => types.includes(user ? 'im' : 'public_channel'));
+    // This method leaves out `is_member`.
+    const channels = listed.map((channel) => ({ ...describe(channel), is_member: undefined }));
+    return { channels, response_metadata: { next_cursor: '' } };
+  }),
+
   'conversations.info': method({ channel: z.string() }, (slack, { channel }) => ({
     channel: { ...describe(channelOf(channel)), ...slack.attributes.get(channel) },
   })),

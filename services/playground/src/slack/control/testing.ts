@@ -5,10 +5,19 @@ import { isMethod } from '../api/router.js';
 import { endStreams } from '../api/streams.js';
 import { DOWNLOAD, faultSchema, loopbackUrl, UPLOAD } from '../faults.js';
 import type { Workspace } from '../workspace.js';
+import { channel, missing } from './fields.js';
 
 const delivery = z.strictObject({
   twice: z.boolean().optional(),
+  lost: z.boolean().optional(),
   first: z.enum(['app_mention', 'message']).optional(),
+});
+
+const appMessage = z.strictObject({
+  username: z.string().min(1),
+  channel,
+  text: z.string().min(1),
+  thread_ts: z.string().optional(),
 });
 
 const requestUrl = z.strictObject({ url: loopbackUrl.nullable() });
@@ -35,6 +44,15 @@ export function testControls(slack: Workspace): Router {
   command('/sockets/silence', () => slack.sockets.silence());
   command('/sockets/refresh', () => slack.sockets.askToRefresh());
   command('/streams/end', () => endStreams(slack, slack.messages.all()));
+
+  router.post('/app-messages', (request, response) => {
+    const draft = appMessage.parse(request.body);
+    const thread_ts =
+      draft.thread_ts &&
+      (slack.messages.threadOf(draft.channel, draft.thread_ts) ?? missing('There is no such thread.'));
+    const { ts } = slack.messages.post({ ...draft, thread_ts, user: 'another-app', bot_id: 'B0ANOTHER' });
+    response.json({ channel: draft.channel, ts });
+  });
 
   router.get('/signing-secret', (_request, response) => void response.json({ secret: slack.tokens.signingSecret }));
   router.post('/request-url', async (request, response) => {
