@@ -13,6 +13,8 @@ export { playScript };
 
 export type ModelRequest = CompletionRequest & {
   model: string;
+  /** Every image in the request, the conversation's earlier ones too. */
+  images: Buffer[];
   headers: IncomingHttpHeaders;
   /** Settles when the answer is over, or its caller has gone. */
   closed: Promise<unknown>;
@@ -28,6 +30,11 @@ export type ModelAnswer =
 export type Script = (request: ModelRequest) => ModelAnswer | Promise<ModelAnswer>;
 
 const KEY = 'sk-the-real-model-key';
+
+const imagesIn = ({ messages }): Buffer[] =>
+  messages
+    .flatMap(({ content }) => (Array.isArray(content) ? content : []))
+    .flatMap(({ image_url }) => (image_url ? [Buffer.from(image_url.url.split(',')[1], 'base64')] : []));
 
 function respond(response: ServerResponse, answer: ModelAnswer) {
   if ('hangUp' in answer) response.destroy();
@@ -64,8 +71,9 @@ export async function startModel(script: Script = playScript) {
     try {
       if (request.url !== '/v1/chat/completions') return respond(response, { status: 404 });
       if (request.headers.authorization !== `Bearer ${KEY}`) return respond(response, { status: 401 });
-      const body = (await json(request)) as { model: string };
-      const asked = { ...CompletionRequest.parse(body), model: body.model, headers: request.headers, closed };
+      const body = (await json(request)) as { model: string; messages: unknown[] };
+      const images = imagesIn(body);
+      const asked = { ...CompletionRequest.parse(body), images, model: body.model, headers: request.headers, closed };
       model.requests.push(asked);
       respond(response, await model.script(asked));
     } catch (error) {
