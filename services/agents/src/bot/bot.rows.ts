@@ -64,15 +64,11 @@ const turns = projection({
   'lane.turn-ended': ({ data: { turn } }, rows) => rows.delete(OpenTurnRow, turn.id),
 });
 
-const closeCard = ({ streamId }: Recorded, rows: RowBatch): void => rows.delete(OpenCardRow, streamId);
-
 const cards = projection({
   'approval.requested': ({ streamId: id, sequence, data: { turn } }, rows) => {
     if (turn.agent.kind === 'bot') rows.insert(OpenCardRow, { id, botId: turn.agent.botId, sequence });
   },
-  'approval.answered': closeCard,
-  'approval.expired': closeCard,
-  'approval.withdrawn': closeCard,
+  'approval.closed': ({ streamId }, rows) => rows.delete(OpenCardRow, streamId),
 });
 
 const noteComputer = (id: string, botId: string, rows: RowBatch): void =>

@@ -1,5 +1,6 @@
 import type { Completion, CompletionRequest } from './completions.js';
 import { accessDemo } from './demos/access.js';
+import { whoAreYouDemo } from './demos/bots.js';
 import { filesDemo } from './demos/files.js';
 import { questionDemo } from './demos/questions.js';
 import { heardDemo, stepsDemo } from './demos/threads.js';
@@ -12,4 +13,4 @@ export interface Demo {
   play(request: CompletionRequest): Completion;
 }
 
-export const DEMOS: Demo[] = [stepsDemo, heardDemo, filesDemo, questionDemo, accessDemo];
+export const DEMOS: Demo[] = [whoAreYouDemo, stepsDemo, heardDemo, filesDemo, questionDemo, accessDemo];
