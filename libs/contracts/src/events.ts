@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AccessEvent, GrantEvent } from './access.js';
 import { ConversationEvent } from './agents.js';
 import { ApprovalEvent } from './approval.js';
+import { StallEvent } from './attention.js';
 import { BotEvent, RosterEvent } from './bot.js';
 import { ComputerEvent } from './computer.js';
 import { UploadEvent } from './files.js';
@@ -43,6 +44,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   QueueEvent,
   RosterEvent,
   SlotsEvent,
+  StallEvent,
   TaskEvent,
   UploadEvent,
   UsageEvent,

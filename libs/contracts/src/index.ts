@@ -1,6 +1,7 @@
 export * from './access.js';
 export * from './agents.js';
 export * from './approval.js';
+export * from './attention.js';
 export * from './bot.js';
 export * from './computer.js';
 export * from './events.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Repo, Sha, TextRef, Title } from './ids.js';
+import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
 import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
 
@@ -13,6 +13,8 @@ export const isClosed = (status: TaskStatus): boolean => status === 'done' || is
 
 export const Acceptance = z.string().trim().min(1).max(2000);
 export const Question = z.string().trim().min(1).max(2000);
+/** Names a question, so that an answer can say which it is for. */
+export const questionIdOf = (question: string): string => idFrom('question', question);
 export const LongText = z.string().trim().min(1).max(100_000);
 
 const filing = z.object({
@@ -89,6 +91,8 @@ const landingEnd = card.extend({ landed: z.boolean(), sha: Sha.optional() });
 const statusChange = z.object({ status: TaskStatus, question: Question.optional() });
 const step = z.object({ turnId: Id });
 const run = z.object({ jobId: Id, runId: Id });
+const answer = step.extend({ answer: TextRef, by: Id });
+const revisit = z.object({ revisitAt: Time.optional(), by: Id });
 const takeover = filing.pick({ requester: true, thread: true }).extend({ conversationId: Id.optional() });
 
 export class OpenTask extends command('task.open', opening) {}
@@ -126,6 +130,8 @@ export class EndLanding extends command('task.end-landing', landingEnd) {}
 export class LinkPullRequest extends command('task.link-pull-request', pullRequest) {}
 /** For someone who is no longer a member. `owner` is the workspace's, who minds a task that is left with nobody. */
 export class DropMember extends command('task.drop-member', z.object({ personId: Id, owner: Id })) {}
+export class RecordTaskAnswer extends command('task.record-answer', answer.extend({ questionId: Id })) {}
+export class SetRevisit extends command('task.set-revisit', revisit) {}
 export class TakeOverTask extends command('task.take-over', takeover) {}
 
 export const TaskEvent = z.discriminatedUnion('type', [
@@ -149,6 +155,8 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.head-moved', z.object({ sha: Sha })),
   event('task.orphaned', z.object({ requester: Id })),
   event('task.taken-over', takeover),
+  event('task.answered', answer.extend({ question: Question })),
+  event('task.revisit-set', revisit),
   /** The coordinator is owed exactly one turn. Without a job, the cause is someone else's card or pull request. */
   event('task.step-due', step.extend({ jobId: Id.optional() })),
   event('task.step-awaited', step),
@@ -170,6 +178,8 @@ export const Task = opening.omit({ detail: true }).extend({
   automaticSteps: z.number(),
   /** Its requester has left. The workspace's owner stands in to be told, and nothing runs until a member takes it. */
   orphaned: z.boolean().optional(),
+  /** It is kept out of Needs you until then, or until its status changes. */
+  revisitAt: Time.optional(),
   /** How often it has changed hands. Each time it gets a new card. */
   moves: z.number().optional(),
   /** The coordinator's turns for this task that have yet to end. */
@@ -212,6 +222,7 @@ export const TaskSummary = TaskView.pick({
   requester: true,
   pullRequest: true,
   moves: true,
+  revisitAt: true,
 });
 export type TaskSummary = z.infer<typeof TaskSummary>;
 

@@ -16,6 +16,7 @@ import { endOverdueTurns } from './lane/time-limit.js';
 import { noteProviders } from './notes/index.js';
 import { searchProviders } from './search/index.js';
 import { slotsQueries } from './slots/slots.queries.js';
+import { stallHandlers } from './stall/stall.handlers.js';
 
 const queries = [
   handler(FindConversation, ({ data }, { store }) => store.load(conversation, conversationIn(data))),
@@ -33,6 +34,7 @@ const queries = [
     ...handlersFor(conversation, [OpenConversation]),
     ...laneHandlers,
     ...slotsQueries,
+    ...stallHandlers,
     ...noteProviders,
     ...searchProviders,
     ...queries,

@@ -1,6 +1,7 @@
 import { Column, Entity, PrimaryColumn, type MigrationInterface, type QueryRunner } from 'typeorm';
 import type { Turn } from '#contracts';
 import { projection, readModel } from '#eventing';
+import { CreateStalls1798300000000, StallRow, stallRows } from './stall/stall.rows.js';
 
 @Entity('running_turn')
 export class RunningTurnRow {
@@ -55,7 +56,7 @@ const runningTurns = projection({
 
 export class AgentsRows extends readModel({
   name: 'agents',
-  tables: [RunningTurnRow, WaitingTurnRow],
-  migrations: [CreateAgents1798156800000],
-  projections: [runningTurns, waitingTurns],
+  tables: [StallRow, RunningTurnRow, WaitingTurnRow],
+  migrations: [CreateAgents1798156800000, CreateStalls1798300000000],
+  projections: [stallRows, runningTurns, waitingTurns],
 }) {}

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { BindChannel, CreateProject, ReleasePlace, RequestPlace } from '#contracts';
 import { handlersFor } from '#eventing';
+import { attentionProviders } from './attention/attention.handlers.js';
 import { handoffHandlers } from './handoff/handoff.handlers.js';
 import { tellCoordinatorOfHandoffs } from './handoff/handoff.reactors.js';
 import { followCardsOnTasks, runJobs } from './job/job.reactors.js';
@@ -26,6 +27,7 @@ import { taskQueries } from './task/task.queries.js';
     ...taskQueries,
     ...taskSearchProviders,
     ...handoffHandlers,
+    ...attentionProviders,
     ...removalHandlers,
     LedgerRows,
     dropRemovedMembers,

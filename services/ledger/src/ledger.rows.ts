@@ -41,9 +41,19 @@ class CreateLedger1798156800000 implements MigrationInterface {
   }
 }
 
+class AddTaskActivity1798300000000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query('ALTER TABLE task ADD "activeAt" timestamptz NOT NULL DEFAULT now()');
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('ALTER TABLE task DROP "activeAt"');
+  }
+}
+
 export class LedgerRows extends readModel({
   name: 'ledger',
   tables: [ProjectRow, TaskRow, HandoffRow],
-  migrations: [CreateLedger1798156800000],
+  migrations: [CreateLedger1798156800000, AddTaskActivity1798300000000],
   projections: [projectRows, taskRows, handoffRows],
 }) {}

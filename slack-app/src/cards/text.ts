@@ -41,3 +41,7 @@ export function chunks(text: string, max: number): string[] {
   }
   return pieces;
 }
+
+/** Slack shows it in the reader's own zone. */
+export const dateAndTime = (at: string): string =>
+  `<!date^${Math.floor(Date.parse(at) / 1000)}^{date_short} at {time}|${at.slice(0, 16).replace('T', ' ')} UTC>`;

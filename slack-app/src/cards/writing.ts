@@ -1,16 +1,14 @@
 import type { KnownBlock } from '@slack/types';
 import type { Writing } from '#contracts';
 import { context, section, type Text } from './blocks.js';
-import { mention } from './text.js';
+import { dateAndTime, mention } from './text.js';
 
 const MEANWHILE = 'Agents keep working. A push or pull request that is approved waits until an admin says `resume`.';
 
 export const onlyAdminsMay = (word: string): string =>
   `Only an admin or owner of this Slack workspace can ${word} repo writing, so nothing has changed. Ask one of them to send me "${word}".`;
 
-/** Slack shows the time in the reader's own zone. */
-const since = ({ by, at }: Writing): string =>
-  `by ${mention(by)} on <!date^${Math.floor(Date.parse(at) / 1000)}^{date_short} at {time}|${at.slice(0, 16).replace('T', ' ')} UTC>`;
+const since = ({ by, at }: Writing): string => `by ${mention(by)} on ${dateAndTime(at)}`;
 
 /** The answer to an admin. `changed` is false when the switch already stood that way. */
 export function switchAnswer(writing: Writing | undefined, changed: boolean): Text {

@@ -5,12 +5,16 @@ import { homeControls } from '../home/home-controls.js';
 import { questionControls } from '../questions/question-controls.js';
 import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
+import { taskControls } from '../tasks/task-controls.js';
 import { usageControls } from '../usage/usage-controls.js';
+import { stallControls } from '../work/stalls.js';
 import { workspaceControls } from '../workspaces/workspace-controls.js';
 import type { Controls } from './controls.js';
 
 export const ALL_CONTROLS: Controls[] = [
   homeControls,
+  taskControls,
+  stallControls,
   accountControls,
   botControls,
   workspaceControls,

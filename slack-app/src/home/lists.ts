@@ -1,10 +1,12 @@
 import { waitingCards } from '../approvals/waiting-cards.js';
 import { yourBots } from '../bots/bot-list.js';
-import { latestTasks } from '../tasks/task-lists.js';
+import { projectList } from '../projects/project-list.js';
+import { latestTasks, needyTasks } from '../tasks/task-lists.js';
+import { stalls } from '../work/stalls.js';
 import type { HomeList, Rows } from './list.js';
 
 /** What waits on the person, most pressing first. */
-const NEEDS_YOU: Rows[] = [waitingCards];
+const NEEDS_YOU: Rows[] = [waitingCards, needyTasks, stalls];
 
 const needsYou: HomeList = {
   id: 'needs',
@@ -16,4 +18,4 @@ const needsYou: HomeList = {
 /** The lists of each tab, top to bottom. */
 export const WORK_LISTS: HomeList[] = [needsYou, latestTasks];
 export const BOT_LISTS: HomeList[] = [yourBots];
-export const PROJECT_LISTS: HomeList[] = [];
+export const PROJECT_LISTS: HomeList[] = [projectList];

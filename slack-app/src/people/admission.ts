@@ -3,6 +3,7 @@ import type { Outsiders } from '#platform';
 export interface Profile {
   id: string;
   name: string;
+  timeZone?: string;
   /** An admin or owner of this Slack workspace, never of another. */
   isAdmin: boolean;
   isBot: boolean;

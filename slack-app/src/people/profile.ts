@@ -10,6 +10,7 @@ const User = z.object({
   real_name: words,
   profile: z.object({ real_name: words, display_name: words }).optional(),
   team_id: words,
+  tz: words,
   enterprise_user: z.object({ enterprise_id: words, teams: z.array(z.string()).nullish() }).nullish(),
   deleted: flag,
   is_bot: flag,
@@ -31,6 +32,7 @@ export function profileFrom(reply: unknown, home: { team_id: string; enterprise_
   return {
     id: user.id,
     name: names.find((name) => name?.trim()) ?? user.id,
+    timeZone: user.tz ?? undefined,
     isAdmin: isLocal && (user.is_admin || user.is_owner),
     // Slack does not mark Slackbot as a bot.
     isBot: user.is_bot || user.id === 'USLACKBOT',

@@ -1,8 +1,8 @@
-import { ListProjects, ListTasks, type TaskSummary } from '#contracts';
+import { ListNeedyTasks, ListProjects, ListTasks, type TaskSummary } from '#contracts';
 import type { Context } from '#eventing';
-import { taskRow, type ListedTask } from '../cards/task-rows.js';
+import { needyTaskRow, taskRow, type ListedTask } from '../cards/task-rows.js';
 import { linkToPost } from '../home/link.js';
-import type { HomeList } from '../home/list.js';
+import type { HomeList, Rows } from '../home/list.js';
 import { taskCardId } from './task-cards.js';
 
 /** Leaves out the tasks of projects that the person has left. */
@@ -26,4 +26,9 @@ export const latestTasks: HomeList = {
     const tasks = await visible(await context.send(new ListTasks({ requester: user })), user, context);
     return tasks.map((listed) => async () => taskRow(await listed()));
   },
+};
+
+export const needyTasks: Rows = async (user, context) => {
+  const needy = await context.send(new ListNeedyTasks({ requester: user, now: new Date().toISOString() }));
+  return (await visible(needy, user, context)).map((listed) => async () => needyTaskRow(await listed()));
 };

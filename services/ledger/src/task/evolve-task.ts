@@ -23,7 +23,11 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
     case 'task.retitled':
       return { ...task, title: data.title };
     case 'task.status-changed':
-      return { ...task, status: data.status, question: data.question };
+      return { ...task, status: data.status, question: data.question, revisitAt: undefined };
+    case 'task.answered':
+      return task;
+    case 'task.revisit-set':
+      return { ...task, revisitAt: data.revisitAt };
     case 'task.job-added':
       return { ...task, jobs: [...task.jobs, { ...data, status: 'queued', runIds: [], notes: [], waitsOn: [] }] };
     case 'task.run-queued':

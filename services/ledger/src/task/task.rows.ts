@@ -13,6 +13,7 @@ export class TaskRow {
   @Column('text') requester!: string;
   @Column('text') repoKey!: string;
   @Column('text') branch!: string;
+  @Column('timestamptz') activeAt!: Date;
   @Column('jsonb') state!: Task;
 }
 
@@ -23,7 +24,13 @@ export const taskRows = projection(
       if (!state) return undefined;
       const { projectId, number, status, requester, branch } = state;
       const found = { projectId, number, status, requester, branch, repoKey: state.repo.toLowerCase() };
-      return { id: event.streamId, sequence: row?.sequence ?? event.sequence, ...found, state };
+      return {
+        id: event.streamId,
+        sequence: row?.sequence ?? event.sequence,
+        ...found,
+        activeAt: new Date(event.time),
+        state,
+      };
     }),
   ),
 );

@@ -12,10 +12,12 @@ import {
   ObserveHead,
   OpenCard,
   OpenTask,
+  RecordTaskAnswer,
   Refusal,
   ReportVerdict,
   ResumeJob,
   Retitle,
+  SetRevisit,
   SetStatus,
   StartRun,
   StopJob,
@@ -24,6 +26,7 @@ import {
   type TaskEvent,
 } from '#contracts';
 import type { Decider } from '#eventing';
+import { recordAnswer, setRevisit } from '../attention/attention-rules.js';
 import { addJob, closeCard, endRun, reportVerdict, resumeJob, startRun, stopJob } from '../job/job-rules.js';
 import { dropMember, takeOver } from '../removal/removal-rules.js';
 import { objectionToDone } from './done-rule.js';
@@ -35,7 +38,7 @@ export const taskCommands = [
   ...[OpenTask, AddDetail, Retitle, SetStatus, AwaitStep, EndStep],
   ...[AddJob, StartRun, EndRun, ResumeJob, StopJob, ReportVerdict, OpenCard, CloseCard],
   ...[BeginLanding, EndLanding, LinkPullRequest, ObserveHead],
-  ...[DropMember, TakeOverTask],
+  ...[DropMember, TakeOverTask, RecordTaskAnswer, SetRevisit],
 ];
 
 /** Jobs, cards and landings live here with the status, so that the done rule holds under any race. */
@@ -91,6 +94,10 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return observeHead(state, data);
       case 'task.drop-member':
         return dropMember(state, data);
+      case 'task.record-answer':
+        return recordAnswer(state, data);
+      case 'task.set-revisit':
+        return setRevisit(state, data);
       case 'task.take-over':
         return takeOver(state, data);
     }

@@ -29,6 +29,9 @@ function field(element: InputElement, name: string, label: string): VNode {
       placeholder: placeholder?.text,
     });
   }
+  if (element.type === 'datepicker') {
+    return el('input', { type: 'date', name, 'aria-label': label, defaultValue: element.initial_date });
+  }
   if (element.type === 'users_select') {
     return h(PeoplePicker, {
       name,

@@ -66,6 +66,13 @@ const usersSelect = z.strictObject({
   initial_user: z.string().optional(),
 });
 
+const datePicker = z.strictObject({
+  type: z.literal('datepicker'),
+  ...field,
+  placeholder,
+  initial_date: z.iso.date().optional(),
+});
+
 const radioButtons = z.strictObject({
   type: z.literal('radio_buttons'),
   ...field,
@@ -111,7 +118,14 @@ export const feedbackButtons = z.strictObject({
 });
 
 export const actionElement = z.discriminatedUnion('type', [button, select, radioButtons, checkboxes, overflow]);
-export const inputElement = z.discriminatedUnion('type', [textInput, select, usersSelect, radioButtons, checkboxes]);
+export const inputElement = z.discriminatedUnion('type', [
+  textInput,
+  select,
+  usersSelect,
+  datePicker,
+  radioButtons,
+  checkboxes,
+]);
 
 export type Button = z.infer<typeof button>;
 export type Confirm = z.infer<typeof confirm>;

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { HttpError } from '../../http-error.js';
 import type { Block, BlockOf } from '../block-kit/blocks.js';
 import type { Option } from '../block-kit/elements.js';
@@ -34,6 +35,11 @@ function fill(input: Input, answer?: string | string[]): { state: object; empty:
     const user = given ? given[0] : element.initial_user;
     if (user && user !== APP.user && !findPerson(user)) throw new HttpError(400, `There is no person "${user}".`);
     return { state: { selected_user: user ?? null }, empty: !user };
+  }
+  if (element.type === 'datepicker') {
+    const date = given ? given[0] : element.initial_date;
+    if (date && !z.iso.date().safeParse(date).success) throw new HttpError(400, `"${date}" is not a date.`);
+    return { state: { selected_date: date ?? null }, empty: !date };
   }
   const picked = given?.map((one) => pick(input, element.options, one));
   if (element.type === 'checkboxes') {

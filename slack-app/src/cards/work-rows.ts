@@ -1,0 +1,49 @@
+import type { KnownBlock } from '@slack/types';
+import { clip } from '#platform';
+import { button, buttons, richText, section } from './blocks.js';
+import { counted, escaped, link, oneLine } from './text.js';
+
+export const WORK_ACTIONS = { again: 'stall.try-again', dismiss: 'stall.dismiss', stop: 'work.stop' } as const;
+
+/** A turn, by who runs it and what it was asked. */
+export interface ListedTurn {
+  id: string;
+  speaker: string;
+  asked: string;
+  link?: string;
+}
+
+const headline = ({ speaker, asked, link: url }: ListedTurn): string =>
+  `*${link(url, escaped(oneLine(speaker), 300))}*  ${escaped(oneLine(asked), 200)}`;
+
+export const stallRow = (turn: ListedTurn, reason: string): KnownBlock[] => [
+  section(`${headline(turn)}\n:warning: This did not finish`),
+  ...(reason.trim() ? [richText({ quote: clip(reason, 400) })] : []),
+  buttons(
+    button('Try again', WORK_ACTIONS.again, { value: turn.id }),
+    button('Dismiss', WORK_ACTIONS.dismiss, { value: turn.id }),
+  ),
+];
+
+export const runningRow = (turn: ListedTurn): KnownBlock[] => [
+  { ...section(headline(turn)), accessory: button('Stop', WORK_ACTIONS.stop, { value: turn.id }) } as KnownBlock,
+];
+
+export interface ListedProject {
+  name: string;
+  repo: string;
+  channel?: string;
+  openTasks: number;
+  state: 'idle' | 'working' | 'needs-you';
+}
+
+const STATES: Record<ListedProject['state'], string> = {
+  idle: ':white_circle: Idle',
+  working: ':hammer_and_wrench: Working',
+  'needs-you': ':speech_balloon: Needs you',
+};
+
+export function projectRow({ name, repo, channel, openTasks, state }: ListedProject): KnownBlock[] {
+  const facts = [STATES[state], counted(openTasks, 'open task'), channel && `<#${escaped(channel, 100)}>`];
+  return [section(`*${escaped(name, 150)}*  ${escaped(repo, 200)}\n${facts.filter(Boolean).join('  ·  ')}`)];
+}

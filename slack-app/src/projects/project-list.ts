@@ -1,0 +1,24 @@
+import { ListProjects, ListRunningTurns, ListTasks, type ProjectView } from '#contracts';
+import type { Context } from '#eventing';
+import { projectRow, type ListedProject } from '../cards/work-rows.js';
+import type { HomeList } from '../home/list.js';
+
+async function listed(project: ProjectView, user: string, { send }: Context): Promise<ListedProject> {
+  const [open, running] = await Promise.all([
+    send(new ListTasks({ projectId: project.id, statuses: ['open', 'in_progress', 'needs_input'] })),
+    send(new ListRunningTurns({})),
+  ]);
+  const asks = open.some(({ requester, status }) => requester === user && status === 'needs_input');
+  const works = running.some(({ turn: { agent } }) => agent.kind !== 'bot' && agent.projectId === project.id);
+  return { ...project, openTasks: open.length, state: asks ? 'needs-you' : works ? 'working' : 'idle' };
+}
+
+export const projectList: HomeList = {
+  id: 'projects',
+  title: 'Projects',
+  empty: 'Your workspaces have no projects.',
+  async rows(user, context) {
+    const projects = await context.send(new ListProjects({ personId: user }));
+    return projects.map((project) => async () => projectRow(await listed(project, user, context)));
+  },
+};

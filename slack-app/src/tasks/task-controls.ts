@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { AbandonTask, AnswerTask, FindTask, Id, IsOutsider, parseOrRefuse, Refusal, RevisitTask } from '#contracts';
+import type { TaskView } from '#contracts';
+import type { Context } from '#eventing';
+import { answerTaskModal, laterModal, TASK_ACTIONS } from '../cards/task-rows.js';
+import { FieldError, type Controls, type Press } from '../controls/controls.js';
+import { Directory } from '../people/directory.js';
+import { morningOf, tomorrowIn } from './revisit-day.js';
+
+const Asked = z.tuple([Id, Id, Id]);
+
+async function taskOf({ user, value }: Press, { send }: Context): Promise<TaskView> {
+  const task = await send(new FindTask({ id: value }));
+  if (task && !(await send(new IsOutsider({ projectId: task.projectId, personId: user })))) return task;
+  throw new Refusal('unknown-task', 'There is no such task.');
+}
+
+const zoneOf = async (user: string, { get }: Context): Promise<string> =>
+  (await get(Directory).profile(user)).timeZone ?? 'UTC';
+
+export const taskControls: Controls = {
+  buttons: {
+    [TASK_ACTIONS.answer]: async (press, context) => {
+      const task = await taskOf(press, context);
+      if (!task.question) throw new Refusal('no-question', `Task #${task.number} no longer waits for an answer.`);
+      return answerTaskModal(task, task.question, randomUUID());
+    },
+    [TASK_ACTIONS.later]: async (press, context) =>
+      laterModal(await taskOf(press, context), tomorrowIn(await zoneOf(press.user, context), new Date())),
+    [TASK_ACTIONS.keep]: async ({ user, value }, { send }) =>
+      void (await send(new RevisitTask({ taskId: value, by: user }))),
+    [TASK_ACTIONS.abandon]: async ({ user, value }, { send }) =>
+      void (await send(new AbandonTask({ taskId: value, by: user }))),
+  },
+
+  forms: {
+    [TASK_ACTIONS.answer]: async ({ user, metadata, values: { answer } }, { send }) => {
+      if (!answer) throw new FieldError('answer', 'Write an answer.');
+      const [taskId, questionId, answerId] = parseOrRefuse(Asked, metadata.split(':'), 'form');
+      await send(new AnswerTask({ taskId, by: user, answerId, questionId, answer }));
+    },
+    [TASK_ACTIONS.later]: async ({ user, metadata, values }, context) => {
+      const day = parseOrRefuse(z.iso.date().optional(), values.day, 'date');
+      const revisitAt = day && morningOf(day, await zoneOf(user, context), new Date())?.toISOString();
+      if (day && !revisitAt) throw new FieldError('day', '9:00 on that day has passed. Pick a later one.');
+      await context.send(new RevisitTask({ taskId: metadata, by: user, revisitAt }));
+    },
+  },
+};
