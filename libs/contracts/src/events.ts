@@ -12,6 +12,7 @@ import { IssueEvent } from './issue.js';
 import { NotebookEvent } from './note.js';
 import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
 import { ProjectEvent, QueueEvent } from './project.js';
+import { TimetableEvent } from './routine.js';
 import { InboxEvent, LobbyEvent, PostEvent } from './slack.js';
 import { SlotsEvent } from './slots.js';
 import { TaskEvent } from './task.js';
@@ -46,6 +47,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   SlotsEvent,
   StallEvent,
   TaskEvent,
+  TimetableEvent,
   UploadEvent,
   UsageEvent,
   WorkspaceEvent,

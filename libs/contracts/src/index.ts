@@ -18,6 +18,7 @@ export * from './payer.js';
 export * from './project.js';
 export * from './question.js';
 export * from './refusal.js';
+export * from './routine.js';
 export * from './search.js';
 export * from './slack.js';
 export * from './slots.js';
