@@ -1,6 +1,6 @@
 import { SlotsEvent, TaskEvent } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
-import { showApproval } from './approvals/show-approval.js';
+import { showApproval, showPause } from './approvals/show-approval.js';
 import { tellOfFailedUpload, uploadFile } from './files/upload.reactions.js';
 import { LiveLines } from './replies/live-lines.js';
 import { Replies } from './replies/replies.js';
@@ -31,7 +31,7 @@ export const writeToSlack = reactor('write-to-slack', {
   'approval.answered': updateApproval,
   'approval.expired': updateApproval,
   'approval.withdrawn': updateApproval,
-  'approval.deferred': updateApproval,
-  'approval.released': updateApproval,
+  'approval.deferred': ({ streamId }, context) => showPause(streamId, context),
+  'approval.released': ({ streamId }, context) => showPause(streamId, context),
   'approval.settled': updateApproval,
 });

@@ -64,6 +64,8 @@ export const Job = dispatch.extend({
   runIds: z.array(Id),
   /** What its next turn must be told. */
   notes: z.array(z.string()),
+  /** The notes that only name a text: a person's words, which stay out of the log. */
+  replies: z.array(TextRef).optional(),
   /** Its cards whose outcome it has yet to hear. */
   waitsOn: z.array(Id),
   /** What its last turn was told. */
@@ -86,7 +88,9 @@ export const Verdict = report.extend({ sha: Sha });
 export type Verdict = z.infer<typeof Verdict>;
 
 const card = z.object({ approvalId: Id });
-const cardClosing = card.extend({ resume: z.object({ jobId: Id, note: z.string() }).optional() });
+const cardClosing = card.extend({
+  resume: z.object({ jobId: Id, note: z.string(), reply: TextRef.optional() }).optional(),
+});
 const landingEnd = card.extend({ landed: z.boolean(), sha: Sha.optional() });
 const statusChange = z.object({ status: TaskStatus, question: Question.optional() });
 const step = z.object({ turnId: Id });

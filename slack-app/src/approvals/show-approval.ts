@@ -1,4 +1,4 @@
-import { FindApproval, idFrom, type ApprovalView, type Destination, type Turn } from '#contracts';
+import { FindApproval, idFrom, tasksTouchedBy, type ApprovalView, type Destination, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { approvalCard } from '../cards/approval.js';
 import { faceOf } from '../cards/face.js';
@@ -38,6 +38,13 @@ async function showRequest(card: ApprovalView, to: Destination, context: Context
     for (const [index, part] of rest.entries()) await outbox.postOnce(partId(index), to, part);
   }
   await outbox.show(approvalCardId(card.id), to, approvalCard(card, details));
+}
+
+/** A pause changes what a task waits for, with no event of the task's own. */
+export async function showPause(id: string, context: Context): Promise<void> {
+  await showApproval(id, context);
+  const card = await context.send(new FindApproval({ id }));
+  for (const taskId of card ? tasksTouchedBy(card.action) : []) await context.get(TaskCards).update(taskId);
 }
 
 export async function showApproval(id: string, context: Context): Promise<void> {

@@ -48,8 +48,12 @@ export const stageLine = (stage: TaskStage): string => `${STAGE_ICONS[stage]} *$
 const pullRequestLink = ({ pullRequest }: TaskView): string | undefined =>
   pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`);
 
-function activityOf({ jobs, status, openCards, openLandings }: TaskView, ahead?: number): string | undefined {
+function activityOf(
+  { jobs, status, openCards, openLandings }: TaskView,
+  { ahead, deferred }: Surroundings,
+): string | undefined {
   if (isClosed(status)) return undefined;
+  if (deferred) return 'Approved, and waiting for an admin to resume repo writing.';
   if (openLandings.length) return 'An approved push is landing.';
   const job = jobs.at(-1);
   if (job?.status === 'waiting' && job.paused) return `The ${job.kind} is paused at a daily cap.`;
@@ -75,13 +79,15 @@ interface Surroundings {
   usage?: Usage;
   /** How many turns are ahead of its job's, while that waits for a slot. */
   ahead?: number;
+  /** All its open cards are approved, and wait only for repo writing to resume. */
+  deferred?: boolean;
 }
 
 export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
   const { number, stage, acceptance } = task;
   const name = `${escaped(where.project, 150)} #${number}`;
   const title = oneLine(task.title);
-  const activity = activityOf(task, where.ahead);
+  const activity = activityOf(task, where);
   const question = task.status === 'needs_input' ? task.question : undefined;
   const howToAnswer = `To answer, reply in this thread${where.mention ? ` and mention ${mention(where.mention)}` : ''}.`;
   const pullRequest = pullRequestLink(task);

@@ -1,9 +1,21 @@
-import { DeferApproval, FindApproval, SettleApproval, writesToRepo, type Message } from '#contracts';
+import { DeferApproval, FindApproval, FindOpenPullRequest, Refusal, SettleApproval, writesToRepo } from '#contracts';
+import type { DraftPullRequest, Message, Push } from '#contracts';
 import { Blobs, reactor, type Context, type Recorded } from '#eventing';
-import { landPush } from '../git/land-push.js';
+import { hasLanded, landPush } from '../git/land-push.js';
 import { openApproved } from '../pull-requests/open-approved.js';
 import { checkNotPaused, WritingPaused } from './pause.js';
 import { failureFrom } from './result.js';
+
+/** An attempt from before a pause may have got through. Such a card must not wait, where it could be taken back. */
+async function isOnGitHub(action: Push | DraftPullRequest, context: Context): Promise<boolean> {
+  try {
+    if (action.kind === 'push') return await hasLanded(action, context);
+    return Boolean(await context.send(new FindOpenPullRequest({ repo: action.repo, head: action.head })));
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
 
 async function carryOut({ streamId: id }: Recorded, context: Context): Promise<Message[]> {
   const card = await context.send(new FindApproval({ id }));
@@ -12,7 +24,9 @@ async function carryOut({ streamId: id }: Recorded, context: Context): Promise<M
   if (!writesToRepo(action)) return [];
   try {
     // Also checked at the write itself. This spares the task a landing that stays open for the whole pause.
-    await checkNotPaused(context);
+    await checkNotPaused(context).catch(async (error: unknown) => {
+      if (!(error instanceof WritingPaused && (await isOnGitHub(action, context)))) throw error;
+    });
     const result =
       action.kind === 'push'
         ? await landPush(id, turn, action, context)

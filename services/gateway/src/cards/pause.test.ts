@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, jest, test } from '@jest/globals';
-import { ALL_REPOS, FindApproval, FindRunningTurn, laneOf, PauseWriting, ResumeWriting, UpdateTask } from '#contracts';
+import { ALL_REPOS, AnswerApproval, FindApproval, FindRunningTurn, laneOf, OpenPullRequest } from '#contracts';
+import { PauseWriting, ResumeWriting, UpdateTask } from '#contracts';
 import { Context, Texts } from '#eventing';
 import { startGitGateway } from '../../../../test/support/git-gateway.js';
 import { until } from '../../../../test/support/until.js';
@@ -75,8 +76,23 @@ test('a push that a pause caught does not land on a task abandoned meanwhile', a
   await Promise.all([deferred(card), pushing]);
   await world.send(new UpdateTask({ taskId: task.id, status: 'abandoned' }));
 
+  expect((await world.closed(card)).status).toBe('withdrawn');
   await turnSwitch(ResumeWriting);
-  expect((await world.closed(card)).result.summary).toContain('abandoned');
+  expect(await pushesTo(task.branch)).toEqual([]);
+});
+
+test('an approval that waits out a pause can be taken back, and leaves no landing open', async () => {
+  const { task, pushing, card, reload } = await startPush();
+  pauseDuring(world.get(Mirrors), 'refresh');
+  await world.answer(card);
+  await Promise.all([deferred(card), pushing]);
+  expect((await reload()).openLandings).toEqual([card.id]);
+
+  await world.send(new AnswerApproval(card.id, { verdict: 'denied', by: card.turn.requester }));
+  await turnSwitch(ResumeWriting);
+  expect(await world.closed(card)).toMatchObject({ status: 'denied', outcome: expect.stringContaining('declined') });
+  await until('the task to hear', async () => !(await reload()).openCards.length);
+  expect((await reload()).openLandings).toEqual([]);
   expect(await pushesTo(task.branch)).toEqual([]);
 });
 
@@ -93,4 +109,18 @@ test('a pause also holds when it comes just before a pull request is opened', as
   await turnSwitch(ResumeWriting);
   await world.closed(card);
   expect((await world.onGitHub()).pulls).toMatchObject([{ head: task.branch }]);
+});
+
+test('what an earlier attempt already did is not held by a pause, where it could be taken back', async () => {
+  const { task, turn } = await world.startJob();
+  await world.commitOnGitHub(task.branch);
+  const asking = createPullRequest.run({ title: 'Footer', body: '' }, { ...world.get(Context), turn, callId: 'call' });
+  const card = await world.pendingCard(turn);
+  const { repo, head, base, title } = card.action;
+  await world.send(new OpenPullRequest({ repo, head, base, title, body: '' }));
+  await turnSwitch(PauseWriting);
+  await world.answer(card);
+  await asking;
+  expect((await world.closed(card)).result.succeeded).toBe(true);
+  await turnSwitch(ResumeWriting);
 });

@@ -58,6 +58,9 @@ async function lookThenPush(turn: Turn, push: Push, mayPush: boolean, context: C
   throw new Error(`The push to ${push.repo} did not get through: ${clip(answer.stderr, 500)}`);
 }
 
+export const hasLanded = async (push: Push, { get }: Context): Promise<boolean> =>
+  (await judge(push, await get(Mirrors).refresh(push.repo)))?.succeeded ?? false;
+
 /** What GitHub's refs say of a push. Nothing while they all stand where they stood. */
 async function judge(push: Push, mirror: Mirror): Promise<Landing | undefined> {
   const moved = push.refs.find(({ ref, from }) => mirror.refs.get(ref) !== from);

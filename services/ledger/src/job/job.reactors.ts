@@ -1,5 +1,6 @@
 import {
   CloseCard,
+  EndLanding,
   EndRun,
   EndStep,
   endTurn,
@@ -50,7 +51,10 @@ export const runJobs = reactor('run-jobs', {
 
   'task.run-started': async ({ streamId, data: { jobId, runId, notes } }, context) => {
     const { task, job } = await loadJob(streamId, jobId, context);
-    const prompt = notes.length ? notes.join('\n\n') : await jobPrompt(task, job, context.texts);
+    const told = await Promise.all(
+      notes.map((note) => (job.replies?.includes(note) ? context.texts.read(note) : note)),
+    );
+    const prompt = told.length ? told.join('\n\n') : await jobPrompt(task, job, context.texts);
     await context.texts.put(task.projectId, runId, prompt);
     return [queueTurn(jobTurn(task, job, runId))];
   },
@@ -102,9 +106,13 @@ export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
     return [];
   },
 
-  'approval.closed': async ({ streamId: approvalId, data: { turn, taskIds, via, note } }, { send }) => {
-    const resume = isJob(turn.agent) ? { jobId: turn.agent.jobId, note } : undefined;
-    const withdrawn = (await send(new FindApproval({ id: approvalId })))?.status === 'withdrawn';
+  'approval.closed': async ({ streamId: approvalId, data: { turn, taskIds, via, note, reply } }, { send }) => {
+    const resume = isJob(turn.agent) ? { jobId: turn.agent.jobId, note, reply } : undefined;
+    const status = (await send(new FindApproval({ id: approvalId })))?.status;
+    const withdrawn = status === 'withdrawn';
+    // A push that a pause caught on its way has a landing open, and may since have been taken back.
+    if (status !== 'granted')
+      for (const taskId of taskIds) await send(new EndLanding(taskId, { approvalId, landed: false }));
     return taskIds.map((taskId) => new CloseCard(taskId, { approvalId, resume, collected: via === 'call', withdrawn }));
   },
 });

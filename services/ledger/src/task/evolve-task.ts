@@ -59,7 +59,8 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
       const { approvalId, resume } = data;
       const told = resume
         ? withJob(resume.jobId, (job) => ({
-            notes: [...job.notes, resume.note],
+            notes: [...job.notes, resume.note, ...(resume.reply ? [resume.reply] : [])],
+            ...(resume.reply && { replies: [...(job.replies ?? []), resume.reply] }),
             waitsOn: without(job.waitsOn, approvalId),
           }))
         : task;
