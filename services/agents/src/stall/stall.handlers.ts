@@ -43,7 +43,7 @@ export const stallHandlers = [
       id,
       asked.startsWith(AGAIN) ? asked : `${AGAIN}\n\n${asked}`,
     );
-    await send(queueTurn({ ...turn, id, prompt }));
+    await send(queueTurn({ ...turn, id, prompt, grant: undefined }));
     return {};
   }),
 ];
