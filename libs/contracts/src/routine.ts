@@ -92,7 +92,7 @@ export class HoldRoutine extends command('timetable.hold', one.extend(holding)) 
 /** Changes nothing unless the routine is due and the bot has no other at work. */
 export class BeginRun extends command('timetable.begin-run', one.extend(now)) {}
 export class MoveRun extends command('timetable.move-run', ofRun.extend(progress.shape)) {}
-export class EndRun extends command('timetable.end-run', ofRun.extend({ outcome: Outcome })) {}
+export class FinishRun extends command('timetable.finish-run', ofRun.extend({ outcome: Outcome })) {}
 /** A run can report once. */
 export class ReportNews extends command('timetable.report-news', ofRun.extend({ news: TextRef })) {}
 export class EndCheck extends command('timetable.end-check', ofRun) {}
