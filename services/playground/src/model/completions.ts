@@ -35,6 +35,8 @@ export type CompletionRequest = z.infer<typeof CompletionRequest>;
 
 export type Completion = { text: string } | { tool: string; input: unknown };
 
+const MOST_TOKENS = 50_000;
+
 export function streamCompletion(response: ServerResponse, completion: Completion): void {
   const id = randomUUID();
   const write = (fields: object): void => {
@@ -52,8 +54,8 @@ export function streamCompletion(response: ServerResponse, completion: Completio
     emit({ role: 'assistant', tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: call }] });
     emit({}, 'tool_calls');
   }
-  // A script has no tokens, so it states one for every four bytes.
-  const prompt_tokens = Math.ceil(Number(response.req.headers['content-length'] ?? 0) / 4);
+  // A script has no tokens, so it states one for every four bytes. An image's bytes would overfill any context.
+  const prompt_tokens = Math.min(Math.ceil(Number(response.req.headers['content-length'] ?? 0) / 4), MOST_TOKENS);
   const completion_tokens = Math.ceil(JSON.stringify(completion).length / 4);
   write({ choices: [], usage: { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens } });
   response.end('data: [DONE]\n\n');
