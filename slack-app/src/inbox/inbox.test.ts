@@ -106,9 +106,18 @@ test('it is unready while Slack is unreachable, and then gets what was sent mean
   expect(await unready()).toEqual([]);
 });
 
-test('a socket that goes silent is replaced, and so is one that Slack retires', async () => {
+test('a silent socket is reported and replaced, and what Slack gave up on meanwhile is recovered', async () => {
+  await slack.fault({ method: 'apps.connections.open', kind: 'server_error', times: 1000 });
   await slack.silenceSockets();
-  await rig.ask('into the void');
+  await slack.nextDelivery({ lost: true });
+  const lost = await slack.say('ada', 'dm-ada', 'into the void');
+  await until('it to be unready', async () => (await unready()).join().includes('not connected'));
+  await slack.clearFaults();
+  expect(await promptOf(await rig.turnFor(lost))).toBe('into the void');
+  expect(await unready()).toEqual([]);
+});
+
+test('a socket that Slack retires is replaced', async () => {
   const { opened } = await slack.overview();
   await slack.refreshSockets();
   await slack.waitForOverview((now) => now.opened > opened && now.connections === 1);
