@@ -3,6 +3,7 @@ export * from './agents.js';
 export * from './approval.js';
 export * from './attention.js';
 export * from './bot.js';
+export * from './bot-names.js';
 export * from './computer.js';
 export * from './events.js';
 export * from './export.js';

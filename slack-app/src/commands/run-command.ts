@@ -1,5 +1,6 @@
 import { idFrom, type ReceivedMessage } from '#contracts';
 import type { Context } from '#eventing';
+import { commandAfterName } from '../bots/named-command.js';
 import type { Wording } from '../inbox/wording.js';
 import { Outbox } from '../outbox/outbox.js';
 import { Slack } from '../slack/slack.js';
@@ -10,7 +11,10 @@ import { COMMANDS } from './commands.js';
 export async function runCommand(message: ReceivedMessage, wording: Wording, context: Context): Promise<boolean> {
   const { thread, ts, author, direct, hasFiles } = message;
   const appUser = (await context.get(Slack).identity()).user_id;
-  const typed = hasFiles ? undefined : commandIn(COMMANDS, wording, { direct, appUser });
+  if (hasFiles) return false;
+  const typed =
+    commandIn(COMMANDS, wording, { direct, appUser }) ??
+    (await commandAfterName(COMMANDS, message, wording, appUser, context));
   if (!typed) return false;
   const id = idFrom('typed-command', thread.channel, ts);
   const answer = await typed.command.run({ id, argument: typed.argument, message }, context);

@@ -1,10 +1,9 @@
-import { isClosed, ListHandoffs, MessageHandoff, Refusal } from '#contracts';
+import { addresseeOf, isClosed, ListHandoffs, MessageHandoff, Refusal } from '#contracts';
 import type { BotView, Conversation, Thread } from '#contracts';
 import type { Context } from '#eventing';
 import { bot } from './bot.js';
 import { botsOf, findBot } from './bot.queries.js';
 import { createChiefOfStaff } from './chief-of-staff.js';
-import { addresseeOf } from './names.js';
 
 const HOW_TO_CREATE = 'Open my Home tab, press Bots and then New bot';
 

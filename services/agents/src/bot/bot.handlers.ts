@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { AddBot, ChangePersona, CreateBot, DeleteBot, DeleteKeptFiles, EditBot, EnrolBot } from '#contracts';
-import { Refusal, RenameBot, StartBot, StopBot, StrikeBot } from '#contracts';
+import { parseBotName, Refusal, RenameBot, StartBot, StopBot, StrikeBot } from '#contracts';
 import { handler, handlersFor } from '#eventing';
 import { bot, noSuchBot, ownedBy } from './bot.js';
 import { bringToLife } from './bring-to-life.js';
-import { parseName } from './names.js';
 import { roster } from './roster.js';
 
 const addBot = handler(AddBot, async ({ data: { botId, by: owner, face, filesOf, ...typed } }, context) => {
@@ -12,7 +11,7 @@ const addBot = handler(AddBot, async ({ data: { botId, by: owner, face, filesOf,
   const existing = await store.load(bot, botId);
   if (existing && existing.owner !== owner) throw noSuchBot();
   if (existing) return {};
-  const name = parseName(typed.name);
+  const name = parseBotName(typed.name);
   const instructions = typed.instructions ? await texts.put(botId, 'instructions', typed.instructions) : undefined;
   const enrolment = { owner, botId, name, face, instructions, filesOf };
   const { events } = await store.run(roster, new EnrolBot(owner, enrolment)).catch(async (error: unknown) => {
@@ -26,7 +25,7 @@ const addBot = handler(AddBot, async ({ data: { botId, by: owner, face, filesOf,
 
 const editBot = handler(EditBot, async ({ data: { botId, by, face, ...typed } }, { store, texts }) => {
   const before = ownedBy(by, await store.load(bot, botId)).instructions;
-  await store.run(roster, new RenameBot(by, { owner: by, botId, name: parseName(typed.name) }));
+  await store.run(roster, new RenameBot(by, { owner: by, botId, name: parseBotName(typed.name) }));
   const isUnchanged = before !== undefined && (await texts.find(before)) === typed.instructions;
   const written =
     typed.instructions && !isUnchanged ? await texts.put(botId, randomUUID(), typed.instructions) : undefined;

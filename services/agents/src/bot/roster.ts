@@ -1,8 +1,7 @@
-import { chiefOfStaffId, MAX_BOTS, Refusal } from '#contracts';
+import { botNameKey, chiefOfStaffId, MAX_BOTS, parseBotName, Refusal } from '#contracts';
 import type { DeleteKeptFiles, EnrolBot, RenameBot, RosterEvent, StrikeBot } from '#contracts';
 import type { Decider } from '#eventing';
 import { noSuchBot } from './bot.js';
-import { keyOf, parseName } from './names.js';
 
 export const CHIEF_OF_STAFF = 'Chief of Staff';
 
@@ -21,9 +20,9 @@ export const firstRoster = (owner: string): Roster => [
 ];
 
 function freeName(typed: string, botId: string, places: Roster): string {
-  const name = parseName(typed);
+  const name = parseBotName(typed);
   const holder = places.find(
-    (one) => one.status === 'living' && one.botId !== botId && keyOf(one.name) === keyOf(name),
+    (one) => one.status === 'living' && one.botId !== botId && botNameKey(one.name) === botNameKey(name),
   );
   if (holder) throw new Refusal('bad-name', `You already have a bot called ${holder.name}.`);
   return name;

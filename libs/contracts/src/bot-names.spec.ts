@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { addresseeOf, parseName } from './names.js';
+import { addresseeOf, parseBotName } from './bot-names.js';
 
 const bots = ['Chief of Staff', 'Scout', 'my_bot', 'C++ (old)', 'Élan'].map((name) => ({ name }));
 
@@ -43,7 +43,7 @@ test.each([
   '',
 ])('%j names nobody', (text) => expect(read(text)).toBeUndefined());
 
-test('a name loses its stray spaces', () => expect(parseName('  Night \n owl ')).toBe('Night owl'));
+test('a name loses its stray spaces', () => expect(parseBotName('  Night \n owl ')).toBe('Night owl'));
 
 test.each([
   ['a:b', /colon/],
@@ -54,4 +54,4 @@ test.each([
   ['<!here>', /formatting/],
   ['a\u202Eb', /control/],
   ['a\0b', /control/],
-])('%j is no name', (name, reason) => expect(() => parseName(name)).toThrow(reason));
+])('%j is no name', (name, reason) => expect(() => parseBotName(name)).toThrow(reason));
