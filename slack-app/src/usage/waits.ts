@@ -1,4 +1,4 @@
-import { FindPlaceInQueue, idFrom, isJob, ListQueuedTurns, taskOf } from '#contracts';
+import { FindPlaceInQueue, idFrom, isJob, isQuiet, ListQueuedTurns, taskOf } from '#contracts';
 import type { ReachedCap, SlotsEvent, Turn, TurnOutcome } from '#contracts';
 import type { Context, Recorded } from '#eventing';
 import { KeyedQueue, Settings } from '#platform';
@@ -16,6 +16,7 @@ const queueNoticeId = (turnId: string): string => idFrom('queue-notice', turnId)
 
 /** Once for each thread and limit, however many of its turns wait. */
 export async function tellOfPause(turn: Turn, cap: ReachedCap, { get }: Context): Promise<void> {
+  if (isQuiet(turn)) return;
   const to = await get(TaskCards).audienceOf(turn);
   const id = idFrom('pause-notice', to.channel, to.threadTs ?? '', JSON.stringify(cap));
   await notices.run(id, () => get(Outbox).postOnce(id, to, [pausedNotice(cap, get(Settings).timeZone)]));
@@ -30,6 +31,7 @@ export async function showCostAndPause(turn: Turn, { cap }: TurnOutcome, context
 
 async function showPlace(turn: Turn, { send, get }: Context): Promise<void> {
   if (isJob(turn.agent)) return get(TaskCards).update(turn.agent.taskId);
+  if (isQuiet(turn)) return;
   const ahead = await send(new FindPlaceInQueue({ turnId: turn.id }));
   if (ahead === undefined) return;
   await get(Outbox).show(queueNoticeId(turn.id), await get(TaskCards).audienceOf(turn), [queuedNotice(ahead)]);

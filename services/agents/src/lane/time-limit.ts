@@ -4,7 +4,7 @@ import { timer } from '#eventing';
 import { Settings } from '#platform';
 import { AgentsRows, RunningTurnRow } from '../agents.rows.js';
 
-function lengthOf(seconds: number): string {
+export function lengthOf(seconds: number): string {
   const [count, unit] = seconds % 60 ? [seconds, 'second'] : [seconds / 60, 'minute'];
   return `${count} ${unit}${count === 1 ? '' : 's'}`;
 }

@@ -6,6 +6,7 @@ export const APP = { id: 'A0ADJUTANT', botId: 'B0ADJUTANT', user: 'adjutant', na
 export interface Person {
   id: string;
   name: string;
+  timeZone: string;
   role: 'owner' | 'member' | 'guest';
 }
 
@@ -15,9 +16,9 @@ export interface Channel {
   user?: string;
 }
 
-export const PEOPLE: Person[] = playgroundSeed.people.map(({ id, name, guest }) => {
-  if (id === playgroundSeed.workspace.owner) return { id, name, role: 'owner' };
-  return { id, name, role: guest ? 'guest' : 'member' };
+export const PEOPLE: Person[] = playgroundSeed.people.map(({ id, name, timeZone, guest }) => {
+  if (id === playgroundSeed.workspace.owner) return { id, name, timeZone, role: 'owner' };
+  return { id, name, timeZone, role: guest ? 'guest' : 'member' };
 });
 
 export const CHANNELS: Channel[] = [

@@ -13,7 +13,7 @@ export function describeUser(slack: Workspace, id: string): object {
     name: id,
     real_name: name,
     profile: { real_name: name, display_name: name },
-    tz: 'Etc/UTC',
+    tz: findPerson(id)?.timeZone ?? 'Etc/UTC',
     deleted: false,
     is_bot,
     is_admin: role === 'owner',
