@@ -53,6 +53,10 @@ const variables = z.object({
   ADJUTANT_MODEL_IMAGES: oneOf(['yes', 'no']).default('yes'),
   ADJUTANT_COPILOT_API_URL: httpUrl('https://api.githubcopilot.com').optional(),
 
+  ADJUTANT_SEARCH_KIND: oneOf(['searxng', 'brave']).optional(),
+  ADJUTANT_SEARCH_URL: httpUrl('https://searx.example.org').optional(),
+  ADJUTANT_SEARCH_KEY: text.regex(/^[!-~]+$/, 'must be one word of plain characters').optional(),
+
   ADJUTANT_COMPUTERS: oneOf(['sandbox', 'docker', 'kubernetes']).default('sandbox'),
   ADJUTANT_PRIVATE_HOSTS: text
     .transform((list) =>
@@ -116,6 +120,8 @@ export class Settings {
   readonly model?: { kind: Variables['ADJUTANT_MODEL_KIND']; url: string; name: string; key?: string; blind?: boolean };
   /** In place of the address that GitHub gives for Copilot. */
   readonly copilotApiUrl?: string;
+  /** The service that bots search the web with. */
+  readonly search?: { kind: NonNullable<Variables['ADJUTANT_SEARCH_KIND']>; url: string; key?: string };
   readonly computers: Variables['ADJUTANT_COMPUTERS'];
   /** Private hosts and address ranges that computers may reach through the outbound proxy. */
   readonly privateHosts: string[];
@@ -175,6 +181,7 @@ export class Settings {
       };
     }
     this.copilotApiUrl = env.ADJUTANT_COPILOT_API_URL;
+    this.search = searchServiceOf(env);
     if (env.ADJUTANT_SLACK_BOT_TOKEN) {
       this.slack = {
         botToken: env.ADJUTANT_SLACK_BOT_TOKEN,
@@ -214,8 +221,18 @@ function githubApiOf(webUrl: string): string {
   return host === 'github.com' || host.endsWith('.ghe.com') ? `https://api.${host}` : `${webUrl}/api/v3`;
 }
 
+function searchServiceOf(env: Variables): Settings['search'] {
+  const { ADJUTANT_SEARCH_KIND: kind, ADJUTANT_SEARCH_URL: url, ADJUTANT_SEARCH_KEY: key } = env;
+  if (!kind) return undefined;
+  const needed = kind === 'brave' ? 'ADJUTANT_SEARCH_KEY' : 'ADJUTANT_SEARCH_URL';
+  if (!env[needed]) throw new OperatorError(`ADJUTANT_SEARCH_KIND is ${kind}, so ${needed} must be set too`);
+  return { kind, url: url ?? 'https://api.search.brave.com', key };
+}
+
 const NEEDS: [given: keyof Variables, needed: keyof Variables][] = [
   ['ADJUTANT_MODEL_KEY', 'ADJUTANT_MODEL_URL'],
+  ['ADJUTANT_SEARCH_URL', 'ADJUTANT_SEARCH_KIND'],
+  ['ADJUTANT_SEARCH_KEY', 'ADJUTANT_SEARCH_KIND'],
   ['ADJUTANT_SLACK_SIGNING_SECRET', 'ADJUTANT_SLACK_BOT_TOKEN'],
   ['ADJUTANT_SLACK_APP_TOKEN', 'ADJUTANT_SLACK_BOT_TOKEN'],
   ['ADJUTANT_GITHUB_APP_ID', 'ADJUTANT_GITHUB_PRIVATE_KEY'],

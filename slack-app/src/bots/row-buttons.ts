@@ -2,8 +2,9 @@ import type { Button } from '@slack/types';
 import type { BotView } from '#contracts';
 import type { Context } from '#eventing';
 import { accessRowButton } from '../access/row-button.js';
+import { notesButton } from '../cards/notes.js';
 
 export type BotRowButton = (bot: BotView, context: Context) => Promise<Button> | Button;
 
 /** What other parts of the app add to each bot's row in App Home. Their handlers must check whose bot it is. */
-export const botRowButtons: BotRowButton[] = [accessRowButton];
+export const botRowButtons: BotRowButton[] = [accessRowButton, notesButton];

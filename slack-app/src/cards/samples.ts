@@ -9,6 +9,7 @@ import { restOfBody } from './pull-request.js';
 import { SAMPLE_COMMAND, sampleCall } from './sample-access.js';
 import { HOME_SAMPLES } from './sample-home.js';
 import { BOT_SAMPLES } from './sample-bots.js';
+import { MEMORY_SAMPLES } from './sample-memory.js';
 import { MODEL_SAMPLES } from './sample-models.js';
 import { ANSWERING_SAMPLES, QUESTION_CARDS } from './sample-questions.js';
 import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
@@ -63,6 +64,7 @@ export const SAMPLES: Sample[] = [
   ...WORKSPACE_SAMPLES,
   ...BOT_SAMPLES,
   ...MODEL_SAMPLES,
+  ...MEMORY_SAMPLES,
   ...SIGN_IN_CARDS.flatMap(([name, card]) => formsOf(name, card)),
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
   ...USAGE_SAMPLES,

@@ -2,6 +2,7 @@ import { accessControls } from '../access/access-controls.js';
 import { approvalControls } from '../approvals/approval-controls.js';
 import { botControls } from '../bots/bot-controls.js';
 import { homeControls } from '../home/home-controls.js';
+import { noteControls } from '../memory/note-controls.js';
 import { questionControls } from '../questions/question-controls.js';
 import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
@@ -23,4 +24,5 @@ export const ALL_CONTROLS: Controls[] = [
   approvalControls,
   questionControls,
   accessControls,
+  noteControls,
 ];

@@ -1,9 +1,11 @@
 import type { Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { accessInstructions } from '../access/mode.js';
+import { memoryInstructions } from '../memory/memory-instructions.js';
+import { webInstructions } from '../web/web-tools.js';
 import { ownersInstructions } from './owners-instructions.js';
 
 /** A paragraph of instructions that only some turns get. */
 export type Addition = (turn: Turn, context: Context) => Promise<string | undefined> | string | undefined;
 
-export const ADDITIONS: Addition[] = [ownersInstructions, accessInstructions];
+export const ADDITIONS: Addition[] = [ownersInstructions, accessInstructions, memoryInstructions, webInstructions];

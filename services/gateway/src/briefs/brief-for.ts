@@ -3,7 +3,7 @@ import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
 import { gatedIn, modeOf } from '../access/mode.js';
 import { filesFor } from '../files/attachments.js';
-import { toolsFor } from '../tools/toolbox.js';
+import { availableTools } from '../tools/toolbox.js';
 import { ADDITIONS } from './additions.js';
 import {
   botInstructions,
@@ -66,10 +66,11 @@ async function roleOf({ agent, requester, messageTs }: Turn, context: Context): 
 }
 
 export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
-  const [role, prompt, files, additions] = await Promise.all([
+  const [role, prompt, files, tools, additions] = await Promise.all([
     roleOf(turn, context),
     promptOf(turn, context),
     filesFor(turn, context),
+    availableTools(turn, context),
     Promise.all(ADDITIONS.map((addition) => addition(turn, context))),
   ]);
   const instructions = [role.instructions, ...additions].filter(Boolean).join('\n\n');
@@ -79,7 +80,7 @@ export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
     prompt,
     files,
     author: AUTHOR,
-    gated: gatedIn(await modeOf(turn, context), toolsFor(turn)),
-    tools: toolsFor(turn).map(({ definition }) => definition),
+    gated: gatedIn(await modeOf(turn, context), tools),
+    tools: tools.map(({ definition }) => definition),
   };
 }

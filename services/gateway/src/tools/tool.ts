@@ -16,6 +16,8 @@ export interface Caller extends Context {
 interface Traits extends AccessTraits {
   /** Narrows which turns of its agent have it. */
   offeredTo?(turn: Turn): boolean;
+  /** Leaves it out of a brief when what it needs is missing. A call that comes anyway must fail by itself. */
+  isAvailable?(turn: Turn, context: Context): Promise<boolean>;
 }
 
 export interface Tool extends Traits {
@@ -34,7 +36,7 @@ export function tool<S extends z.ZodObject>(
     run(input: z.output<S>, caller: Caller): Promise<string | object>;
   },
 ): Tool {
-  const { name, description, readOnly, hasOwnCard, writesOutside, offeredTo } = spec;
+  const { name, description, readOnly, hasOwnCard, writesOutside, offeredTo, isAvailable } = spec;
   const input = spec.input.strict();
   const { $schema, ...parameters } = z.toJSONSchema(input, { io: 'input' });
   const parse = (raw: unknown): z.output<S> => parseOrRefuse(input, raw ?? {}, `arguments for ${name}`) as z.output<S>;
@@ -44,6 +46,7 @@ export function tool<S extends z.ZodObject>(
     hasOwnCard,
     writesOutside,
     offeredTo,
+    isAvailable,
     parse,
     run: (raw, caller) => spec.run(parse(raw), caller),
   };

@@ -4,7 +4,10 @@ import { logger } from '#platform';
 import type { ToolCall, ToolResult } from '#worker-protocol';
 import { permitTool } from '../access/permit.js';
 import { sendFile } from '../files/send-file.js';
+import { noteTools } from '../memory/note-tools.js';
+import { searchTools } from '../memory/search-tools.js';
 import { createPullRequest } from '../pull-requests/index.js';
+import { webTools } from '../web/web-tools.js';
 import { askUser } from './ask-user.js';
 import { handoffTools } from './handoff-tools.js';
 import { jobTools } from './job-tools.js';
@@ -15,13 +18,19 @@ import type { Tool } from './tool.js';
 const log = logger('tools');
 
 const TOOLS: Record<Agent['kind'], Tool[]> = {
-  bot: [...handoffTools, createPullRequest, sendFile, askUser],
+  bot: [...handoffTools, createPullRequest, sendFile, askUser, ...noteTools, ...searchTools, ...webTools],
   coordinator: [...ledgerTools, ...jobTools],
   engineer: [createPullRequest],
   verifier: [reportVerdict],
 };
 
 export const toolsFor = (turn: Turn): Tool[] => TOOLS[turn.agent.kind].filter((one) => one.offeredTo?.(turn) ?? true);
+
+export async function availableTools(turn: Turn, context: Context): Promise<Tool[]> {
+  const tools = toolsFor(turn);
+  const available = await Promise.all(tools.map(async (one) => one.isAvailable?.(turn, context) ?? true));
+  return tools.filter((_one, index) => available[index]);
+}
 
 export async function callTool(turn: Turn, call: ToolCall, context: Context): Promise<ToolResult> {
   const found = toolsFor(turn).find(({ definition }) => definition.name === call.name);

@@ -2,6 +2,7 @@ import type { Completion, CompletionRequest } from './completions.js';
 import { accessDemo } from './demos/access.js';
 import { whoAreYouDemo } from './demos/bots.js';
 import { filesDemo } from './demos/files.js';
+import { readPageDemo, recallDemo, rememberDemo } from './demos/memory.js';
 import { questionDemo } from './demos/questions.js';
 import { heardDemo, stepsDemo } from './demos/threads.js';
 
@@ -13,4 +14,14 @@ export interface Demo {
   play(request: CompletionRequest): Completion;
 }
 
-export const DEMOS: Demo[] = [whoAreYouDemo, stepsDemo, heardDemo, filesDemo, questionDemo, accessDemo];
+export const DEMOS: Demo[] = [
+  whoAreYouDemo,
+  stepsDemo,
+  heardDemo,
+  filesDemo,
+  questionDemo,
+  accessDemo,
+  rememberDemo,
+  recallDemo,
+  readPageDemo,
+];

@@ -71,7 +71,7 @@ export class OutboundProxy {
     return server;
   }
 
-  private async permittedAddresses(host: string): Promise<LookupAddress[]> {
+  async permittedAddresses(host: string): Promise<LookupAddress[]> {
     const family = isIP(host);
     const addresses = family ? [{ address: host, family }] : await this.resolver.resolve(host).catch(() => []);
     if (!addresses.length) throw new Denial(502, `The name ${host} is not known.`);

@@ -87,8 +87,9 @@ export class Delivery {
   private async startOf(turn: Turn): Promise<Start> {
     const { get } = this.context;
     const { model, stallSeconds } = get(Settings);
-    const [{ payer, model: name, blind }, brief, key] = await Promise.all([
-      this.context.send(new SettleTerms({ turn })),
+    // First, since what the brief offers depends on who pays.
+    const { payer, model: name, blind } = await this.context.send(new SettleTerms({ turn }));
+    const [brief, key] = await Promise.all([
       briefFor(turn, this.context),
       get(TurnKeys).issue(turn),
       get(Reports).expect(turn),
