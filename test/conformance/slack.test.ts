@@ -77,6 +77,7 @@ describe('the local Slack', () => {
     const post = { channel, thread_ts: ts, text: 'Hello', blocks };
     const own = { channel, ts: (await call('chat.postMessage', { ...post, metadata })).ts };
     await call('chat.postMessage', { ...post, username: 'Engineer', icon_emoji: ':wave:' });
+    await call('chat.postMessage', { ...post, username: 'Scout', icon_url: 'https://example.com/face.png' });
     await call('chat.postMessage', { ...post, blocks: [{ type: 'banner' }] }, { ok: false });
     await call('chat.postEphemeral', { ...post, user: 'ada' });
     await call('chat.update', { ...own, text: 'Changed', blocks, metadata });

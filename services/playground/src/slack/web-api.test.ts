@@ -66,6 +66,8 @@ test('calls that Slack would refuse are refused', async () => {
     ['markdown_text_conflict', 'chat.postMessage', { channel, text: 'x', markdown_text: 'y' }],
     ['msg_too_long', 'chat.update', { channel, ts, text: 'x'.repeat(4001) }],
     ['invalid_arguments', 'chat.update', { channel, ts, text: 'x', username: 'Other' }],
+    ['invalid_arguments', 'chat.postMessage', { channel, text: 'x', icon_emoji: 'an owl' }],
+    ['invalid_arguments', 'chat.postMessage', { channel, text: 'x', icon_url: 'javascript:alert(1)' }],
     ['cant_update_message', 'chat.update', { channel, ts: await newThread(), text: 'x' }],
     ['message_not_found', 'chat.update', { channel, ts: message_ts, text: 'x' }],
     ['user_not_in_channel', 'chat.postEphemeral', { channel, user: 'ben', text: 'x' }],
