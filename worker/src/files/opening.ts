@@ -25,3 +25,9 @@ export const caveatsOf = (files: SavedFile[], blind = false): string[] =>
     if (lost) return [`I could not read \`${name}\`: ${problem}.`];
     return image && blind ? [`My model cannot see images, so I have \`${name}\` only as a file.`] : [];
   });
+
+/** By the runtime's warning. It drops the images and asks again, so the answer may not rest on them. */
+export const IMAGES_DROPPED = new Map([
+  ['image_error', 'My model refused an image in this thread, so I am going on without seeing any of them.'],
+  ['binary_attachments_removed', 'This thread has too many large images for my model, so I could not see them all.'],
+]);

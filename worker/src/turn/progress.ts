@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import type { SessionEvent } from '@github/copilot-sdk';
 import { z } from 'zod';
 import type { Ending } from '#worker-protocol';
+import { IMAGES_DROPPED } from '../files/opening.js';
 import { modelFailure } from './failures.js';
 import type { Recorder } from './recorder.js';
 import { detailOf } from './step-detail.js';
@@ -21,6 +22,7 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
   /** Whether the model has stopped. A command that it left running may wake it again. */
   idle = false;
   private readonly sentToBackground = new Set<string>();
+  private readonly unsaid = new Map(IMAGES_DROPPED);
   private readonly calls = new Map<string, { name: string; input: string }>();
 
   constructor(private readonly recorder: Recorder) {
@@ -70,6 +72,8 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
         return this.recorder.write(event.data.messageId, event.data.deltaContent);
       case 'assistant.message':
         return this.recorder.say(event.data.content);
+      case 'session.warning':
+        return this.warnOnce(event.data.warningType);
       case 'session.error':
         return void this.emit('failure', modelFailure(event.data));
       case 'assistant.idle':
@@ -78,6 +82,12 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
         return void this.emit('idle');
       default:
     }
+  }
+
+  private warnOnce(type: string): void {
+    const words = this.unsaid.get(type);
+    this.unsaid.delete(type);
+    if (words) this.recorder.say(words);
   }
 
   private finishCall(id: string, output: string, ok: boolean): void {
