@@ -14,6 +14,7 @@ import { receivers } from './receivers/index.js';
 import { showReceipts } from './replies/progress.reactors.js';
 import { Replies } from './replies/replies.js';
 import { Streams } from './replies/streams.js';
+import { routineProviders } from './routines/index.js';
 import { showSignIns } from './sign-in/sign-in.reactors.js';
 import { Slack } from './slack/slack.js';
 import { TaskCards } from './tasks/task-cards.js';
@@ -37,6 +38,7 @@ import { writeToSlack } from './write.reactor.js';
     redrawHomesOfMembers,
     ...fileProviders,
     ...threadProviders,
+    ...routineProviders,
     ...receivers,
   ],
 })

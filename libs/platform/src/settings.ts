@@ -93,6 +93,7 @@ const variables = z.object({
   ADJUTANT_HOLD_SECONDS: seconds(0, 20).default(20),
   ADJUTANT_STALL_SECONDS: seconds(1, DAY).default(300),
   ADJUTANT_TURN_SECONDS: seconds(1, DAY).default(3600),
+  ADJUTANT_ROUTINE_SECONDS: seconds(1, DAY).default(1800),
   ADJUTANT_TURNS_AT_ONCE: numberBetween(1, 1000, 'a number').int({ error: 'must be a whole number' }).default(10),
   ADJUTANT_TIME_ZONE: text.refine(isTimeZone, { error: 'must be a time zone like Europe/Paris' }).default('UTC'),
   ADJUTANT_CARD_SECONDS: seconds(1, 365 * DAY).default(14 * DAY),
@@ -138,6 +139,8 @@ export class Settings {
   readonly stallSeconds: number;
   /** How long a turn may run. */
   readonly turnSeconds: number;
+  /** How long one run of a routine or a deferred check may work. */
+  readonly routineSeconds: number;
   readonly turnsAtOnce: number;
   /** Where midnight ends a day of usage. */
   readonly timeZone: string;
@@ -166,6 +169,7 @@ export class Settings {
     this.holdSeconds = env.ADJUTANT_HOLD_SECONDS;
     this.stallSeconds = env.ADJUTANT_STALL_SECONDS;
     this.turnSeconds = env.ADJUTANT_TURN_SECONDS;
+    this.routineSeconds = env.ADJUTANT_ROUTINE_SECONDS;
     this.turnsAtOnce = env.ADJUTANT_TURNS_AT_ONCE;
     this.timeZone = env.ADJUTANT_TIME_ZONE;
     this.cardSeconds = env.ADJUTANT_CARD_SECONDS;

@@ -14,6 +14,7 @@ import { followCards } from './lane/lane.reactors.js';
 import { claimTurn, endTurnsOfRemovedMembers } from './lane/outsiders.js';
 import { endOverdueTurns } from './lane/time-limit.js';
 import { noteProviders } from './notes/index.js';
+import { routineProviders } from './routine/index.js';
 import { searchProviders } from './search/index.js';
 import { slotsQueries } from './slots/slots.queries.js';
 import { stallHandlers } from './stall/stall.handlers.js';
@@ -33,6 +34,7 @@ const queries = [
     ...accessHandlers,
     ...handlersFor(conversation, [OpenConversation]),
     ...laneHandlers,
+    ...routineProviders,
     ...slotsQueries,
     ...stallHandlers,
     ...noteProviders,

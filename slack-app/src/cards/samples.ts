@@ -12,6 +12,7 @@ import { BOT_SAMPLES } from './sample-bots.js';
 import { MEMORY_SAMPLES } from './sample-memory.js';
 import { MODEL_SAMPLES } from './sample-models.js';
 import { ANSWERING_SAMPLES, QUESTION_CARDS } from './sample-questions.js';
+import { ROUTINE_SAMPLES } from './sample-routines.js';
 import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
 import { USAGE_SAMPLES } from './sample-usage.js';
 import { sampleApproval, sampleDraft, samplePullRequest, sampleTask } from './sample-work.js';
@@ -68,6 +69,7 @@ export const SAMPLES: Sample[] = [
   ...SIGN_IN_CARDS.flatMap(([name, card]) => formsOf(name, card)),
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
   ...USAGE_SAMPLES,
+  ...ROUTINE_SAMPLES,
   ...formsOf('tool step', stepLine({ number: 3, tool: 'bash', detail: 'npm test' })),
   ...formsOf('waking', wakingLine()),
   ...formsOf('reply', replyCard('The footer is **done**.')),

@@ -1,9 +1,10 @@
 import { helpCard } from '../cards/help.js';
 import { search } from '../memory/search-command.js';
+import { routines } from '../routines/routines-command.js';
 import { pause, resume } from '../writing/turn-switch.js';
 import type { TypedCommand } from './typed-command.js';
 
 const help: TypedCommand = { word: 'help', help: 'Shows this list.', run: () => Promise.resolve(helpCard(COMMANDS)) };
 
 /** In the order that `help` lists them. */
-export const COMMANDS: TypedCommand[] = [search, pause, resume, help];
+export const COMMANDS: TypedCommand[] = [search, routines, pause, resume, help];

@@ -4,6 +4,7 @@ import { botControls } from '../bots/bot-controls.js';
 import { homeControls } from '../home/home-controls.js';
 import { noteControls } from '../memory/note-controls.js';
 import { questionControls } from '../questions/question-controls.js';
+import { routineControls } from '../routines/routine-controls.js';
 import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
 import { taskControls } from '../tasks/task-controls.js';
@@ -25,4 +26,5 @@ export const ALL_CONTROLS: Controls[] = [
   questionControls,
   accessControls,
   noteControls,
+  routineControls,
 ];

@@ -1,12 +1,13 @@
 import { waitingCards } from '../approvals/waiting-cards.js';
 import { yourBots } from '../bots/bot-list.js';
 import { projectList } from '../projects/project-list.js';
+import { failedRoutines, yourChecks, yourRoutines } from '../routines/routine-lists.js';
 import { latestTasks, needyTasks } from '../tasks/task-lists.js';
 import { stalls } from '../work/stalls.js';
 import type { HomeList, Rows } from './list.js';
 
 /** What waits on the person, most pressing first. */
-const NEEDS_YOU: Rows[] = [waitingCards, needyTasks, stalls];
+const NEEDS_YOU: Rows[] = [waitingCards, needyTasks, stalls, failedRoutines];
 
 const needsYou: HomeList = {
   id: 'needs',
@@ -17,5 +18,5 @@ const needsYou: HomeList = {
 
 /** The lists of each tab, top to bottom. */
 export const WORK_LISTS: HomeList[] = [needsYou, latestTasks];
-export const BOT_LISTS: HomeList[] = [yourBots];
+export const BOT_LISTS: HomeList[] = [yourBots, yourRoutines, yourChecks];
 export const PROJECT_LISTS: HomeList[] = [projectList];

@@ -4,8 +4,16 @@ import { accessInstructions } from '../access/mode.js';
 import { memoryInstructions } from '../memory/memory-instructions.js';
 import { webInstructions } from '../web/web-tools.js';
 import { ownersInstructions } from './owners-instructions.js';
+import { aboutRuns, newsOfChecks } from './routines.js';
 
 /** A paragraph of instructions that only some turns get. */
 export type Addition = (turn: Turn, context: Context) => Promise<string | undefined> | string | undefined;
 
-export const ADDITIONS: Addition[] = [ownersInstructions, accessInstructions, memoryInstructions, webInstructions];
+export const ADDITIONS: Addition[] = [
+  ownersInstructions,
+  accessInstructions,
+  memoryInstructions,
+  webInstructions,
+  aboutRuns,
+  newsOfChecks,
+];

@@ -9,16 +9,28 @@ import { searchTools } from '../memory/search-tools.js';
 import { createPullRequest } from '../pull-requests/index.js';
 import { webTools } from '../web/web-tools.js';
 import { askUser } from './ask-user.js';
+import { checkTools } from './check-tools.js';
 import { handoffTools } from './handoff-tools.js';
 import { jobTools } from './job-tools.js';
 import { ledgerTools } from './ledger-tools.js';
 import { reportVerdict } from './report-verdict.js';
+import { routineTools } from './routine-tools.js';
 import type { Tool } from './tool.js';
 
 const log = logger('tools');
 
 const TOOLS: Record<Agent['kind'], Tool[]> = {
-  bot: [...handoffTools, createPullRequest, sendFile, askUser, ...noteTools, ...searchTools, ...webTools],
+  bot: [
+    ...handoffTools,
+    createPullRequest,
+    sendFile,
+    askUser,
+    ...noteTools,
+    ...searchTools,
+    ...webTools,
+    ...routineTools,
+    ...checkTools,
+  ],
   coordinator: [...ledgerTools, ...jobTools],
   engineer: [createPullRequest],
   verifier: [reportVerdict],

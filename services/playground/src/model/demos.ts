@@ -4,6 +4,7 @@ import { whoAreYouDemo } from './demos/bots.js';
 import { filesDemo } from './demos/files.js';
 import { readPageDemo, recallDemo, rememberDemo } from './demos/memory.js';
 import { questionDemo } from './demos/questions.js';
+import { checkDemo, routineDemo } from './demos/routines.js';
 import { heardDemo, stepsDemo } from './demos/threads.js';
 
 /** Something short that the scripted model can show in a bot's thread. */
@@ -24,4 +25,6 @@ export const DEMOS: Demo[] = [
   rememberDemo,
   recallDemo,
   readPageDemo,
+  routineDemo,
+  checkDemo,
 ];
