@@ -76,7 +76,8 @@ export const tasksTouchedBy = (action: ApprovalAction): string[] => [
 const request = z.object({ turn: Turn, action: ApprovalAction, parkAt: Time, expiresAt: Time });
 /** A question is `answered`, an approval `granted`, and either `denied`. `reply` is the answers, or a denial's reason. */
 const answer = z.object({ verdict: z.enum(['granted', 'denied', 'answered']), by: Id, reply: TextRef.optional() });
-const withdrawal = z.object({ reason: z.string().max(500) });
+/** A `quiet` withdrawal starts no turn to tell the agent. */
+const withdrawal = z.object({ reason: z.string().max(500), quiet: z.boolean().optional() });
 const result = z.object({ succeeded: z.boolean(), summary: z.string().max(2000), url: z.url().optional() });
 
 export const NOT_THE_APPROVER = 'Only the person who asked for this work can answer this card.';
@@ -112,6 +113,7 @@ export const ApprovalEvent = z.discriminatedUnion('type', [
       taskIds: z.array(Id),
       via: z.enum(['call', 'turn']),
       note: z.string(),
+      quiet: z.boolean().optional(),
       reply: TextRef.optional(),
     }),
   ),
@@ -122,6 +124,7 @@ export const Approval = request.extend({
   status: z.enum(['pending', 'granted', 'denied', 'answered', 'expired', 'withdrawn']),
   reply: TextRef.optional(),
   withdrawnBecause: z.string().optional(),
+  quiet: z.boolean().optional(),
   result: result.optional(),
   /** Granted, and waiting for repo writing to resume. */
   deferred: z.boolean().optional(),

@@ -3,6 +3,7 @@ import { AccessEvent, GrantEvent } from './access.js';
 import { ConversationEvent } from './agents.js';
 import { ApprovalEvent } from './approval.js';
 import { StallEvent } from './attention.js';
+import { BackgroundEvent } from './background.js';
 import { BotEvent, RosterEvent } from './bot.js';
 import { ComputerEvent } from './computer.js';
 import { UploadEvent } from './files.js';
@@ -18,6 +19,7 @@ import { SlotsEvent } from './slots.js';
 import { TaskEvent } from './task.js';
 import { LaneEvent } from './turn.js';
 import { CapsEvent, UsageEvent } from './usage.js';
+import { NewsEvent, StopEvent } from './work.js';
 import { WorkspaceEvent } from './workspace.js';
 import { WritingEvent } from './writing.js';
 
@@ -25,6 +27,7 @@ import { WritingEvent } from './writing.js';
 export const AnyEvent = z.discriminatedUnion('type', [
   AccessEvent,
   ApprovalEvent,
+  BackgroundEvent,
   BillingEvent,
   BotEvent,
   CapsEvent,
@@ -38,6 +41,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   LobbyEvent,
   ModelEvent,
   NotebookEvent,
+  NewsEvent,
   PayerEvent,
   PersonEvent,
   PostEvent,
@@ -46,6 +50,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   RosterEvent,
   SlotsEvent,
   StallEvent,
+  StopEvent,
   TaskEvent,
   TimetableEvent,
   UploadEvent,

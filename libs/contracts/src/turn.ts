@@ -76,6 +76,8 @@ export const TurnOutcome = z.object({
   cap: ReachedCap.optional(),
   /** It was paused before it started, so the agent has not had its prompt. */
   unstarted: z.boolean().optional(),
+  /** Who said stop. Their thread is told once, however many turns that ended. */
+  by: Id.optional(),
 });
 export type TurnOutcome = z.infer<typeof TurnOutcome>;
 
@@ -86,8 +88,8 @@ export const laneOf = ({ agent, conversationId }: Pick<Turn, 'agent' | 'conversa
   agent.kind === 'coordinator' ? projectLane(agent.projectId) : conversationId;
 
 const queueing = z.object({ turn: Turn });
-/** `since` is set by the lane's service. */
-const arrival = queueing.extend({ since: z.string().optional() });
+/** `since` is set by the lane's service. With `maySteer`, its prompt is offered to its conversation's running turn. */
+const arrival = queueing.extend({ since: z.string().optional(), maySteer: z.boolean().optional() });
 const pausing = queueing.extend({ cap: ReachedCap });
 const ending = z.object({ turnId: Id, outcome: TurnOutcome });
 
@@ -101,14 +103,18 @@ export class ResumeTurn extends command('lane.resume-turn', z.object({ turnId: I
 export class ClaimTurn extends command('lane.claim-turn', z.object({ turnId: Id, workerRun: Id })) {}
 /** The first ending counts, and later ones change nothing. */
 export class EndTurn extends command('lane.end-turn', ending) {}
+/** The agent has taken a waiting message in the course of the turn `into`, so it needs no turn of its own. */
+export class TakeSteer extends command('lane.take-steer', z.object({ turnId: Id, into: Id })) {}
 
-export const queueTurn = (turn: Turn): QueueTurn => new QueueTurn(laneOf(turn), { turn }, turn.id);
+export const queueTurn = (turn: Turn, how: { maySteer?: boolean } = {}): QueueTurn =>
+  new QueueTurn(laneOf(turn), { turn, ...how }, turn.id);
 export const endTurn = (turn: Turn, outcome: TurnOutcome): EndTurn =>
   new EndTurn(laneOf(turn), { turnId: turn.id, outcome }, `end-${turn.id}`);
 
 export const LaneEvent = z.discriminatedUnion('type', [
-  /** `restOf` names the turn, paused midway, that this one carries on. */
-  event('lane.turn-queued', arrival.extend({ ahead: z.number(), restOf: Id.optional() })),
+  /** `restOf` names the turn, paused midway, that this one carries on. `steers` names the one it is offered to. */
+  event('lane.turn-queued', arrival.extend({ ahead: z.number(), restOf: Id.optional(), steers: Id.optional() })),
+  event('lane.turn-steered', queueing.extend({ into: Id })),
   event('lane.turn-paused', pausing),
   event('lane.turn-resumed', queueing),
   event('lane.turn-started', queueing),
@@ -122,6 +128,8 @@ export type RunningTurn = z.infer<typeof RunningTurn>;
 
 /** Read from the lane itself, so a turn that has just ended is never reported as running. */
 export class FindRunningTurn extends query('lane.running-turn', z.object({ laneId: Id }), RunningTurn.optional()) {}
+/** The waiting messages that are offered to a lane's running turn, in order. */
+export class ListSteers extends query('lane.steers', z.object({ laneId: Id, turnId: Id }), z.array(Turn)) {}
 export class ListRunningTurns extends query(
   'lane.running-turns',
   z.object({ computerId: Id.optional() }),

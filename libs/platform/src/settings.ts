@@ -94,6 +94,8 @@ const variables = z.object({
   ADJUTANT_STALL_SECONDS: seconds(1, DAY).default(300),
   ADJUTANT_TURN_SECONDS: seconds(1, DAY).default(3600),
   ADJUTANT_ROUTINE_SECONDS: seconds(1, DAY).default(1800),
+  ADJUTANT_IDLE_SECONDS: seconds(1, DAY).default(1800),
+  ADJUTANT_BACKGROUND_SECONDS: seconds(0, DAY).default(2700),
   ADJUTANT_TURNS_AT_ONCE: numberBetween(1, 1000, 'a number').int({ error: 'must be a whole number' }).default(10),
   ADJUTANT_TIME_ZONE: text.refine(isTimeZone, { error: 'must be a time zone like Europe/Paris' }).default('UTC'),
   ADJUTANT_CARD_SECONDS: seconds(1, 365 * DAY).default(14 * DAY),
@@ -139,6 +141,9 @@ export class Settings {
   readonly stallSeconds: number;
   /** How long a turn may run. */
   readonly turnSeconds: number;
+  readonly idleSeconds: number;
+  /** How long a background command counts as young, and keeps its computer awake. */
+  readonly backgroundSeconds: number;
   /** How long one run of a routine or a deferred check may work. */
   readonly routineSeconds: number;
   readonly turnsAtOnce: number;
@@ -169,6 +174,8 @@ export class Settings {
     this.holdSeconds = env.ADJUTANT_HOLD_SECONDS;
     this.stallSeconds = env.ADJUTANT_STALL_SECONDS;
     this.turnSeconds = env.ADJUTANT_TURN_SECONDS;
+    this.idleSeconds = env.ADJUTANT_IDLE_SECONDS;
+    this.backgroundSeconds = env.ADJUTANT_BACKGROUND_SECONDS;
     this.routineSeconds = env.ADJUTANT_ROUTINE_SECONDS;
     this.turnsAtOnce = env.ADJUTANT_TURNS_AT_ONCE;
     this.timeZone = env.ADJUTANT_TIME_ZONE;

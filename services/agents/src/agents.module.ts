@@ -3,6 +3,7 @@ import { FindConversation, FindRunningTurn, ListRunningTurns, OpenConversation }
 import { handler, handlersFor } from '#eventing';
 import { accessHandlers } from './access/access.handlers.js';
 import { AgentsRows, RunningTurnRow } from './agents.rows.js';
+import { backgroundProviders } from './background/index.js';
 import { botProviders } from './bot/index.js';
 import { conversation, conversationIn } from './conversation/conversation.js';
 import { deliverMessage } from './conversation/deliver-message.js';
@@ -13,11 +14,13 @@ import { lane } from './lane/lane.js';
 import { followCards } from './lane/lane.reactors.js';
 import { claimTurn, endTurnsOfRemovedMembers } from './lane/outsiders.js';
 import { endOverdueTurns } from './lane/time-limit.js';
+import { takeNews } from './news/news.js';
 import { noteProviders } from './notes/index.js';
 import { routineProviders } from './routine/index.js';
 import { searchProviders } from './search/index.js';
 import { slotsQueries } from './slots/slots.queries.js';
 import { stallHandlers } from './stall/stall.handlers.js';
+import { workProviders } from './work/index.js';
 
 const queries = [
   handler(FindConversation, ({ data }, { store }) => store.load(conversation, conversationIn(data))),
@@ -39,7 +42,10 @@ const queries = [
     ...stallHandlers,
     ...noteProviders,
     ...searchProviders,
+    ...workProviders,
+    ...backgroundProviders,
     ...queries,
+    takeNews,
     deliverMessage,
     claimTurn,
     endTurnsOfRemovedMembers,

@@ -1,6 +1,7 @@
 import { Column, Entity, PrimaryColumn, type MigrationInterface, type QueryRunner } from 'typeorm';
 import type { Turn } from '#contracts';
 import { projection, readModel } from '#eventing';
+import { AddBackgroundCommands1798295429076, backgroundCommands, BackgroundRow } from './background/background.rows.js';
 import { CreateStalls1798300000000, StallRow, stallRows } from './stall/stall.rows.js';
 
 @Entity('running_turn')
@@ -42,6 +43,7 @@ const waitingTurns = projection({
   'lane.turn-paused': ({ data: { turn } }, rows) => rows.update(WaitingTurnRow, turn.id, { paused: true }),
   'lane.turn-resumed': ({ data: { turn } }, rows) => rows.update(WaitingTurnRow, turn.id, { paused: false }),
   'lane.turn-started': ({ data: { turn } }, rows) => rows.delete(WaitingTurnRow, turn.id),
+  'lane.turn-steered': ({ data: { turn } }, rows) => rows.delete(WaitingTurnRow, turn.id),
   'lane.turn-ended': ({ data: { turn } }, rows) => rows.delete(WaitingTurnRow, turn.id),
 });
 
@@ -56,7 +58,7 @@ const runningTurns = projection({
 
 export class AgentsRows extends readModel({
   name: 'agents',
-  tables: [StallRow, RunningTurnRow, WaitingTurnRow],
-  migrations: [CreateAgents1798156800000, CreateStalls1798300000000],
-  projections: [stallRows, runningTurns, waitingTurns],
+  tables: [StallRow, RunningTurnRow, WaitingTurnRow, BackgroundRow],
+  migrations: [CreateAgents1798156800000, CreateStalls1798300000000, AddBackgroundCommands1798295429076],
+  projections: [stallRows, runningTurns, waitingTurns, backgroundCommands],
 }) {}

@@ -67,7 +67,7 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
       case 'approval.expired':
         return { ...state, status: 'expired' };
       case 'approval.withdrawn':
-        return { ...state, status: 'withdrawn', withdrawnBecause: data.reason, deferred: undefined };
+        return { ...state, status: 'withdrawn', withdrawnBecause: data.reason, quiet: data.quiet, deferred: undefined };
       case 'approval.deferred':
         return { ...state, deferred: true };
       case 'approval.released':
@@ -94,6 +94,13 @@ function withDelivery(state: Approval, event: ApprovalEvent): ApprovalEvent[] {
 function closing(state: Approval, via: 'call' | 'turn'): ApprovalEvent[] {
   const note = outcomeOf(state);
   const taskIds = tasksTouchedBy(state.action);
-  const { turn, reply } = state;
-  return note ? [{ type: 'approval.closed', data: { turn, taskIds, via, note, ...(reply && { reply }) } }] : [];
+  const { turn, reply, quiet } = state;
+  return note
+    ? [
+        {
+          type: 'approval.closed',
+          data: { turn, taskIds, via, note, ...(reply && { reply }), ...(quiet && { quiet }) },
+        },
+      ]
+    : [];
 }

@@ -15,6 +15,7 @@ import { approvalQueries } from './approval.queries.js';
 import { parkAndExpireWhenDue, parkCardsOfEndedTurns } from './approval.reactors.js';
 import { ApprovalRows } from './approval.rows.js';
 import { grant } from './grant/grant.js';
+import { listOpenCards } from './open-cards.js';
 import { writingProviders } from './writing/index.js';
 
 @Module({
@@ -30,6 +31,7 @@ import { writingProviders } from './writing/index.js';
     ]),
     ...handlersFor(grant, [UseGrant]),
     ...approvalQueries,
+    listOpenCards,
     ...writingProviders,
     ApprovalRows,
     parkCardsOfEndedTurns,

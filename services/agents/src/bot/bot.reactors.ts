@@ -51,7 +51,7 @@ export const clearUpAfterDeletedBots = reactor('clear-up-after-deleted-bots', {
     ];
   },
   'approval.requested': async ({ streamId, data: { turn } }, context) =>
-    (await botOf(turn, context))?.deleted ? [new WithdrawApproval(streamId, { reason: DELETED })] : [],
+    (await botOf(turn, context))?.deleted ? [new WithdrawApproval(streamId, { reason: DELETED, quiet: true })] : [],
   'computer.stopped': purgeOnceOff,
   'computer.removed': purgeOnceOff,
 });

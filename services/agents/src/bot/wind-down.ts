@@ -16,7 +16,7 @@ async function endWork(botId: string, reason: string, sequence: number, { get }:
   const cards = await rows.findBy(OpenCardRow, where);
   return [
     ...turns.map(({ turn }) => endTurn(turn, { status: 'stopped', reason })),
-    ...cards.map(({ id }) => new WithdrawApproval(id, { reason })),
+    ...cards.map(({ id }) => new WithdrawApproval(id, { reason, quiet: true })),
   ];
 }
 

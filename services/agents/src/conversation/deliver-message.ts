@@ -56,16 +56,19 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
   if (data.heard) await texts.put(textOwnerOf(agent), heardId(id), data.heard);
   if (files) await send(new TakeFiles({ ...data, files, canOpen: agent.kind === 'bot', prompt }));
   await send(
-    queueTurn({
-      id,
-      conversationId,
-      agent,
-      computerId,
-      requester: author.id,
-      prompt,
-      audience: { kind: 'thread', ...data.thread },
-      messageTs: data.ts,
-    }),
+    queueTurn(
+      {
+        id,
+        conversationId,
+        agent,
+        computerId,
+        requester: author.id,
+        prompt,
+        audience: { kind: 'thread', ...data.thread },
+        messageTs: data.ts,
+      },
+      { maySteer: !files },
+    ),
   );
   return {};
 });

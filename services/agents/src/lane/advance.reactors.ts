@@ -20,6 +20,7 @@ export const advanceLanes = reactor('advance-lanes', {
   'lane.turn-queued': advanceItsLane,
   'lane.turn-paused': advanceItsLane,
   'lane.turn-resumed': advanceItsLane,
+  'lane.turn-steered': advanceItsLane,
   'lane.turn-ended': advanceItsLane,
   'slots.granted': ({ data }, context) => advanceAll([data], context),
   'caps.changed': (_event, context) => advancePaused(context),

@@ -1,13 +1,17 @@
-import { EndTurn, GO_ON, PauseTurn, QueueTurn, textOwnerOf, type Receipt } from '#contracts';
+import { EndTurn, GO_ON, ListSteers, PauseTurn, QueueTurn, TakeSteer, textOwnerOf, type Receipt } from '#contracts';
 import { handler, type Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { Dispatcher } from './dispatcher.js';
-import { GO_ON_TEXT, lane } from './lane.js';
+import { GO_ON_TEXT, IDLE, lane } from './lane.js';
+import { steersOf } from './steering.js';
 
 const log = logger('lanes');
 
 /** Advancing here only saves a reactor's delay. The reactor follows, so a failure here loses nothing. */
-async function runAndAdvance(command: QueueTurn | PauseTurn | EndTurn, { store, get }: Context): Promise<Receipt> {
+async function runAndAdvance(
+  command: QueueTurn | PauseTurn | EndTurn | TakeSteer,
+  { store, get }: Context,
+): Promise<Receipt> {
   const receipt = await store.run(lane, command);
   await get(Dispatcher)
     .advance(command.streamId)
@@ -24,4 +28,8 @@ export const laneHandlers = [
     return runAndAdvance(command, context);
   }),
   handler(EndTurn, runAndAdvance),
+  handler(TakeSteer, runAndAdvance),
+  handler(ListSteers, async ({ data }, { store }) =>
+    steersOf((await store.load(lane, data.laneId)) ?? IDLE, data.turnId),
+  ),
 ];

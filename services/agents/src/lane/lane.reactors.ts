@@ -5,9 +5,9 @@ import { grantedCall } from '../access/granted-call.js';
 export const followCards = reactor('follow-cards-with-turns', {
   'approval.parked': ({ data: { turn } }) => [endTurn(turn, { status: 'parked' })],
 
-  'approval.closed': async ({ streamId, data: { turn, via, note, reply } }, context) => {
+  'approval.closed': async ({ streamId, data: { turn, via, note, reply, quiet } }, context) => {
     // A job needs a place before it resumes, which is the ledger's business.
-    if (via === 'call' || isJob(turn.agent)) return [];
+    if (via === 'call' || quiet || isJob(turn.agent)) return [];
     const id = idFrom('outcome', streamId);
     const { texts } = context;
     const call = await grantedCall(streamId, context);

@@ -1,7 +1,8 @@
 import { idFrom, isJob, Refusal, textOwnerOf } from '#contracts';
 import type { ClaimTurn, EndTurn, LaneEvent, PauseTurn, QueueTurn, ResumeTurn, RunningTurn } from '#contracts';
-import type { StartTurn, Turn } from '#contracts';
+import type { StartTurn, TakeSteer, Turn } from '#contracts';
 import type { Decider } from '#eventing';
+import { takeSteer, turnSteeredBy } from './steering.js';
 
 export const MAX_WAITING = 100;
 export const GO_ON_TEXT = 'go-on-after-cap';
@@ -11,6 +12,8 @@ export interface Entry {
   /** When it was queued, which is its place among all turns that want a slot. */
   since: string;
   paused?: boolean;
+  /** The running turn that it was offered to. */
+  steers?: string;
 }
 
 export interface Lane {
@@ -43,11 +46,11 @@ function pause({ running, waiting }: Lane, { turn: { id }, cap, midTurn }: Pause
   ];
 }
 
-type LaneCommand = QueueTurn | StartTurn | ClaimTurn | PauseTurn | ResumeTurn | EndTurn;
+type LaneCommand = QueueTurn | StartTurn | ClaimTurn | PauseTurn | ResumeTurn | EndTurn | TakeSteer;
 
 export const lane: Decider<Lane, LaneCommand, LaneEvent> = {
   name: 'lane',
-  snapshotShape: 2,
+  snapshotShape: 3,
 
   decide(state = IDLE, { type, data }) {
     const { running, waiting } = state;
@@ -60,8 +63,11 @@ export const lane: Decider<Lane, LaneCommand, LaneEvent> = {
         if (turn.messageTs && inTheWay.length >= MAX_WAITING) {
           throw new Refusal('too-many-waiting', `${MAX_WAITING} messages are already waiting. Send this again later.`);
         }
-        return [{ type: 'lane.turn-queued', data: { ...data, ahead: inTheWay.length + (running ? 1 : 0) } }];
+        const [ahead, steers] = [inTheWay.length + (running ? 1 : 0), data.maySteer && turnSteeredBy(turn, state)];
+        return [{ type: 'lane.turn-queued', data: { ...data, ahead, ...(steers && { steers }) } }];
       }
+      case 'lane.take-steer':
+        return takeSteer(state, data);
       case 'lane.start-turn': {
         const turn = running ? undefined : frontOf(state)?.turn;
         return turn?.id === data.turnId ? [{ type: 'lane.turn-started', data: { turn } }] : [];
@@ -93,7 +99,7 @@ function changeBy({ type, data }: LaneEvent, { running, waiting }: Lane): Partia
   const others = waiting.filter((entry) => !isIt(entry));
   switch (type) {
     case 'lane.turn-queued': {
-      const entry = { turn: data.turn, since: data.since ?? '' };
+      const entry = { turn: data.turn, since: data.since ?? '', steers: data.steers };
       return { waiting: data.restOf ? [entry, ...waiting] : [...waiting, entry] };
     }
     case 'lane.turn-started':
@@ -103,6 +109,8 @@ function changeBy({ type, data }: LaneEvent, { running, waiting }: Lane): Partia
       const paused = type === 'lane.turn-paused';
       return { waiting: waiting.map((entry) => (isIt(entry) ? { ...entry, paused } : entry)) };
     }
+    case 'lane.turn-steered':
+      return { waiting: others };
     case 'lane.turn-ended':
       return { running: isIt(running) ? undefined : running, waiting: others };
   }
