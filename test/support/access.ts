@@ -27,9 +27,3 @@ export const isCallCard = (message: ShownMessage) =>
   /\*(Run a command|Change files|Use a tool)\*/.test(contentOf(message));
 
 export const command = (text: string) => ({ tool: 'bash', input: { command: text, description: 'A step' } });
-
-/** The call that an approval's turn is told to make again. */
-export function callToRepeat(prompt: string) {
-  const [, tool, input] = /^Tool: (\w+)\nArguments: (\{.*\}$|[^]*\*\*\* End Patch\n)/m.exec(prompt) ?? [];
-  return tool ? { tool, input: input.startsWith('{') ? JSON.parse(input) : input } : undefined;
-}

@@ -14,7 +14,7 @@ const SUMMARIES: Record<AccessMode, string> = {
   full: 'Asks before nothing but a push or a pull request.',
 };
 
-const ALWAYS = 'In every mode, reading needs no approval, and each push and pull request needs yours.';
+const ALWAYS = 'In every mode a bot views files and pages freely, and asks before each push and pull request.';
 const LIMITS =
   'A change applies from the next turn. A mode lets you watch what a bot does; it is no wall against a command ' +
   'that you approve. No apps can be connected yet, so Auto and Full access act alike.';

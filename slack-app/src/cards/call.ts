@@ -12,7 +12,7 @@ const LEGEND = 'A marker such as ⟦U+200B⟧ stands for one character that Slac
 
 function gistOf({ what, title }: Call, shown: string): string {
   if (what === 'tool') return title;
-  const file = what === 'edit' ? /^(?:\+\+\+ b|\*\*\* \w+ File: )(.+)/m.exec(shown)?.[1] : undefined;
+  const file = what === 'edit' ? /^(?:diff --git a|\*\*\* \w+ File: )(.+?)(?: b\/|$)/m.exec(shown)?.[1] : undefined;
   return file ?? shown;
 }
 
