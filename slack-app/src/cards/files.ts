@@ -2,7 +2,7 @@ import type { Attachment } from '#contracts';
 import { clip } from '#platform';
 import { counted, oneLine } from './text.js';
 
-const LONGEST_NAME = 80;
+const LONGEST_NAME = 60;
 const MOST_LISTED = 10;
 
 const quoted = (name: string): string => `“${clip(oneLine(name), LONGEST_NAME)}”`;
