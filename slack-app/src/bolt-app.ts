@@ -4,6 +4,7 @@ import type { Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { answerClick } from './approvals/answer-click.js';
 import { APPROVE, DECLINE } from './cards/approval.js';
+import { pressStop } from './commands/stop-button.js';
 import { pressButton, submitForm } from './controls/interactions.js';
 import { showHome } from './home/show-home.js';
 import { Intake } from './inbox/intake.js';
@@ -53,6 +54,7 @@ export function listenWithBolt(receiver: Receiver, context: Context): void {
     context
       .get(Intake)
       .store(body)
+      .then(() => pressStop(body, context))
       .catch((error: unknown) => {
         if (!(error instanceof Refusal)) context.get(Recovery).noteDropped();
         throw error;

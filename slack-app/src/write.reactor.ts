@@ -1,6 +1,7 @@
 import { SlotsEvent, TaskEvent } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
 import { showApproval, showPause } from './approvals/show-approval.js';
+import { tellOfStop } from './commands/tell-of-stop.js';
 import { tellOfFailedUpload, uploadFile } from './files/upload.reactions.js';
 import { LiveLines } from './replies/live-lines.js';
 import { Replies } from './replies/replies.js';
@@ -16,6 +17,7 @@ export const writeToSlack = reactor('write-to-slack', {
     await context.get(LiveLines).giveWay(turn, () => context.get(Replies).finish(turn, outcome));
     await showCostAndPause(turn, outcome, context);
   },
+  'stop.ordered': tellOfStop,
   'lane.turn-paused': ({ data: { turn, cap } }, context) => tellOfPause(turn, cap, context),
   ...onEvery(SlotsEvent, showQueue),
 

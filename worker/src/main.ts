@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BackgroundCommands } from './background/background-commands.js';
 import { forwardLoopback } from './gateway/forwarder.js';
 import { Link } from './gateway/link.js';
 import { reasonOf, warn } from './text.js';
@@ -23,7 +24,8 @@ const { ADJUTANT_SOCKET: socket, ADJUTANT_CREDENTIAL_FILE: credentialFile, ...en
 process.on('unhandledRejection', (error) => warn(reasonOf(error)));
 
 const link = new Link(socket, credentialFile);
-const turns = new Turns({ link, socket, environment, port: await forwardLoopback(socket) });
+const commands = new BackgroundCommands(link);
+const turns = new Turns({ link, commands, socket, environment, port: await forwardLoopback(socket) });
 link.keepOpen(turns);
 
 for (const signal of ['SIGTERM', 'SIGINT']) {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { DispatchJob, endTurn, FileTask } from '#contracts';
+import { DispatchJob, endTurn, FileTask, StopWork } from '#contracts';
 import { Settings } from '#platform';
 import { ApprovalsModule } from '../../services/approvals/src/index.js';
 import { ComputersModule, stopAllComputers } from '../../services/computers/src/index.js';
@@ -105,14 +105,23 @@ describe('a conversation', () => {
     expect((await door.resultOf(waiting)).transcript[0].output).toContain('exit code 0');
   });
 
-  test('ends although a server was left running, and the server ends with it', async () => {
+  test('ends what it left running, but for a background command and its descendants', async () => {
     const { status, turn } = await play([
-      shell('sleep 98765', { mode: 'async' }),
-      shell('sleep 98765', { mode: 'async', detach: true }),
-      shell("until [ $(grep -lzx '987[6]5' /proc/[0-9]*/cmdline | wc -l) -ge 2 ]; do sleep 0.05; done"),
+      shell('setsid -w sleep 98765 & touch began; wait', { mode: 'async' }),
+      shell('until [ -f began ]; do sleep 0.05; done; setsid -f sleep 98764 >/dev/null 2>&1'),
     ]);
+    const running = async () =>
+      (
+        await Promise.all(
+          (await processesOf(turn.id)).map((pid) => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')),
+        )
+      ).join();
     expect(status).toBe('finished');
-    await until('the servers to end', async () => !(await processesOf(turn.id)).length);
+    await until('the stray process to end', async () => !(await running()).includes('98764'));
+    expect(await running()).toContain('sleep\u000098765');
+
+    await door.send(new StopWork({ id: 'stop', by: 'ada', conversationId: turn.conversationId }));
+    await until('the command to end', async () => !(await processesOf(turn.id)).length);
   });
 
   test("a coordinator has only the gateway's tools", async () => {

@@ -7,6 +7,7 @@ const use = z.object({ turnId: Id, jobId: Id.optional() });
 /** `idleUntil` is when the computer stops if nothing uses it again. */
 const release = z.object({ turnId: Id, idleUntil: Time });
 const waking = release.pick({ idleUntil: true });
+const holding = z.object({ holder: Id, until: Time });
 const retirement = z.object({ keepDisk: z.boolean() });
 const dismissal = z.object({ jobIds: z.array(Id).min(1), keepDisk: z.boolean() });
 
@@ -25,6 +26,9 @@ export class WakeComputer extends command('computer.wake', waking) {}
 export class RetireComputer extends command('computer.retire', retirement) {}
 /** Retires one computer, and makes its disk that of another, which has never started. */
 export class HandOverDisk extends action('computer.hand-over-disk', z.object({ from: Id, to: Id }), Nothing) {}
+
+/** Keeps a computer that is on from idling out before `until`. A holder's latest word counts, sooner or later. */
+export class HoldComputer extends command('computer.hold', holding) {}
 
 export class UseComputer extends command('computer.use', use) {}
 export class ReleaseComputer extends command('computer.release', release) {}
@@ -47,6 +51,7 @@ export const ComputerEvent = z.discriminatedUnion('type', [
   event('computer.used', use),
   event('computer.released', release),
   event('computer.dismissed', dismissal),
+  event('computer.held', holding),
   event('computer.woken', waking),
   event('computer.retired', retirement),
   event('computer.start-wanted', Nothing),

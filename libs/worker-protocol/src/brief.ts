@@ -14,6 +14,8 @@ export const Brief = z.object({
   /** Run in order with `sh -c` before the agent starts. One that fails ends the turn as blocked. */
   setup: z.array(z.object({ name: z.string(), command: z.string() })),
   gated: Gated.optional(),
+  /** Its background commands may outlive the turn. */
+  keepsCommands: z.boolean().optional(),
   /** Who git commits as. */
   author: z.object({ name: z.string(), email: z.string() }),
   /** The worker forwards calls to these, after its half of any that has one. `parameters` is a JSON Schema. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Brief } from './brief.js';
 
 /** Computers outlive an upgrade of the services. Raise this with any change that an older worker would misread. */
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 
 /** What the gateway serves on its socket. The first takes the computer's credential, the others a turn's key. */
 export const ROUTES = {
@@ -18,6 +18,9 @@ export const ROUTES = {
 
 export const MAX_TEXT = 32_000;
 export const MAX_REASON = 2000;
+export const MAX_COMMAND_LINE = 2000;
+/** On one computer. */
+export const MAX_BACKGROUND_COMMANDS = 20;
 
 const Name = z.string().regex(/^[\w-]{1,100}$/);
 const Text = z.string().max(MAX_TEXT);
@@ -42,7 +45,30 @@ export const Numbered = z.object({ number: Count });
 
 const EntryReport = z.object({ type: z.literal('entry'), turnId: Name, index: Count, entry: Entry });
 const EndReport = z.object({ type: z.literal('ended'), turnId: Name, ending: Ending });
-export type Report = z.infer<typeof EntryReport | typeof EndReport>;
+/** The steering message `id` is in the turn's history. */
+const SteerReport = z.object({ type: z.literal('steered'), turnId: Name, id: Name });
+export type TurnReport = z.infer<typeof EntryReport | typeof EndReport | typeof SteerReport>;
+
+const CommandStarted = z.object({
+  type: z.literal('command-started'),
+  turnId: Name,
+  commandId: z.uuid(),
+  command: z.string().max(MAX_COMMAND_LINE),
+});
+export type CommandStarted = z.infer<typeof CommandStarted>;
+
+/** `heard`: the agent learnt of it within the turn that began it. A command that was killed may have no exit code. */
+const CommandEnded = z.object({
+  type: z.literal('command-ended'),
+  commandId: z.uuid(),
+  heard: z.boolean(),
+  exitCode: Count.optional(),
+  output: Text,
+  logPath: z.string().max(4096),
+});
+export type CommandEnded = z.infer<typeof CommandEnded>;
+
+export type Report = TurnReport | CommandStarted | CommandEnded;
 
 /** `turns` are those it was given and whose end has not been acknowledged. */
 const Hello = z.object({
@@ -50,6 +76,8 @@ const Hello = z.object({
   protocol: z.number(),
   workerRun: Name,
   turns: z.array(Name).max(1000),
+  /** The background commands that still run, and whose start has been acknowledged. */
+  commands: z.array(Name).max(MAX_BACKGROUND_COMMANDS).default([]),
 });
 export type Hello = z.infer<typeof Hello>;
 
@@ -70,6 +98,9 @@ export const FromWorker = z.discriminatedUnion('type', [
   Step,
   EntryReport.extend(Numbered.shape),
   EndReport.extend(Numbered.shape),
+  SteerReport.extend(Numbered.shape),
+  CommandStarted.extend(Numbered.shape),
+  CommandEnded.extend(Numbered.shape),
 ]);
 export type FromWorker = z.infer<typeof FromWorker>;
 
@@ -90,9 +121,15 @@ const Start = z.object({
 });
 export type Start = z.infer<typeof Start>;
 
+/** A message for a running turn. It may come more than once. */
+const Steer = z.object({ type: z.literal('steer'), turnId: Name, id: Name, prompt: z.string() });
+export type Steer = z.infer<typeof Steer>;
+
 export const ToWorker = z.discriminatedUnion('type', [
   Start,
+  Steer,
   z.object({ type: z.literal('stop'), turnId: Name }),
+  z.object({ type: z.literal('kill'), commandId: Name }),
   z.object({ type: z.literal('ack'), number: Count }),
   // With a number, it also acknowledges: sending that message again would not help.
   z.object({ type: z.literal('refused'), reason: z.string(), number: Count.optional() }),

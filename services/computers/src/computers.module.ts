@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import {
   DismissComputer,
+  HoldComputer,
   IdentifyComputer,
   RecordComputerDeath,
   RecordComputerRemoval,
@@ -29,6 +30,7 @@ import {
 } from './computer/computer.reactors.js';
 import { ComputerRows } from './computer/computer.rows.js';
 import { Credentials } from './computer/credentials.js';
+import { holdComputersForCommands } from './computer/idle.js';
 import { Lookout } from './computer/lookout.js';
 import { Operator } from './computer/operator.js';
 import { chooseProvider } from './providers/choose.js';
@@ -40,6 +42,7 @@ import { ComputerProvider } from './providers/provider.js';
       UseComputer,
       ReleaseComputer,
       DismissComputer,
+      HoldComputer,
       WakeComputer,
       RetireComputer,
       StopComputer,
@@ -60,6 +63,7 @@ import { ComputerProvider } from './providers/provider.js';
     Operator,
     ...botComputers,
     useComputersForTurns,
+    holdComputersForCommands,
     dismissComputersOfJobs,
     carryOutComputerChanges,
     watchComputers,

@@ -22,7 +22,10 @@ export const withFooter = (ending: Text, footer?: string): Card<Text> =>
   footer ? [{ ...ending, blocks: [section(ending.text), context(footer)] }, ending] : [ending];
 
 /** What to add to a turn's reply, if anything. `unanswered` says that a person wrote and the agent said nothing. */
-export function endingOf({ status, reason }: TurnOutcome, { unanswered }: { unanswered: boolean }): Text | undefined {
+export function endingOf(
+  { status, reason, by }: TurnOutcome,
+  { unanswered }: { unanswered: boolean },
+): Text | undefined {
   const why = reason?.trim() ? `\n${escaped(reason.trim(), LIMITS.section)}` : '';
   switch (status) {
     case 'failed':
@@ -30,7 +33,7 @@ export function endingOf({ status, reason }: TurnOutcome, { unanswered }: { unan
     case 'blocked':
       return { text: `:warning: I could not start on this.${why}\n${TRY_AGAIN}` };
     case 'stopped':
-      return { text: `I was stopped before I finished.${why}` };
+      return by ? undefined : { text: `I was stopped before I finished.${why}` };
     case 'finished':
       return unanswered ? { text: 'I have finished, and have nothing to add.' } : undefined;
     case 'parked':

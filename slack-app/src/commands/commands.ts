@@ -2,9 +2,12 @@ import { helpCard } from '../cards/help.js';
 import { search } from '../memory/search-command.js';
 import { routines } from '../routines/routines-command.js';
 import { pause, resume } from '../writing/turn-switch.js';
+import { model } from './model.js';
+import { status } from './status.js';
+import { stop } from './stop.js';
 import type { TypedCommand } from './typed-command.js';
 
 const help: TypedCommand = { word: 'help', help: 'Shows this list.', run: () => Promise.resolve(helpCard(COMMANDS)) };
 
 /** In the order that `help` lists them. */
-export const COMMANDS: TypedCommand[] = [search, routines, pause, resume, help];
+export const COMMANDS: TypedCommand[] = [stop, status, model, search, routines, pause, resume, help];

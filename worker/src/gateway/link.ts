@@ -11,6 +11,7 @@ import {
   type FromWorker,
   type Report,
   type Start,
+  type Steer,
   type Step,
 } from '#worker-protocol';
 import { reasonOf, warn } from '../text.js';
@@ -18,9 +19,11 @@ import { reasonOf, warn } from '../text.js';
 const RECONNECT_MS = 200;
 
 export interface Orders {
-  known(): string[];
+  known(): { turns: string[]; commands: string[] };
   start(start: Start): void;
+  steer(steer: Steer): void;
   stop(turnId: string): void;
+  kill(commandId: string): void;
 }
 
 /** The worker's line to the gateway. Reports wait here until they are acknowledged, however often the line drops. */
@@ -68,7 +71,7 @@ export class Link {
     });
     socket.on('open', () => {
       this.socket = socket;
-      this.send({ type: 'hello', protocol: PROTOCOL, workerRun: this.workerRun, turns: orders.known() });
+      this.send({ type: 'hello', protocol: PROTOCOL, workerRun: this.workerRun, ...orders.known() });
       for (const [number, { report }] of this.unacknowledged) this.send({ ...report, number });
     });
     socket.on('message', (data: Buffer) => {
@@ -89,6 +92,8 @@ export class Link {
   private receive(message: ToWorker, orders: Orders): void {
     if (message.type === 'start') return orders.start(message);
     if (message.type === 'stop') return orders.stop(message.turnId);
+    if (message.type === 'steer') return orders.steer(message);
+    if (message.type === 'kill') return orders.kill(message.commandId);
     if (message.type === 'refused') warn(`The gateway refused a message: ${message.reason}`);
     if (message.number === undefined) return;
     this.unacknowledged.get(message.number)?.settle();

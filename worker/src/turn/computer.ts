@@ -1,8 +1,10 @@
+import type { BackgroundCommands } from '../background/background-commands.js';
 import type { Link } from '../gateway/link.js';
 
 /** What every turn on this computer shares. */
 export interface Computer {
   link: Link;
+  commands: BackgroundCommands;
   /** The gateway's socket, and the loopback port that leads to it. */
   socket: string;
   port: number;

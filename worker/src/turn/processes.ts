@@ -6,16 +6,36 @@ const MAX_SWEEPS = 10;
 /** Everything a turn starts inherits this. Unlike a process group, it survives `setsid` and a dead parent. */
 export const markOf = (turnId: string): Record<string, string> => ({ [MARK]: turnId });
 
+const allProcesses = async (): Promise<number[]> => (await readdir('/proc')).map(Number).filter(Number.isInteger);
+
 export async function processesOf(turnId: string): Promise<number[]> {
-  const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger);
+  const pids = await allProcesses();
   const environments = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '')));
   return pids.filter((_, index) => environments[index]?.split('\0').includes(`${MARK}=${turnId}`));
 }
 
-export async function killProcessesOf(turnId: string): Promise<void> {
+/** Nothing for a process that has ended. */
+export async function statusOf(pid: number): Promise<{ parent: number; session: number } | undefined> {
+  const stat = await readFile(`/proc/${pid}/stat`, 'latin1').catch(() => '');
+  const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return state && state !== 'Z' ? { parent: Number(parent), session: Number(session) } : undefined;
+}
+
+/** The processes of these sessions, and their descendants in others, as a browser that a test starts is. */
+async function familyOf(sessions: number[]): Promise<Set<number>> {
+  const pids = sessions.length ? await allProcesses() : [];
+  const statuses = await Promise.all(pids.map(statusOf));
+  const family = new Set(pids.filter((_, index) => sessions.some((session) => session === statuses[index]?.session)));
+  for (const member of family) {
+    for (const child of pids.filter((_, index) => statuses[index]?.parent === member)) family.add(child);
+  }
+  return family;
+}
+
+async function killEach(find: () => Promise<number[]>): Promise<void> {
   // A process may fork between being listed and being killed.
   for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
-    const pids = await processesOf(turnId);
+    const pids = await find();
     if (!pids.length) return;
     for (const pid of pids) {
       try {
@@ -26,3 +46,12 @@ export async function killProcessesOf(turnId: string): Promise<void> {
     }
   }
 }
+
+export const killSession = (session: number): Promise<void> => killEach(async () => [...(await familyOf([session]))]);
+
+export const killProcessesOf = (turnId: string, sparedSessions: number[] = []): Promise<void> =>
+  killEach(async () => {
+    const pids = await processesOf(turnId);
+    const spared = await familyOf(sparedSessions);
+    return pids.filter((pid) => !spared.has(pid));
+  });

@@ -65,6 +65,7 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
 
   private followMainAgent(event: SessionEvent): void {
     switch (event.type) {
+      case 'user.message':
       case 'assistant.turn_start':
         this.idle = false;
         return;

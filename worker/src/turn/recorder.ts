@@ -66,6 +66,10 @@ export class Recorder {
     this.record({ kind: 'setup', name: head(name, MAX_NAME), output: tail(this.hideKey(output), MAX_OUTPUT), ok });
   }
 
+  steered(id: string): void {
+    if (!this.ended) this.lastReport = this.link.report({ type: 'steered', turnId: this.turn.turnId, id });
+  }
+
   /** People may have read a message that was cut short, so it is kept. Nothing is recorded after this. */
   end({ status, reason }: Ending): Promise<void> {
     this.say(this.draft.text);

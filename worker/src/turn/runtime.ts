@@ -5,14 +5,13 @@ import { join } from 'node:path';
 import { CopilotClient, type CopilotSession, type SessionConfigBase, type Tool } from '@github/copilot-sdk';
 import type { Start, ToolCall } from '#worker-protocol';
 import type { Gate } from '../access/gate.js';
+import { backgroundAdvice, PROCESSES_END } from '../background/advice.js';
 import { reasonOf, warn } from '../text.js';
 import { resultForModel, type LocalResult } from '../tools/local-half.js';
 import type { Computer } from './computer.js';
 import { keepSubAgentsOnModel, modelConfig, modelVariables } from './model-access.js';
 
-const PROCESSES_END =
-  'Start servers with mode "async". They, and every other process you start, are stopped when you end your turn. ' +
-  'If you need the result of a command that is still running, wait for it with read_bash first.';
+export type BeforeTool = NonNullable<NonNullable<SessionConfigBase['hooks']>['onPreToolUse']>;
 
 export interface SessionParts {
   cwd: string;
@@ -20,6 +19,7 @@ export interface SessionParts {
   callTool(call: ToolCall): Promise<LocalResult>;
   onEvent: SessionConfigBase['onEvent'];
   gate: Gate;
+  beforeTool: BeforeTool;
 }
 
 /** One turn's Copilot runtime, and the conversation's session in it. A runtime per turn gives each its own key. */
@@ -63,6 +63,15 @@ export class Runtime {
     await writeFile(this.historyMark, '');
   }
 
+  /** A detached shell kills itself a minute after its runtime's last heartbeat, unless it finds no heartbeat at all. */
+  async disownShells(): Promise<void> {
+    await rm(join(this.sessionState, 'detached-shells'), { recursive: true, force: true });
+  }
+
+  private get sessionState(): string {
+    return join(this.folder, 'session-state', this.start.conversationId);
+  }
+
   private get historyMark(): string {
     return `${this.folder}.begun`;
   }
@@ -79,7 +88,7 @@ export class Runtime {
   }
 
   private async create(): Promise<CopilotSession> {
-    const state = join(this.folder, 'session-state', this.start.conversationId);
+    const state = this.sessionState;
     if (existsSync(state)) {
       const setAside = join(this.folder, 'unreadable-session');
       await rm(setAside, { recursive: true, force: true });
@@ -122,11 +131,14 @@ function configOf(start: Start, computer: Computer, parts: SessionParts): Sessio
       largeOutput: { enabled: false },
     };
   }
+  const processes = brief.keepsCommands ? backgroundAdvice(computer.commands.of(start.conversationId)) : PROCESSES_END;
+  const gated = parts.gate.config;
   // Offline and with nobody to ask, the runtime itself leaves out its web and question tools.
   return {
     ...shared,
-    systemMessage: { mode: 'append', content: `${brief.instructions}\n\n${PROCESSES_END}` },
+    systemMessage: { mode: 'append', content: `${brief.instructions}\n\n${processes}` },
     coauthorEnabled: false,
-    ...parts.gate.config,
+    ...gated,
+    hooks: { onPreToolUse: async (...use) => (await gated.hooks?.onPreToolUse?.(...use)) ?? parts.beforeTool(...use) },
   };
 }

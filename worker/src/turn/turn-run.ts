@@ -1,9 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { CopilotSession, MessageOptions } from '@github/copilot-sdk';
+import type { CopilotSession, MessageOptions, SessionEvent } from '@github/copilot-sdk';
 import type { Ending, Start, ToolCall } from '#worker-protocol';
 import { Gate } from '../access/gate.js';
+import { TurnShells } from '../background/turn-shells.js';
 import { caveatsOf, openingOf } from '../files/opening.js';
 import { saveFiles } from '../files/save-files.js';
 import { fetchFile } from '../gateway/fetch-file.js';
@@ -16,11 +17,11 @@ import { atMost } from '../wait.js';
 import type { Computer } from './computer.js';
 import { environmentOf } from './environment.js';
 import { failed, RUNTIME_DIED, stalled } from './failures.js';
-import { killProcessesOf } from './processes.js';
 import { Progress } from './progress.js';
 import { Recorder } from './recorder.js';
 import { Runtime } from './runtime.js';
 import { runStep } from './setup.js';
+import { Steering } from './steering.js';
 
 const SETUP_SECONDS = 20 * 60;
 const CHECK_MS = 250;
@@ -32,6 +33,8 @@ const FORGOT = 'I could not recover the earlier part of this conversation, so I 
 
 /** One turn, from its set-up steps to the last of its processes. */
 export class TurnRun {
+  readonly steering: Steering;
+  private readonly shells: TurnShells;
   private readonly recorder: Recorder;
   private readonly progress: Progress;
   private readonly place: { cwd: string; env: Record<string, string> };
@@ -45,17 +48,27 @@ export class TurnRun {
   constructor(
     private readonly start: Start,
     private readonly computer: Computer,
+    onSteered: (id: string) => void,
   ) {
     this.recorder = new Recorder(start, computer.link);
     this.progress = new Progress(this.recorder);
+    this.shells = new TurnShells(start, computer.commands);
+    this.steering = new Steering({
+      taken: (id) => {
+        this.recorder.steered(id);
+        onSteered(id);
+      },
+      settled: () => void this.finishUnlessWaiting(),
+    });
     this.place = { cwd: join(computer.environment.HOME, start.brief.directory), env: environmentOf(start, computer) };
     this.ending = new Promise((resolve) => (this.settle = resolve));
   }
 
   /** Never fails: whatever goes wrong becomes the turn's ending. */
-  async run(): Promise<void> {
-    this.work().catch((error: unknown) => this.end(failed(`The agent could not run: ${reasonOf(error)}`)));
+  async run(prompt: string): Promise<void> {
+    this.work(prompt).catch((error: unknown) => this.end(failed(`The agent could not run: ${reasonOf(error)}`)));
     const ending = await this.ending;
+    await this.shells.close();
     // An answer is reported at once. Anything else waits for what the runtime says as it is cut off.
     if (ending.status !== 'finished') await this.shutDown();
     this.progress.recordUnfinishedCalls();
@@ -67,18 +80,20 @@ export class TurnRun {
   /** The turn has ended outside. A running call may be about to say why, and the session should remember that. */
   stop(): void {
     this.stopping = true;
+    this.steering.close();
     void atMost(LAST_CALL_MS, this.progress.callsDone()).then(() => this.end(failed('The turn was stopped.')));
   }
 
   private end(ending: Ending): void {
+    this.steering.close();
     this.settle(ending);
     this.over.abort();
   }
 
-  private async work(): Promise<void> {
+  private async work(prompt: string): Promise<void> {
     await mkdir(this.place.cwd, { recursive: true });
     await this.setUp();
-    const opening = await this.takeFiles();
+    const opening = await this.takeFiles(prompt);
     if (this.over.signal.aborted || this.stopping) return;
 
     this.progress.on('failure', (ending) => this.end(ending));
@@ -88,7 +103,13 @@ export class TurnRun {
       await this.recorder.stored;
       return forwardPermission(permission, this.caller);
     });
-    const parts = { ...this.place, gate, onEvent: this.progress.follow, callTool: this.callTool };
+    const parts = {
+      ...this.place,
+      gate,
+      beforeTool: this.shells.beforeTool,
+      onEvent: this.follow,
+      callTool: this.callTool,
+    };
     const runtime = (this.runtime = new Runtime(this.start, this.computer, parts));
     void this.watch(runtime);
     // A turn that ended meanwhile may have been cleared away before its runtime had started.
@@ -98,9 +119,15 @@ export class TurnRun {
     this.session = session;
     this.over.signal.throwIfAborted();
     if (forgot) this.recorder.say(FORGOT);
+    this.shells.open(session);
     await session.send(opening);
+    if (!this.stopping && !this.over.signal.aborted) this.steering.open(session);
     await runtime.noteHistory();
   }
+
+  private readonly follow = (event: SessionEvent): void => {
+    for (const part of [this.progress, this.steering, this.shells]) part.follow(event);
+  };
 
   private async setUp(): Promise<void> {
     const { signal } = this.over;
@@ -118,12 +145,12 @@ export class TurnRun {
     return { socketPath: this.computer.socket, key: this.start.key, signal: this.over.signal };
   }
 
-  private async takeFiles(): Promise<MessageOptions> {
+  private async takeFiles(prompt: string): Promise<MessageOptions> {
     const { turnId, brief, model } = this.start;
     const where = { cwd: this.place.cwd, turnId };
     const files = await saveFiles(brief.files ?? [], where, (place) => fetchFile(place, this.caller));
     for (const caveat of caveatsOf(files, model.blind)) this.recorder.say(caveat);
-    return openingOf(brief.prompt, files, model.blind);
+    return openingOf(prompt, files, model.blind);
   }
 
   private readonly callTool = async (call: ToolCall): Promise<LocalResult> => {
@@ -133,9 +160,10 @@ export class TurnRun {
   };
 
   private async finishUnlessWaiting(): Promise<void> {
+    if (!this.progress.idle) return;
     const listed = await this.session?.rpc.tasks.list().catch(() => undefined);
     const waiting = listed?.tasks.some((task) => this.progress.awaits(task));
-    if (this.progress.idle && !waiting) this.end(FINISHED);
+    if (this.progress.idle && !waiting && !this.steering.isPending) this.end(FINISHED);
   }
 
   /** A runtime that dies or hangs sends no event, so it has to be asked. */
@@ -171,6 +199,9 @@ export class TurnRun {
     };
     await atMost(SHUTDOWN_MS, politely()).catch(() => undefined);
     await client?.forceStop();
-    await killProcessesOf(this.start.turnId).catch((error: unknown) => warn(reasonOf(error)));
+    await Promise.all([this.runtime?.disownShells(), this.computer.commands.sweep(this.start.turnId)]).catch(
+      (error: unknown) => warn(reasonOf(error)),
+    );
+    this.shells.release();
   }
 }

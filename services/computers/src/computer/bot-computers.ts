@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { botComputer, HandOverDisk, RetireComputer, WakeComputer } from '#contracts';
 import { EventStore, handler, reactor } from '#eventing';
+import { Settings } from '#platform';
 import { ComputerProvider } from '../providers/provider.js';
 import { computer } from './computer.js';
-
-const IDLE_MS = 30 * 60_000;
+import { secondsAfter } from './idle.js';
 
 const wakeComputersOfStartedBots = reactor('wake-computers-of-started-bots', {
-  'bot.started': ({ streamId, time }) => [
-    new WakeComputer(botComputer(streamId), { idleUntil: new Date(Date.parse(time) + IDLE_MS).toISOString() }),
+  'bot.started': ({ streamId, time }, { get }) => [
+    new WakeComputer(botComputer(streamId), { idleUntil: secondsAfter(time, get(Settings).idleSeconds) }),
   ],
 });
 

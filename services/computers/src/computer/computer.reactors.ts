@@ -1,5 +1,6 @@
 import { ComputerEvent, FindTask, isClosed } from '#contracts';
 import { onEvery, reactor, timer, type Context } from '#eventing';
+import { Settings } from '#platform';
 import { dismissalsOfJob, dismissalsOfTask } from './dismissals.js';
 import { Lookout } from './lookout.js';
 import { Operator } from './operator.js';
@@ -7,7 +8,7 @@ import { release, use } from './use.js';
 
 export const useComputersForTurns = reactor('use-computers-for-turns', {
   'lane.turn-started': ({ data: { turn } }) => [use(turn)],
-  'lane.turn-ended': ({ data: { turn, outcome }, time }) => [release(turn, time, outcome)],
+  'lane.turn-ended': (ended, { get }) => [release(ended, get(Settings).idleSeconds)],
 });
 
 export const dismissComputersOfJobs = reactor('dismiss-computers-of-jobs', {

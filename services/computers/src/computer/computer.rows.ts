@@ -1,7 +1,7 @@
 import { Column, Entity, PrimaryColumn, type MigrationInterface, type QueryRunner } from 'typeorm';
 import { ComputerEvent } from '#contracts';
 import { onEvery, projection, readModel } from '#eventing';
-import { evolve, type Computer } from './computer.state.js';
+import { evolve, stopsAt, type Computer } from './computer.state.js';
 
 @Entity('computer')
 export class ComputerRow {
@@ -29,7 +29,7 @@ const computers = projection(
   onEvery(ComputerEvent, (event, rows) =>
     rows.change(ComputerRow, event.streamId, (row) => {
       const state = evolve(row?.state, event);
-      const idleUntil = state.idleUntil ? new Date(state.idleUntil) : null;
+      const idleUntil = stopsAt(state) ?? null;
       return { id: event.streamId, status: state.status, idleUntil, state };
     }),
   ),

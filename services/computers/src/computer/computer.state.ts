@@ -7,6 +7,8 @@ export interface Computer {
   turnIds: string[];
   /** Set while no turn uses it. */
   idleUntil?: string;
+  /** Until when each holder wants it awake. */
+  holds?: Record<string, string>;
   /** The starts wanted since a turn last came, which bounds the restarts of a worker that keeps dying. */
   startsSinceUse: number;
   /** What a turn is told when the latest stop cuts it off. */
@@ -35,6 +37,11 @@ export const NEW_COMPUTER: Computer = {
 export const isOn = ({ status }: Computer): boolean => status === 'starting' || status === 'running';
 export const isOff = ({ status }: Computer): boolean => status === 'stopped' || status === 'removed';
 
+/** When it is due to stop. Never, while a turn uses it. */
+export function stopsAt({ idleUntil, holds = {} }: Computer): Date | undefined {
+  return idleUntil ? new Date(Math.max(...[idleUntil, ...Object.values(holds)].map(Date.parse))) : undefined;
+}
+
 const union = (a: string[], b: string[]): string[] => [...new Set([...a, ...b])];
 
 export function evolve(state: Computer | undefined = NEW_COMPUTER, { type, data }: ComputerEvent): Computer {
@@ -51,6 +58,8 @@ export function evolve(state: Computer | undefined = NEW_COMPUTER, { type, data 
       return data.keepDisk
         ? { ...state, endedJobs: union(state.endedJobs, data.jobIds) }
         : { ...state, jobsWithoutDisk: union(state.jobsWithoutDisk, data.jobIds) };
+    case 'computer.held':
+      return { ...state, holds: { ...state.holds, [data.holder]: data.until } };
     case 'computer.woken':
       return { ...state, idleUntil: data.idleUntil, startsSinceUse: 0 };
     case 'computer.retired':
@@ -63,7 +72,7 @@ export function evolve(state: Computer | undefined = NEW_COMPUTER, { type, data 
       return { ...state, status: 'stopping', stopReason: data.reason, forced: data.forced };
     case 'computer.start-failed':
     case 'computer.stopped':
-      return { ...state, status: 'stopped', stopReason: data.reason };
+      return { ...state, status: 'stopped', stopReason: data.reason, holds: undefined };
     case 'computer.removal-wanted':
       return { ...state, status: 'removing' };
     case 'computer.removed':

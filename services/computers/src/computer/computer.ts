@@ -2,6 +2,7 @@ import { Refusal } from '#contracts';
 import type {
   ComputerEvent,
   DismissComputer,
+  HoldComputer,
   RecordComputerDeath,
   RecordComputerRemoval,
   RecordComputerStart,
@@ -17,12 +18,13 @@ import type {
   WakeComputer,
 } from '#contracts';
 import type { Decider } from '#eventing';
-import { evolve, isOff, isOn, NEW_COMPUTER, type Computer } from './computer.state.js';
+import { evolve, isOff, isOn, NEW_COMPUTER, stopsAt, type Computer } from './computer.state.js';
 
 type ComputerCommand =
   | UseComputer
   | ReleaseComputer
   | DismissComputer
+  | HoldComputer
   | WakeComputer
   | RetireComputer
   | StopComputer
@@ -63,8 +65,10 @@ function decide(state: Computer = NEW_COMPUTER, { type, data }: ComputerCommand)
       return retire(state, data);
     case 'computer.stop':
       return isOn(state) || (status === 'stopping' && !state.forced) ? [stop(data.reason, true)] : [];
+    case 'computer.hold':
+      return isOn(state) ? [{ type: 'computer.held', data }] : [];
     case 'computer.stop-idle':
-      return isOn(state) && state.idleUntil && Date.parse(state.idleUntil) <= Date.parse(data.now)
+      return isOn(state) && (stopsAt(state)?.getTime() ?? Infinity) <= Date.parse(data.now)
         ? [stop('The computer was stopped for being idle.')]
         : [];
     case 'computer.stop-stray':
@@ -113,7 +117,7 @@ function thenLeave(before: Computer, event: ComputerEvent): ComputerEvent[] {
 
 export const computer: Decider<Computer, ComputerCommand, ComputerEvent> = {
   name: 'computer',
-  snapshotShape: 2,
+  snapshotShape: 3,
   decide,
   evolve,
 };

@@ -11,6 +11,7 @@ import {
   engineerInstructions,
   verifierInstructions,
 } from './instructions.js';
+import { withNews } from './news.js';
 import { promptOf } from './prompt-of.js';
 import { setupSteps } from './setup-steps.js';
 
@@ -77,7 +78,8 @@ export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
   return {
     ...role,
     instructions,
-    prompt,
+    prompt: await withNews(turn, prompt, context),
+    keepsCommands: turn.agent.kind === 'bot',
     files,
     author: AUTHOR,
     gated: gatedIn(await modeOf(turn, context), tools),

@@ -3,6 +3,7 @@ import {
   endTurn,
   laneOf,
   ListRunningTurns,
+  ListSteers,
   Refusal,
   SettleTerms,
   type RunningTurn,
@@ -11,6 +12,7 @@ import {
 import type { Context } from '#eventing';
 import { clip, KeyedQueue, logger, messageOf, Settings } from '#platform';
 import { MAX_REASON, type Hello, type Start, type ToWorker } from '#worker-protocol';
+import { promptOf } from '../../briefs/prompt-of.js';
 import { briefFor } from '../../tools/index.js';
 import { TurnKeys } from '../turn-keys.js';
 import { Reports } from './reports.js';
@@ -61,13 +63,18 @@ export class Delivery {
         this.line.send({ type: 'stop', turnId });
       }
       for (const { turn } of listed) {
-        if (this.given.has(turn.id)) continue;
+        if (this.given.has(turn.id)) {
+          await this.steer(turn);
+          continue;
+        }
         this.given.add(turn.id);
         // A brief can be slow to make, and must not hold up the other turns.
-        this.deliver(turn).catch((error: unknown) => {
-          log.warn({ turnId: turn.id, err: error }, 'A turn could not be delivered, and will be tried again');
-          this.given.delete(turn.id);
-        });
+        this.deliver(turn)
+          .then(() => this.steer(turn))
+          .catch((error: unknown) => {
+            log.warn({ turnId: turn.id, err: error }, 'A turn could not be delivered, and will be tried again');
+            this.given.delete(turn.id);
+          });
       }
     });
   }
@@ -81,6 +88,13 @@ export class Delivery {
     } catch (error) {
       const reason = clip(this.reasonToFail(turn, error), MAX_REASON);
       await this.context.send(endTurn(turn, { status: 'failed', reason }));
+    }
+  }
+
+  /** The worker ignores a message that it already has, or whose turn it has yet to get. */
+  private async steer(turn: Turn): Promise<void> {
+    for (const message of await this.context.send(new ListSteers({ laneId: laneOf(turn), turnId: turn.id }))) {
+      this.line.send({ type: 'steer', turnId: turn.id, id: message.id, prompt: await promptOf(message, this.context) });
     }
   }
 

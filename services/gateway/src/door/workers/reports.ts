@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { endTurn, Refusal, Turn } from '#contracts';
+import { endTurn, idFrom, laneOf, Refusal, TakeSteer, Turn } from '#contracts';
 import { Buckets, Bus, Transcripts, type Bucket } from '#eventing';
-import type { Entry, Report } from '#worker-protocol';
+import type { Entry, TurnReport } from '#worker-protocol';
 import { KEEP_MS } from '../turn-keys.js';
 
 const MAX_TRANSCRIPT_BYTES = 10_000_000;
@@ -32,14 +32,25 @@ export class Reports {
     await this.accounts.swap(turn.id, 0, { turn, entries: 0, bytes: 0 });
   }
 
-  async store(computerId: string, report: Report): Promise<void> {
-    const account = await this.accounts.get(report.turnId);
-    if (account?.turn.computerId !== computerId) {
-      throw new Refusal('not-your-turn', `This computer has no open turn ${report.turnId}.`);
+  async turnOf(computerId: string, turnId: string): Promise<Turn> {
+    return (await this.accountOf(computerId, turnId)).turn;
+  }
+
+  async store(computerId: string, report: TurnReport): Promise<void> {
+    const account = await this.accountOf(computerId, report.turnId);
+    if (report.type === 'steered') {
+      const taken = { turnId: report.id, into: report.turnId };
+      return void (await this.bus.send(new TakeSteer(laneOf(account.turn), taken, idFrom('steer', report.id))));
     }
     if (report.type === 'entry') return this.append(account, report.index, report.entry);
     await this.bus.send(endTurn(account.turn, report.ending));
     await this.accounts.delete(report.turnId);
+  }
+
+  private async accountOf(computerId: string, turnId: string): Promise<Account> {
+    const account = await this.accounts.get(turnId);
+    if (account?.turn.computerId === computerId) return account;
+    throw new Refusal('not-your-turn', `This computer has no open turn ${turnId}.`);
   }
 
   private async append({ turn, entries, bytes }: Account, index: number, entry: Entry): Promise<void> {

@@ -11,5 +11,7 @@ const poke = ({ data }: { data: { turn: Turn } }, { get }: Context): void =>
 
 export const pokeComputersOfTurns = reactor('poke-computers-of-turns', {
   'lane.turn-started': poke,
+  'lane.turn-queued': (queued, context) => (queued.data.steers ? poke(queued, context) : undefined),
   'lane.turn-ended': poke,
+  'background.ended': poke,
 });

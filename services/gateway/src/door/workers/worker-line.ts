@@ -4,6 +4,7 @@ import { isJob, ListRunningTurns, parseOrRefuse, Refusal, REPLY_DELTAS, type Rep
 import { Live, type Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { FromWorker, Numbered, PROTOCOL, type Delta, type Hello, type ToWorker } from '#worker-protocol';
+import { BackgroundWatch } from './background-watch.js';
 import { Delivery, type Line } from './delivery.js';
 import { Reports } from './reports.js';
 import { pokeSubject, probeSubject } from './signals.js';
@@ -18,6 +19,7 @@ const OTHER_VERSION = "The agent's computer was running another version of Adjut
 /** One worker's open socket. Its messages are handled strictly in order, so a turn's entries precede its end. */
 export class WorkerLine implements Line {
   private delivery?: Delivery;
+  private background?: BackgroundWatch;
   private handled = Promise.resolve();
   private waiting = 0;
   private pong?: Promise<boolean>;
@@ -59,10 +61,13 @@ export class WorkerLine implements Line {
 
   private async handle(message: FromWorker): Promise<void> {
     if (message.type === 'hello') return this.greet(message);
-    if (!this.delivery) throw new Refusal('no-hello', 'A worker must say hello first.');
+    if (!this.delivery || !this.background) throw new Refusal('no-hello', 'A worker must say hello first.');
     if (message.type === 'delta') return this.publish(message);
     if (message.type === 'step') return publishStep(message, this.delivery.runningTurn(message.turnId), this.context);
-    await this.context.get(Reports).store(this.computerId, message);
+    const reports = this.context.get(Reports);
+    if (message.type === 'command-ended') await this.background.ended(message);
+    else if (message.type !== 'command-started') await reports.store(this.computerId, message);
+    else await this.background.started(await reports.turnOf(this.computerId, message.turnId), message);
     this.send({ type: 'ack', number: message.number });
   }
 
@@ -70,7 +75,9 @@ export class WorkerLine implements Line {
     if (this.delivery) throw new Refusal('second-hello', 'This worker has already said hello.');
     if (hello.protocol !== PROTOCOL) return this.turnAway(hello);
     const delivery = (this.delivery = new Delivery(this, hello, this.context));
-    const reconcile = (): void => void delivery.reconcile().catch((error: unknown) => this.startOver(error));
+    const background = (this.background = new BackgroundWatch(this, hello, this.context));
+    const reconcileAll = (): Promise<unknown> => Promise.all([delivery.reconcile(), background.killUnwanted()]);
+    const reconcile = (): void => void reconcileAll().catch((error: unknown) => this.startOver(error));
     const live = this.context.get(Live);
     const stops = [
       live.listen(pokeSubject(this.computerId), z.unknown(), reconcile),
@@ -80,7 +87,8 @@ export class WorkerLine implements Line {
       }),
     ];
     this.socket.once('close', () => stops.forEach((stop) => stop()));
-    await delivery.reconcile();
+    await reconcileAll();
+    await background.loseThoseOfEarlierWorkers();
   }
 
   private async turnAway({ protocol }: Hello): Promise<never> {

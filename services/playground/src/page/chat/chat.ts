@@ -79,6 +79,7 @@ function Thread({ channel, thread }: { channel: string; thread: string }): VNode
   const { app, user, sessions } = scene;
   const messages = scene.messages.filter((one) => one.channel === channel && (one.thread_ts ?? one.ts) === thread);
   const session = sessions.find(({ thread_ts }) => thread_ts === thread);
+  const stop = (): unknown => act('/slack/stops', { user, channel, thread_ts: thread });
   return el(
     'section.pane.thread',
     { 'aria-label': 'Thread' },
@@ -94,7 +95,12 @@ function Thread({ channel, thread }: { channel: string; thread: string }): VNode
       messages.map((message) => h(Message, { key: message.ts, message })),
     ),
     session?.status === 'processing' &&
-      el('p.working', el('span.typing', { 'aria-hidden': true }, '•••'), `${session.username ?? app.name} is working`),
+      el(
+        'p.working',
+        el('span.typing', { 'aria-hidden': true }, '•••'),
+        `${session.username ?? app.name} is working`,
+        el('button.button', { onClick: stop }, 'Stop'),
+      ),
     h(Composer, {
       draft: `${user} ${channel} ${thread}`,
       label: 'Reply in thread',

@@ -1,0 +1,44 @@
+import { FindConversation, FindOffer, FindPerson, FindPick, FindProject, ListBots, modelUserOf } from '#contracts';
+import { PickModel, Refusal, type Agent, type ModelPick, type Offer, type ReceivedMessage } from '#contracts';
+import type { Context } from '#eventing';
+import { modelAnswer, modelChanged } from '../cards/model-answer.js';
+import { voiceOf } from '../replies/speaker.js';
+import type { TypedCommand } from './typed-command.js';
+
+/** The agent that an ordinary message in its place would have reached. */
+async function agentFor({ thread, direct, author }: ReceivedMessage, { send }: Context): Promise<Agent> {
+  const conversation = await send(new FindConversation(thread));
+  if (conversation) return conversation.agent;
+  const project = direct ? undefined : await send(new FindProject({ channel: thread.channel }));
+  if (project) return { kind: 'coordinator', projectId: project.id };
+  const [first] = await send(new ListBots({ owner: author }));
+  if (first) return { kind: 'bot', botId: first.id };
+  const signedIn = (await send(new FindPerson({ id: author })))?.github;
+  throw new Refusal('no-bot', `You have no bot yet. ${signedIn ? 'Make one' : 'Sign in'} in my Home tab.`);
+}
+
+function pickIn(argument: string, { models }: Offer): ModelPick {
+  const [typed, effort] = argument.toLowerCase().replace(/[`*]/g, '').split(/\s+/);
+  if (typed === 'default' && !effort) return {};
+  const offered = models.find(({ id, name }) => [id, name].some((one) => one.toLowerCase() === typed));
+  if (offered) return { model: offered.id, effort };
+  throw new Refusal('not-offered', `There is no model called ${typed} here. Send \`model\` to see the choices.`);
+}
+
+export const model: TypedCommand = {
+  word: 'model',
+  // Only a real effort may follow the name, so that "model the data" is an ordinary message.
+  argument: { usage: '[NAME [EFFORT]]', pattern: /^\S{1,140}(\s+`?(none|minimal|low|medium|high|xhigh|max))?$/i },
+  help: 'Shows the model that answers here and the choices, or changes it.',
+  async run({ argument, message }, context) {
+    const { send } = context;
+    const agent = await agentFor(message, context);
+    const [user, by] = [modelUserOf(agent), message.author];
+    const offer = await send(new FindOffer({ user, by }));
+    const { speaker } = await voiceOf(agent, context);
+    if (!argument) return modelAnswer(speaker, offer, await send(new FindPick(user)));
+    const pick = pickIn(argument, offer);
+    await send(new PickModel({ user, by, pick }));
+    return modelChanged(speaker, offer, pick);
+  },
+};
