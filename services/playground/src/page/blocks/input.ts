@@ -53,8 +53,12 @@ function field(element: InputElement, name: string, label: string): VNode {
   const type = element.type === 'checkboxes' ? 'checkbox' : 'radio';
   return el(
     'div',
-    element.options.map(({ value, text }) =>
-      el('label.choice', el('input', { type, name, value, defaultChecked: isInitial(value) }), textObject(text)),
+    element.options.map(({ value, text, description }) =>
+      el(
+        'label.choice',
+        el('input', { type, name, value, defaultChecked: isInitial(value) }),
+        el('div', textObject(text), description && el('div.muted', textObject(description))),
+      ),
     ),
   );
 }
