@@ -64,7 +64,8 @@ describe('a conversation', () => {
     expect(door.deltasOf(turn).map(({ text }) => text)).toEqual(['One ', 'shop.']);
     expect(streamed(turn)).toBe(reply);
     expect(turn.requests()[0].tools).toEqual(expect.arrayContaining(['bash', 'send_to_project']));
-    expect(turn.requests()[0].tools.filter((name) => /^(web_|ask_user)/.test(name))).toEqual([]);
+    expect(turn.requests()[0].tools.filter((name) => name.startsWith('web_'))).toEqual(['web_fetch']);
+    expect(turn.requests()[0].messages[0].content).toContain('you cannot search the web');
   });
 
   test('resumes for turns in a row, and after a restart, without repeating any text', async () => {
