@@ -2,6 +2,8 @@ import { Module } from '@nestjs/common';
 import { MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
 import { handlersFor } from '#eventing';
 import { Places } from './home/place.js';
+import { redrawHomes } from './home/redraw.reactor.js';
+import { Redraws } from './home/redraws.js';
 import { fileProviders } from './files/index.js';
 import { inbox } from './inbox/inbox.js';
 import { deliverSlackMessages } from './inbox/inbox.reactors.js';
@@ -25,7 +27,7 @@ import { writeToSlack } from './write.reactor.js';
 
 @Module({
   providers: [
-    ...[Slack, Directory, Intake, Outbox, Streams, Replies, TaskCards, Places],
+    ...[Slack, Directory, Intake, Outbox, Streams, Replies, TaskCards, Places, Redraws],
     ...handlersFor(inbox, [ReceiveMessage, MarkHandled, TurnAway]),
     deliverSlackMessages,
     runKeptMessages,
@@ -35,6 +37,7 @@ import { writeToSlack } from './write.reactor.js';
     writeToSlack,
     showCapCards,
     sendWorkspaceNews,
+    redrawHomes,
     redrawHomesOfMembers,
     ...fileProviders,
     ...threadProviders,

@@ -39,5 +39,5 @@ test('rows about a turn or a project take any text', () =>
   forAll(fc.tuple(hostileText(80), hostileText(40_000, 0), hostileText(2000, 0)), ([name, asked, reason]) => {
     const turn = { id: 'turn', speaker: name, asked, link };
     const project = projectRow({ name, repo: name, channel: name, openTasks: 1, state: 'idle' });
-    expectValidHome([...stallRow(turn, reason), ...runningRow(turn), ...project]);
+    expectValidHome([...stallRow(turn, reason), ...runningRow(turn, 'queued', 'c'), ...project]);
   }));

@@ -25,9 +25,13 @@ export const stallRow = (turn: ListedTurn, reason: string): KnownBlock[] => [
   ),
 ];
 
-export const runningRow = (turn: ListedTurn): KnownBlock[] => [
-  { ...section(headline(turn)), accessory: button('Stop', WORK_ACTIONS.stop, { value: turn.id }) } as KnownBlock,
-];
+const TURN_STATES = { running: 'Working', queued: 'Queued', paused: 'Paused at a daily cap' };
+
+/** `stops` is the conversation that its Stop button ends. */
+export function runningRow(turn: ListedTurn, state: keyof typeof TURN_STATES, stops?: string): KnownBlock[] {
+  const row = section(`${headline(turn)}\n${TURN_STATES[state]}`);
+  return [stops ? ({ ...row, accessory: button('Stop', WORK_ACTIONS.stop, { value: stops }) } as KnownBlock) : row];
+}
 
 export interface ListedProject {
   name: string;

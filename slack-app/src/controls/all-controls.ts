@@ -9,6 +9,7 @@ import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
 import { taskControls } from '../tasks/task-controls.js';
 import { usageControls } from '../usage/usage-controls.js';
+import { runningControls } from '../work/running.js';
 import { stallControls } from '../work/stalls.js';
 import { workspaceControls } from '../workspaces/workspace-controls.js';
 import type { Controls } from './controls.js';
@@ -17,6 +18,7 @@ export const ALL_CONTROLS: Controls[] = [
   homeControls,
   taskControls,
   stallControls,
+  runningControls,
   accountControls,
   botControls,
   workspaceControls,

@@ -3,6 +3,7 @@ import { yourBots } from '../bots/bot-list.js';
 import { projectList } from '../projects/project-list.js';
 import { failedRoutines, yourChecks, yourRoutines } from '../routines/routine-lists.js';
 import { latestTasks, needyTasks } from '../tasks/task-lists.js';
+import { runningWork } from '../work/running.js';
 import { stalls } from '../work/stalls.js';
 import type { HomeList, Rows } from './list.js';
 
@@ -17,6 +18,6 @@ const needsYou: HomeList = {
 };
 
 /** The lists of each tab, top to bottom. */
-export const WORK_LISTS: HomeList[] = [needsYou, latestTasks];
+export const WORK_LISTS: HomeList[] = [needsYou, runningWork, latestTasks];
 export const BOT_LISTS: HomeList[] = [yourBots, yourRoutines, yourChecks];
 export const PROJECT_LISTS: HomeList[] = [projectList];
