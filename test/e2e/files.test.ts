@@ -171,7 +171,7 @@ test('in the page, a newcomer attaches files, sees the picture and downloads the
       expect.stringContaining(sumOf(picture)),
       expect.stringMatching(/page\.html$/),
     ]);
-    await page.waitForFunction(() => document.querySelector('.thread .file img').naturalWidth === 120);
+    await page.waitForFunction(() => document.querySelector('.thread .shared-file img').naturalWidth === 120);
 
     const link = await thread.getByRole('link', { name: /page\.html/ }).getAttribute('href');
     const { headers } = await fetch(rig.instance.playgroundUrl + link);

@@ -12,7 +12,9 @@ export function isFileHost(address: string, apiUrl: string): boolean {
   const [url, api] = [new URL(address), new URL(apiUrl)];
   if (url.username || url.password) return false;
   if (/^slack(-gov)?\.com$/.test(api.hostname)) return url.origin === `https://files.${api.hostname}`;
-  return url.origin === 'https://files.slack.com' || (url.origin === api.origin && url.pathname.includes('/files-'));
+  return (
+    url.origin === 'https://files.slack.com' || (url.origin === api.origin && !url.pathname.startsWith(api.pathname))
+  );
 }
 
 class Busy extends Error {

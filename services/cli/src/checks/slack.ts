@@ -1,7 +1,7 @@
 import { LogLevel, WebClient, type Logger, type WebClientOptions } from '@slack/web-api';
 import { z } from 'zod';
 import { slackManifest, type Settings } from '#platform';
-import { check, DEADLINE_MS, passed, refused, skipped, type Finding, type Outcome } from './finding.js';
+import { check, DEADLINE_MS, failed, passed, refused, skipped, type Finding, type Outcome } from './finding.js';
 
 export type SlackSettings = NonNullable<Settings['slack']>;
 
@@ -41,6 +41,9 @@ const ifRefused =
     return refused(`Slack refuses it (${code})`, fix);
   };
 
+/** An app installed before these were asked for must still start. Each feature copes without its scope. */
+const LATER_SCOPES = ['files:read', 'files:write', 'im:read'];
+
 export function judgeScopes(granted: string[] | undefined, needed: string[]): Outcome {
   if (!granted) {
     const fix = `Compare OAuth & Permissions at ${APPS} with slack-app/manifest.json.`;
@@ -48,7 +51,8 @@ export function judgeScopes(granted: string[] | undefined, needed: string[]): Ou
   }
   const missing = needed.filter((scope) => !granted.includes(scope));
   if (!missing.length) return passed(`all ${needed.length} are granted`);
-  return refused(
+  const judge = missing.every((scope) => LATER_SCOPES.includes(scope)) ? failed : refused;
+  return judge(
     `the bot token lacks ${missing.join(', ')}`,
     `Add what is missing under OAuth & Permissions at ${APPS}, and reinstall the app there.`,
   );

@@ -57,6 +57,16 @@ test.each([
   expect(new Settings({ ADJUTANT_GITHUB_URL: host }).addresses).toMatchObject({ github, githubApi });
 });
 
+test('an app installed before files were supported is told what to add, and still starts', () => {
+  const needed = ['chat:write', 'files:read', 'files:write'];
+  expect(judgeScopes(['chat:write'], needed)).toEqual({
+    status: 'failed',
+    detail: 'the bot token lacks files:read, files:write',
+    fix: expect.stringContaining('reinstall'),
+  });
+  expect(judgeScopes([], needed).fatal).toBe(true);
+});
+
 test('scopes that Slack does not list are not taken as granted', () => {
   expect(judgeScopes(undefined, ['chat:write']).status).toBe('unchecked');
 });

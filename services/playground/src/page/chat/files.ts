@@ -12,11 +12,11 @@ function sizeOf(bytes: number): string {
 
 export const fileList = (files: WireFile[]): VNode =>
   el(
-    'div.files',
+    'div.shared-files',
     files.map(({ id, name = 'File', mimetype, size }) => {
       const href = `/control/slack/files/${id}`;
       return el(
-        'a.file',
+        'a.shared-file',
         { href, download: name, title: `Download ${name}` },
         isPicture(mimetype) && el('img', { src: href, alt: '' }),
         el('span', el('bdi', name), size !== undefined && el('small.muted', sizeOf(size))),
