@@ -14,6 +14,8 @@ import { Transcripts } from './transcripts.js';
 const log = logger('projections');
 
 const BATCH_SIZE = 500;
+// Projections that read texts are slow, and a rebuild that shows no progress is taken to be stuck.
+const BATCH_MS = 2000;
 // Events that change no row move the stored checkpoint only now and then.
 const MAX_UNSAVED = 1000;
 
@@ -57,9 +59,11 @@ export class ProjectionRun {
     try {
       let batch = new RowBatch();
       let size = 0;
+      let begunAt = 0;
       for await (const message of consume(this.connection, info, signal)) {
+        if (!size) begunAt = Date.now();
         await this.project(message, batch);
-        if (++size < BATCH_SIZE && message.info.pending > 0) continue;
+        if (++size < BATCH_SIZE && message.info.pending > 0 && Date.now() - begunAt < BATCH_MS) continue;
         if (!batch.isEmpty || message.seq - saved >= MAX_UNSAVED) {
           await this.schema.commit(batch, saved, message.seq);
           saved = message.seq;
