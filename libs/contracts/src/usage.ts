@@ -103,7 +103,12 @@ const WorkspaceUsage = z.object({
 });
 export type WorkspaceUsage = z.infer<typeof WorkspaceUsage>;
 
-export const UsageReport = z.object({ own: Periods, workspaces: z.array(WorkspaceUsage) });
+export const UsageReport = z.object({
+  own: Periods,
+  /** The part of `own` that went to each routine or check. Those that are gone share an entry with no name. */
+  routines: z.array(Periods.extend({ name: z.string().optional() })).optional(),
+  workspaces: z.array(WorkspaceUsage),
+});
 export type UsageReport = z.infer<typeof UsageReport>;
 
 /** All that this person may see, for today and the last 30 days. */

@@ -19,7 +19,11 @@ const workspaces = Array.from({ length: 5 }, () => workspace);
 const standing = { workspaceId: 'acme', workspaceName: 'Acme', owner, personId, day: '2026-01-05', used: 1_029_400 };
 
 export const USAGE_SAMPLES: Sample[] = [
-  { name: 'usage in App Home', surface: 'home', blocks: usageBlocks(owner, { own: periods, workspaces }, 'UTC') },
+  {
+    name: 'usage in App Home',
+    surface: 'home',
+    blocks: usageBlocks(owner, { own: periods, routines: [{ name: 'Morning digest', ...periods }], workspaces }, 'UTC'),
+  },
   ...Object.entries({
     'all usage': usageModal(owner, workspaces, 1),
     'daily caps': capsModal(workspace, 'UTC'),

@@ -41,6 +41,15 @@ const projectLines = ({ projects }: WorkspaceUsage): string[] =>
 const memberLines = ({ members }: WorkspaceUsage): string[] =>
   mostFirst(members).map((member) => `${mention(member.personId)}: ${periodsLine(member)}${raise(member.raisedTo)}`);
 
+function routineBlocks(routines: UsageReport['routines'] = []): KnownBlock[] {
+  const lines = mostFirst(routines).map(({ name, ...periods }) => {
+    const what = name === undefined ? 'Deleted routines and ended checks' : `Routine ${escaped(oneLine(name), 100)}`;
+    return `${what}: ${periodsLine(periods)}`;
+  });
+  const more = lines.length > HOME_LINES ? [`and ${lines.length - HOME_LINES} more that used less`] : [];
+  return lines.length ? [context([...lines.slice(0, HOME_LINES), ...more].join('\n'))] : [];
+}
+
 function summaryOf({ id, name, owner, caps, raisedTo, total }: WorkspaceUsage, user: string): KnownBlock {
   const limits = [
     caps.workspace && `${exact(caps.workspace)} for the workspace${raise(raisedTo)}`,
@@ -52,7 +61,7 @@ function summaryOf({ id, name, owner, caps, raisedTo, total }: WorkspaceUsage, u
   return owner === user ? ({ ...summary, accessory } as KnownBlock) : summary;
 }
 
-export function usageBlocks(user: string, { own, workspaces }: UsageReport, timeZone: string): KnownBlock[] {
+export function usageBlocks(user: string, { own, routines, workspaces }: UsageReport, timeZone: string): KnownBlock[] {
   const lists = (workspace: WorkspaceUsage): string[][] =>
     [projectLines(workspace), memberLines(workspace)].filter((lines) => lines.length);
   const leavesOut =
@@ -60,6 +69,7 @@ export function usageBlocks(user: string, { own, workspaces }: UsageReport, time
   return [
     header('Usage'),
     section(`*You, today:* ${usageLine(own.today)}\n*Last 30 days:* ${usageLine(own.month)}`),
+    ...routineBlocks(routines),
     ...workspaces
       .slice(0, HOME_WORKSPACES)
       .flatMap((workspace) => [

@@ -9,8 +9,10 @@ import {
   FindTerms,
   ListProjects,
 } from '#contracts';
-import { ListWorkspaces, ReportUsage, type Periods, type WorkspaceUsage, type WorkspaceView } from '#contracts';
+import { ListWorkspaces, ReportUsage } from '#contracts';
+import type { Periods, UsageReport, WorkspaceUsage, WorkspaceView } from '#contracts';
 import { exportPage, handler, handlersFor, type Context } from '#eventing';
+import { usageByRoutine } from './by-routine.js';
 import { today } from './caps.handlers.js';
 import { caps, NO_CAPS, reachOf } from './caps.js';
 import { daysBefore } from './day.js';
@@ -20,8 +22,9 @@ import { UsageRow, UsageRows } from './usage.rows.js';
 
 const REPORTED_DAYS = 30;
 
-async function report(viewer: string, context: Context): Promise<{ own: Periods; workspaces: WorkspaceUsage[] }> {
+async function report(viewer: string, context: Context): Promise<UsageReport> {
   const day = today(context);
+  const firstDay = daysBefore(day, REPORTED_DAYS - 1);
   const [rows, workspaces, projects] = await Promise.all([
     context.get(UsageRows).current(),
     context.send(new ListWorkspaces({ personId: viewer })),
@@ -29,7 +32,7 @@ async function report(viewer: string, context: Context): Promise<{ own: Periods;
   ]);
   const periodsOf = async (selection: Selection): Promise<Periods> => ({
     today: await totalOf(rows, onDays(day, selection)),
-    month: await totalOf(rows, onDays(MoreThanOrEqual(daysBefore(day, REPORTED_DAYS - 1)), selection)),
+    month: await totalOf(rows, onDays(MoreThanOrEqual(firstDay), selection)),
   });
 
   async function usageOf({ id: workspaceId, name, owner, members }: WorkspaceView): Promise<WorkspaceUsage> {
@@ -51,7 +54,11 @@ async function report(viewer: string, context: Context): Promise<{ own: Periods;
     return { id: workspaceId, name, owner, ...limits, total, projects: byProject, members: byMember };
   }
 
-  return { own: await periodsOf([{ personId: viewer }]), workspaces: await Promise.all(workspaces.map(usageOf)) };
+  return {
+    own: await periodsOf([{ personId: viewer }]),
+    routines: await usageByRoutine(viewer, { rows, firstDay, periodsOf }, context),
+    workspaces: await Promise.all(workspaces.map(usageOf)),
+  };
 }
 
 export const usageHandlers = [
@@ -70,9 +77,9 @@ export const usageHandlers = [
 
   handler(ExportUsage, async ({ data: { after } }, { get, send }) =>
     exportPage(await get(UsageRows).current(), UsageRow, after, async (row) => {
-      const { turnId, day, personId, botId, workspaceId, projectId, taskId } = row;
+      const { turnId, day, personId, botId, routineId, workspaceId, projectId, taskId } = row;
       const { payer = null, model = null } = (await send(new FindTerms({ turnId }))) ?? {};
-      return { turnId, day, personId, botId, workspaceId, projectId, taskId, payer, model, ...row.usage };
+      return { turnId, day, personId, botId, routineId, workspaceId, projectId, taskId, payer, model, ...row.usage };
     }),
   ),
 ];

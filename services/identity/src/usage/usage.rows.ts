@@ -11,6 +11,7 @@ export class UsageRow {
   @Column('text') day!: string;
   @Column('text') personId!: string;
   @Column('text', { nullable: true }) botId!: string | null;
+  @Column('text', { nullable: true }) routineId!: string | null;
   @Column('text', { nullable: true }) workspaceId!: string | null;
   @Column('text', { nullable: true }) projectId!: string | null;
   @Column('text', { nullable: true }) taskId!: string | null;
@@ -44,6 +45,16 @@ class CreateUsage1798156800000 implements MigrationInterface {
   }
 }
 
+class AddRoutine1798296161492 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query('ALTER TABLE usage ADD "routineId" text');
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('ALTER TABLE usage DROP "routineId"');
+  }
+}
+
 export const NO_USAGE: Usage = { calls: 0, estimatedCalls: 0, input: 0, output: 0, cached: 0 };
 
 export const plus = (a: Usage, b: Usage): Usage => ({
@@ -58,8 +69,20 @@ type CallEvent = Recorded<'usage.call-begun'> | Recorded<'usage.call-ended'>;
 
 function add({ streamId: turnId, sequence, data: { entry } }: CallEvent, change: Usage, rows: RowBatch): void {
   const id = `${turnId}/${entry.day}`;
-  const { day, personId, botId = null, workspaceId = null, projectId = null, taskId = null } = entry;
-  const first = { id, sequence, turnId, day, personId, botId, workspaceId, projectId, taskId, usage: NO_USAGE };
+  const { day, personId, botId = null, routineId = null, workspaceId = null, projectId = null, taskId = null } = entry;
+  const first = {
+    id,
+    sequence,
+    turnId,
+    day,
+    personId,
+    botId,
+    routineId,
+    workspaceId,
+    projectId,
+    taskId,
+    usage: NO_USAGE,
+  };
   rows.change(UsageRow, id, (row = first) => ({ ...row, usage: plus(row.usage, change) }));
 }
 
@@ -83,6 +106,6 @@ const usageRows = projection({
 export class UsageRows extends readModel({
   name: 'usage',
   tables: [UsageRow, CappedRow],
-  migrations: [CreateUsage1798156800000],
+  migrations: [CreateUsage1798156800000, AddRoutine1798296161492],
   projections: [usageRows],
 }) {}
