@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import {
   DismissComputer,
+  HoldComputer,
   RecordComputerDeath,
   RecordComputerRemoval,
   RecordComputerStart,
@@ -50,10 +51,23 @@ test('it is not idle while any turn uses it', () => {
   unused.after(use('t2')).when(idle(DUE)).thenNothing();
   inUse.after(use('t2'), release('t1')).when(idle(DUE)).thenNothing();
 });
-test("a job's computer idles for five minutes, any other for thirty", () => {
+test("a job's computer idles for five minutes, any other for as long as is set, and one at a cap hardly at all", () => {
   const agent = { kind: 'engineer', projectId: 'p', taskId: 't', jobId: 'j', resumed: false };
-  expect(releaseOf(aTurn({ agent }), EARLY, { status: 'parked' }).data.idleUntil).toBe('2030-01-01T00:05:00.000Z');
-  expect(releaseOf(aTurn(), EARLY, { status: 'finished' }).data.idleUntil).toBe(DUE);
+  const idleUntil = (turn, status) =>
+    releaseOf({ data: { turn, outcome: { status } }, time: EARLY }, 1800).data.idleUntil;
+  expect(idleUntil(aTurn({ agent }), 'parked')).toBe('2030-01-01T00:05:00.000Z');
+  expect(idleUntil(aTurn(), 'finished')).toBe(DUE);
+  expect(idleUntil(aTurn(), 'paused')).toBe('2030-01-01T00:00:15.000Z');
+});
+test('holds put the stop off until the last is over, and start nothing', () => {
+  const LATER = '2030-01-01T01:00:00.000Z';
+  const hold = (holder, until) => new HoldComputer('c', { holder, until });
+  const held = unused.after(hold('build', LATER), hold('viewer', EARLY));
+  held.when(idle(DUE)).thenNothing();
+  expect(statusAfter(held, idle(LATER))).toBe('stopping');
+  expect(statusAfter(held, hold('build', EARLY), idle(DUE))).toBe('stopping');
+  unused.after(hold('viewer', EARLY)).when(idle(EARLY)).thenNothing();
+  unused.after(forceStop, stopped).when(hold('build', LATER)).thenNothing();
 });
 test('one whose turn met a daily cap only winds down', () =>
   expect(releaseOf(aTurn(), EARLY, { status: 'paused' }).data.idleUntil).toBe('2030-01-01T00:00:15.000Z'));

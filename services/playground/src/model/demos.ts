@@ -5,6 +5,7 @@ import { filesDemo } from './demos/files.js';
 import { readPageDemo, recallDemo, rememberDemo } from './demos/memory.js';
 import { questionDemo } from './demos/questions.js';
 import { checkDemo, routineDemo } from './demos/routines.js';
+import { steeringDemos } from './demos/steering.js';
 import { heardDemo, stepsDemo } from './demos/threads.js';
 
 /** Something short that the scripted model can show in a bot's thread. */
@@ -19,6 +20,7 @@ export const DEMOS: Demo[] = [
   whoAreYouDemo,
   stepsDemo,
   heardDemo,
+  ...steeringDemos,
   filesDemo,
   questionDemo,
   accessDemo,
