@@ -76,6 +76,19 @@ test('a command stays a command, and earlier words are no answer', async () => {
   expect(await told()).toContain('"answer":"only on Friday","ownWords":true');
 });
 
+test('a reply with files settles the card, and still goes on as a message', async () => {
+  const { card, message, told } = await waiting(await asking({ question: 'Which logo?' }));
+  const reply = { thread: message, ts: String(Number(card.ts) + 1), author: 'ada', hasFiles: true };
+  expect(await answerByReply(reply, '', rig.app.get(Context))).toBe(false);
+  expect(await told()).toContain('Answered with files');
+});
+
+test('stop withdraws a question, and is not its answer', async () => {
+  const { saying, reply } = await waiting(await asking(SHIP));
+  await reply('Stop!');
+  expect(buttonLabels(await saying('This was withdrawn'))).toEqual([]);
+});
+
 test.each([
   ['chose not to answer', ({ card }) => slack.click('ada', card, "Don't answer")],
   ['expired with no answer', ({ id }) => send(new ExpireApproval(id, {}))],

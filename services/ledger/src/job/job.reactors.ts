@@ -52,7 +52,7 @@ export const runJobs = reactor('run-jobs', {
   'task.run-started': async ({ streamId, data: { jobId, runId, notes } }, context) => {
     const { task, job } = await loadJob(streamId, jobId, context);
     const told = await Promise.all(
-      notes.map((note) => (job.replies?.includes(note) ? context.texts.read(note) : note)),
+      notes.map(async (note) => (job.replies?.includes(note) ? context.texts.read(note) : note)),
     );
     const prompt = told.length ? told.join('\n\n') : await jobPrompt(task, job, context.texts);
     await context.texts.put(task.projectId, runId, prompt);
