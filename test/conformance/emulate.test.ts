@@ -1,11 +1,12 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { Socket } from 'node:net';
+import { Readable } from 'node:stream';
 import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { Octokit } from '@octokit/core';
 import { createEmulator } from 'emulate';
 import { CheckRepoAccess, FindOpenPullRequest, MintRepoToken, OpenPullRequest, ReadBranchHead } from '#contracts';
-import { ReadPullRequest, ReadRepoFile, RegisterPerson, SignIn } from '#contracts';
-import { Context } from '#eventing';
+import { ReadPullRequest, ReadRepoFile, RegisterPerson, SignIn, WantUpload } from '#contracts';
+import { Blobs, Context } from '#eventing';
 import { GitHubApi } from '../../services/github/src/api/github-api.js';
 import { GitHubModule } from '../../services/github/src/index.js';
 import { keepComment } from '../../services/github/src/issue/own-comments.js';
@@ -15,6 +16,9 @@ import { ApprovalsModule } from '../../services/approvals/src/index.js';
 import { IdentityModule } from '../../services/identity/src/index.js';
 import { LedgerModule } from '../../services/ledger/src/index.js';
 import { SAMPLES } from '../../slack-app/src/cards/samples.js';
+import { describeFile, sourceOf } from '../../slack-app/src/files/describe-file.js';
+import { download } from '../../slack-app/src/files/download.js';
+import { uploads } from '../../slack-app/src/files/upload.js';
 import { refreshHome } from '../../slack-app/src/home/show-home.js';
 import { SlackAppModule } from '../../slack-app/src/index.js';
 import { Outbox } from '../../slack-app/src/outbox/outbox.js';
@@ -22,6 +26,7 @@ import { exclusionFor, profileOf } from '../../slack-app/src/people/people.js';
 import { Slack } from '../../slack-app/src/slack/slack.js';
 import { startServers } from '../support/servers.js';
 import { runServices } from '../support/services.js';
+import { until } from '../support/until.js';
 
 // A second opinion: these servers were written by others, from the same public documents.
 const LOOPBACK = '127.0.0.1';
@@ -203,6 +208,25 @@ describe('the Slack client', () => {
   test('turns to a DM when the channel is gone', async () => {
     const posted = await services.get(Outbox).postOnce(randomUUID(), { ...to, channel: 'CGONE' }, [{ text: 'Here' }]);
     expect(await textsIn(posted.to.channel)).toEqual(['Here']);
+  });
+
+  test('uploads a file to a thread, and downloads it again', async () => {
+    const [id, client] = [randomUUID(), services.get(Slack)];
+    const { ts } = await services.get(Outbox).postOnce(id, to, [{ text: 'A thread' }]);
+    const name = await context.texts.put('b', id, 'a.txt');
+    const turn = {
+      ...{ id, conversationId: id, computerId: id, requester: ADMIN, prompt: name },
+      agent: { kind: 'bot', botId: 'b' },
+      audience: { kind: 'thread', channel: GENERAL, ts },
+    } as const;
+    await services.get(Blobs).put('b/a', Readable.from([Buffer.from('hello')]));
+    await send(new WantUpload(id, { id, turn, name, blob: 'b/a' }, id));
+    await until('the upload to end', async () => (await context.store.load(uploads, id))[id].status !== 'wanted');
+    expect((await context.store.load(uploads, id))[id]).toEqual({ status: 'made' });
+
+    const { messages } = await client.client.conversations.replies({ channel: GENERAL, ts });
+    const source = sourceOf(await describeFile(client, messages.at(-1).files[0].id));
+    expect(String(await download(source, { ...client.settings, signal: client.closed }))).toBe('hello');
   });
 
   test('publishes App Home', async () => {
