@@ -62,7 +62,7 @@ export function onWire(message: Message, { withMetadata = true } = {}): Record<s
     ...(message.username ? { subtype: 'bot_message' } : { user }),
     ...(message.bot_id && { app_id: APP.id }),
     ...(icon_emoji && { icons: { emoji: icon_emoji } }),
-    ...(icon_url && { icons: { image_48: icon_url } }),
+    ...(icon_url && { icons: { image_64: icon_url } }),
     ...(withMetadata && { metadata }),
   };
 }
