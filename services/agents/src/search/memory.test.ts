@@ -163,6 +163,17 @@ test("a thread is one hit, read in order, without Adjutant's own prompts or quie
   expect(await send(new ReadHit({ kind: 'conversation', id, personId: 'ada' }))).toMatch(/blue[^]*grey[^]*Pushed/);
 });
 
+test('a message sent to steer a turn is found', async () => {
+  const running = aTurn();
+  await send(queueTurn(running));
+  const prompt = await app.get(Texts).put(mine.botId, 'steer', 'use the lemur');
+  await send(
+    queueTurn(aTurn({ conversationId: running.conversationId, prompt, messageTs: '1.2' }), { maySteer: true }),
+  );
+  expect(await search('lemur')).toMatchObject([{ id: running.conversationId, title: 'Your message' }]);
+  await send(endTurn(running, { status: 'finished' }));
+});
+
 test('leaving a workspace hides its tasks and its threads', async () => {
   await send(
     new FileTask({ taskId: 't1', projectId: 'shop', title: 'Old', detail: 'x', requester: 'ada', conversationId: 'c' }),
@@ -170,7 +181,10 @@ test('leaving a workspace hides its tasks and its threads', async () => {
   await send(new UpdateTask({ taskId: 't1', title: 'Footer', detail: 'with a marmot', status: 'abandoned' }));
   await converse('marmot?', 'Yes.', { agent: { kind: 'coordinator', projectId: 'shop' } });
   const hits = await search('marmot');
-  expect(hits.map(({ title }) => title).sort()).toEqual(['Your message', 'shop #2: Footer (Abandoned)']);
+  expect(hits.map(({ title }) => title).sort()).toEqual([
+    'Your message',
+    expect.stringMatching(/^shop #\d: Footer \(Abandoned\)$/),
+  ]);
   await send(new RemoveMember('acme', { personId: 'ada', by: 'ada' }));
   expect(await search('marmot')).toEqual([]);
   for (const { kind, id } of hits) expect(await send(new ReadHit({ kind, id, personId: 'ada' }))).toBeUndefined();

@@ -23,10 +23,8 @@ async function withServer<T>(
   work: (client: Client) => Promise<T>,
 ): Promise<T> {
   // Loaded late, as most installations never need it.
-  const [{ Client }, { StreamableHTTPClientTransport }] = await Promise.all([
-    import('@modelcontextprotocol/sdk/client/index.js'),
-    import('@modelcontextprotocol/sdk/client/streamableHttp.js'),
-  ]);
+  const { Client } = await import('@modelcontextprotocol/sdk/client/index.js');
+  const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
   const client = new Client({ name: 'adjutant', version: '1' });
   const requestInit = { headers: { authorization: `Bearer ${token}` }, redirect: 'error' } as const;
   // Closing fails whatever is still waiting.

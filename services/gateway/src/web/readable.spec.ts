@@ -18,6 +18,9 @@ test('HTML becomes Markdown, without what is not content', () => {
   expect(text).not.toMatch(/Menu|alert|Obey|base64|doctype|p\{/i);
 });
 
+test('names and addresses keep their underscores', () =>
+  expect(read('<a href="/a_b">user_id</a>')).toBe('[user_id](https://docs.example/a_b)'));
+
 test('a page that marks its main part gives only that', () =>
   expect(read('<div>Cookies?</div><main><p>News</p></main>')).toBe('News'));
 

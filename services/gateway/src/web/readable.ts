@@ -8,6 +8,9 @@ import type { Download } from './download.js';
 const TEXT_TYPES = /^text\/|[/+](json|xml|yaml|x-yaml|toml|javascript|x-ndjson|x-sh)$/;
 const HTML_TYPES = ['text/html', 'application/xhtml+xml'];
 const NOT_CONTENT = 'head, title, script, style, noscript, template, svg, iframe, nav, dialog, select, [hidden]';
+// A model reads this, and would copy an escaped name such as user\_id as it stands.
+const NO_ESCAPES = [/(?!)/, ''] as const;
+const STYLE = { bulletMarker: '-', maxConsecutiveNewlines: 2, globalEscape: NO_ESCAPES, lineStartEscape: NO_ESCAPES };
 
 function typeOf(contentType = ''): MIMEType | undefined {
   try {
@@ -37,7 +40,9 @@ function markdownOf(html: string, url: string): string {
   for (const attribute of ['href', 'src'] as const) {
     resolveAddresses(content, attribute, URL.canParse(base, url) ? new URL(base, url).href : url);
   }
-  const markdown = NodeHtmlMarkdown.translate(content.toString(), { bulletMarker: '-', maxConsecutiveNewlines: 2 });
+  const markdown = NodeHtmlMarkdown.translate(content.toString(), STYLE)
+    // The library writes the underscores of an address as %5F.
+    .replace(/\]\(https?:\S+/g, (address) => address.replaceAll('%5F', '_'));
   return title ? `Title: ${title}\n\n${markdown}` : markdown;
 }
 

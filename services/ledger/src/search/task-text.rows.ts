@@ -45,6 +45,7 @@ const taskTexts = projection({
   },
   'task.detail-added': async (event, rows, { texts }) =>
     extend(rows, event, { more: await texts.find(event.data.detail) }),
+  'task.answered': async (event, rows, { texts }) => extend(rows, event, { more: await texts.find(event.data.answer) }),
   'task.retitled': (event, rows) => extend(rows, event, event.data),
   'task.status-changed': (event, rows) => extend(rows, event, { more: event.data.question }),
   'task.verdict-reported': (event, rows) =>
