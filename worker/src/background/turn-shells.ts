@@ -10,14 +10,17 @@ import type { BackgroundCommands } from './background-commands.js';
 const LIST_MS = 3000;
 
 const AsyncCommand = z.looseObject({ mode: z.literal('async'), shellId: z.string().optional() });
+/** How read_bash and stop_bash tell of an end. */
+const TOLD_OF_END = /<(?:detached )?command with (?:shellId|id): (\S+) (?:completed|stopped)[^<>]*>\s*$/;
 
 /** Passes a turn's background shells to the worker, which outlives the turn's runtime. */
 export class TurnShells {
-  /** How to say, for each shell, whether the runtime has told the agent of its end. */
-  private readonly shells = new Map<string, (heard: boolean) => void>();
+  /** By log, since an id may be used again. `told`: the runtime has put its end before the model. */
+  private readonly shells = new Map<string, { id: string; told: boolean; settle(heard: boolean): void }>();
+  private closed = false;
   private readonly turnOver: Promise<void>;
   private endTurn!: () => void;
-  private looking = Promise.resolve();
+  private steps = Promise.resolve();
   private anyDetached = false;
   private session?: CopilotSession;
 
@@ -41,38 +44,51 @@ export class TurnShells {
     this.session = session;
   }
 
-  follow({ type, agentId }: SessionEvent): void {
-    if (type === 'assistant.turn_start') void this.look({ modelIsAsked: !agentId });
+  follow(event: SessionEvent): void {
+    if (this.closed) return;
+    if (event.type === 'tool.execution_complete') {
+      this.noteTold(TOLD_OF_END.exec(event.data.result?.content ?? '')?.[1]);
+      this.inOrder(() => this.look());
+    } else if (event.type === 'system.notification' && event.data.kind.type === 'shell_detached_completed') {
+      this.noteTold(event.data.kind.shellId);
+    } else if (event.type === 'assistant.message' && !event.agentId) {
+      // Only an answer shows that the model has read it, since the turn may end first.
+      this.inOrder(() => this.shells.forEach((shell) => shell.told && shell.settle(true)));
+    }
   }
 
   /** A last look, while the runtime still answers. */
   async close(): Promise<void> {
-    await this.look({ modelIsAsked: false });
-    this.session = undefined;
+    this.closed = true;
+    this.inOrder(() => this.look());
+    await this.steps;
   }
 
   /** The runtime is gone, so the agent will hear no more from it. */
   release(): void {
-    for (const settle of this.shells.values()) settle(false);
+    for (const shell of this.shells.values()) shell.settle(false);
     this.endTurn();
   }
 
-  private look({ modelIsAsked }: { modelIsAsked: boolean }): Promise<void> {
-    return (this.looking = this.looking.then(async () => {
-      if (!this.anyDetached || !this.session) return;
-      const listed = await atMost(LIST_MS, this.session.rpc.tasks.list()).catch(() => undefined);
-      for (const task of listed?.tasks ?? []) {
-        if (task.type !== 'shell' || task.attachmentMode !== 'detached') continue;
-        const { command, pid, logPath, status } = task;
-        if (!logPath) continue;
-        if (status !== 'running') {
-          if (modelIsAsked) this.shells.get(logPath)?.(true);
-        } else if (pid && !this.shells.has(logPath)) {
-          const shell = { command, pid, logPath, session: (await statusOf(pid))?.session };
-          const heard = new Promise<boolean>((settle) => this.shells.set(logPath, settle));
-          this.commands.keep(shell, this.start, { heard, turnOver: this.turnOver });
-        }
-      }
-    }));
+  /** Events count in their order, although a look takes time. */
+  private inOrder(step: () => Promise<void> | void): void {
+    this.steps = this.steps.then(step);
+  }
+
+  private noteTold(id: string | undefined): void {
+    this.inOrder(() => this.shells.forEach((shell) => (shell.told ||= shell.id === id)));
+  }
+
+  private async look(): Promise<void> {
+    if (!this.anyDetached || !this.session) return;
+    const listed = await atMost(LIST_MS, this.session.rpc.tasks.list()).catch(() => undefined);
+    for (const task of listed?.tasks ?? []) {
+      if (task.type !== 'shell' || task.attachmentMode !== 'detached') continue;
+      const { id, command, pid, logPath } = task;
+      if (!pid || !logPath || this.shells.has(logPath)) continue;
+      const shell = { command, pid, logPath, session: (await statusOf(pid))?.session };
+      const heard = new Promise<boolean>((settle) => this.shells.set(logPath, { id, told: false, settle }));
+      this.commands.keep(shell, this.start, { heard, turnOver: this.turnOver });
+    }
   }
 }

@@ -1,5 +1,10 @@
 import type { LaneEvent, TakeSteer, Turn } from '#contracts';
-import type { Lane } from './lane.js';
+
+/** As much of a lane as these rules go by. */
+interface Lane {
+  running?: { turn: Turn };
+  waiting: { turn: Turn; steers?: string; paused?: boolean }[];
+}
 
 /*
  * A message that may steer is queued like any other, and only offered to the running turn. It leaves the queue when

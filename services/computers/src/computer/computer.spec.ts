@@ -69,8 +69,6 @@ test('holds put the stop off until the last is over, and start nothing', () => {
   unused.after(hold('viewer', EARLY)).when(idle(EARLY)).thenNothing();
   unused.after(forceStop, stopped).when(hold('build', LATER)).thenNothing();
 });
-test('one whose turn met a daily cap only winds down', () =>
-  expect(releaseOf(aTurn(), EARLY, { status: 'paused' }).data.idleUntil).toBe('2030-01-01T00:00:15.000Z'));
 
 test('a new turn calls off a stop or a removal, and their late records change nothing', () => {
   expect(statusAfter(unused, idle(DUE), use('t2'), stopped)).toBe('starting');

@@ -3,8 +3,9 @@ import type { Demo } from '../demos.js';
 
 const COUNT = 'for n in $(seq 20); do echo "count $n"; sleep 1; done';
 
-function count({ results }: CompletionRequest): Completion {
-  if (results.length) return { text: 'I have counted to twenty.' };
+function count({ prompt, results }: CompletionRequest): Completion {
+  // After a steering message the count goes on, and the runtime says when it is done.
+  if (results.length || prompt.includes('<system_notification>')) return { text: 'I have counted to twenty.' };
   return {
     tool: 'bash',
     input: { description: 'Count slowly. Try status, stop, or: Say hello instead', command: COUNT },
