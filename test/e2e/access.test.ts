@@ -104,6 +104,16 @@ describe('Supervised', () => {
     expect(await cardsIn(thread)).toHaveLength(1);
   });
 
+  test('a background command asks too, and its approval holds', async () => {
+    // One that ended would wake the bot during a later test.
+    const { tool, input } = command('sleep 600');
+    play([{ tool, input: { ...input, mode: 'async' } }], [callToRepeat]);
+    const thread = await rig.ask('Go');
+    expect(codeIn(await thread.answerNextCard())).toBe('sleep 600');
+    await thread.waitForText('Turn 1 gave');
+    expect(await cardsIn(thread)).toHaveLength(1);
+  });
+
   test("a sub-agent's command asks too", async () => {
     const task = { agent_type: 'general-purpose', name: 'helper', description: 'Help', prompt: 'Help out' };
     play([{ tool: 'task', input: task }], [command('echo from-below')], [callToRepeat]);

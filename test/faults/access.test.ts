@@ -41,3 +41,21 @@ test('a patch of several files is one card, and is applied whole or not at all',
     expect.stringContaining('two.txt'),
   ]);
 });
+
+test('a message sent while a card holds its command is no answer, and the card still works', async () => {
+  let made = false;
+  rig.model.script = ({ prompt, results, messages }) => {
+    const first = !made || (prompt.includes('was approved') && !results.length);
+    made = true;
+    if (first) return command('echo ran-$((40 + 2))');
+    return { text: messages.some(({ content }) => content.includes('ran-42')) ? 'It ran.' : 'Not yet.' };
+  };
+  const thread = await rig.ask('Go');
+  const card = await thread.nextCard();
+  await thread.say('yes, approved');
+  await rig.playground.waitForMessage('dm-ada', ({ text, reactions }) => text === 'yes, approved' && reactions?.length);
+  expect(rig.model.requests.flatMap(({ results }) => results).join()).not.toContain('ran-42');
+  await rig.playground.click('ada', card, 'Approve');
+  await thread.waitForText('It ran.');
+  expect((await thread.replies()).filter(isCallCard)).toHaveLength(1);
+});
