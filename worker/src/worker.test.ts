@@ -178,9 +178,9 @@ describe('the shell', () => {
 });
 
 describe('a job', () => {
-  async function runJob() {
+  async function runJob(detail = 'Add one') {
     const taskId = randomUUID();
-    const filing = { taskId, projectId: 'shop', title: 'Footer', detail: 'Add one', conversationId: taskId };
+    const filing = { taskId, projectId: 'shop', title: 'Footer', detail, conversationId: taskId };
     await door.send(new FileTask({ ...filing, requester: 'ada' }));
     await door.send(new DispatchJob({ taskId, jobId: randomUUID(), kind: 'engineer', requester: 'ada' }));
     const { turn } = await until('the job', () => door.ended.find((ending) => ending.turn.agent.taskId === taskId));
@@ -192,6 +192,18 @@ describe('a job', () => {
     expect(status).toBe('finished');
     expect(transcript.map((entry) => entry.name ?? entry.text)).toEqual(['Clone', 'Check out', 'Setup', 'Done.']);
     expect(door.deltasOf(turn)).toEqual([]);
+  });
+
+  test('ends although a server was left running, and the server ends with it', async () => {
+    plays.set('Serve the shop', [
+      shell('sleep 98763', { mode: 'async' }),
+      shell('sleep 98763', { mode: 'async', detach: true }),
+      shell("until [ $(grep -lzx '987[6]3' /proc/[0-9]*/cmdline | wc -l) -ge 2 ]; do sleep 0.05; done"),
+    ]);
+    const { status, transcript, turn } = await runJob('Serve the shop');
+    expect(status).toBe('finished');
+    expect(transcript.filter(({ name }) => name === 'bash')).toHaveLength(3);
+    await until('the servers to end', async () => !(await processesOf(turn.id)).length);
   });
 
   test('is blocked by a set-up step that fails', async () => {

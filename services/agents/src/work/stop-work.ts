@@ -33,8 +33,9 @@ export const stopWork = handler(StopWork, async ({ data: { id, ...scope } }, con
   const stops = stopsFor(work);
   if (!stops.length && work.others.length) throw new Refusal('not-yours', NOT_YOURS);
   for (const order of stops) {
-    await context.store.run(stop, new OrderStop(order.turn.conversationId, order, id));
-    await carryOut(order, context);
+    const { events } = await context.store.run(stop, new OrderStop(order.turn.conversationId, order, id));
+    // As first stored, so that a press which Slack delivers again leaves later work alone.
+    await carryOut(OrderStop.schema.parse(events[0]?.data), context);
   }
   return { conversations: stops.length };
 });
