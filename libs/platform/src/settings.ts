@@ -41,6 +41,10 @@ const variables = z.object({
   ADJUTANT_BWRAP: text.default('bwrap'),
   ADJUTANT_HOST: text.default('127.0.0.1'),
   ADJUTANT_PORT: port.default(7400),
+  ADJUTANT_PUBLIC_URL: httpUrl('https://adjutant.example.org')
+    .refine((value) => /^https?:\/\/[^/?#@]+$/i.test(value), 'must be only a scheme, a host and perhaps a port')
+    .transform((value) => new URL(value).origin)
+    .optional(),
   ADJUTANT_PLAYGROUND_PORT: port.default(7401),
   ADJUTANT_LOG_LEVEL: oneOf(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']).default('info'),
   NATS_URL: url(/^(nats|tls)$/, 'nats://user:password@host:4222').optional(),
@@ -99,6 +103,7 @@ const variables = z.object({
   ADJUTANT_TURNS_AT_ONCE: numberBetween(1, 1000, 'a number').int({ error: 'must be a whole number' }).default(10),
   ADJUTANT_TIME_ZONE: text.refine(isTimeZone, { error: 'must be a time zone like Europe/Paris' }).default('UTC'),
   ADJUTANT_CARD_SECONDS: seconds(1, 365 * DAY).default(14 * DAY),
+  ADJUTANT_LINK_SECONDS: seconds(1, 3600).default(300),
   ADJUTANT_PUSH_MEBIBYTES: numberBetween(1, 2000, 'a number of mebibytes').default(200),
 });
 
@@ -115,6 +120,8 @@ export class Settings {
   readonly bwrap: string;
   readonly host: string;
   readonly port: number;
+  /** The origin at which people's browsers reach the web service. Unless it is set, only this machine's can. */
+  readonly publicUrl: string;
   readonly playgroundPort: number;
   /** Known before there are credentials for them. */
   readonly addresses: { slackApi: string; github: string; githubApi: string };
@@ -151,6 +158,8 @@ export class Settings {
   readonly timeZone: string;
   /** How long a card waits for an answer before it expires. */
   readonly cardSeconds: number;
+  /** How long a link to a web page can be opened. */
+  readonly linkSeconds: number;
   /** The largest push that is held for a card. */
   readonly pushMebibytes: number;
 
@@ -161,6 +170,7 @@ export class Settings {
     this.bwrap = env.ADJUTANT_BWRAP;
     this.host = env.ADJUTANT_HOST;
     this.port = env.ADJUTANT_PORT;
+    this.publicUrl = env.ADJUTANT_PUBLIC_URL ?? localUrl(this.host, this.port);
     this.playgroundPort = env.ADJUTANT_PLAYGROUND_PORT;
     this.addresses = {
       slackApi: env.ADJUTANT_SLACK_API_URL,
@@ -180,6 +190,7 @@ export class Settings {
     this.turnsAtOnce = env.ADJUTANT_TURNS_AT_ONCE;
     this.timeZone = env.ADJUTANT_TIME_ZONE;
     this.cardSeconds = env.ADJUTANT_CARD_SECONDS;
+    this.linkSeconds = env.ADJUTANT_LINK_SECONDS;
     this.pushMebibytes = env.ADJUTANT_PUSH_MEBIBYTES;
     if (env.ADJUTANT_MODEL_URL) {
       const { ADJUTANT_MODEL_KIND: kind, ADJUTANT_MODEL: name = 'default', ADJUTANT_MODEL_KEY: key } = env;
@@ -220,6 +231,11 @@ export class Settings {
       };
     }
   }
+}
+
+function localUrl(host: string, port: number): string {
+  const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
+  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
 }
 
 // Root's programs are run by other users, who cannot enter root's home.
