@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id, Repo } from './ids.js';
-import { command, event, query } from './message.js';
+import { action, command, event, Nothing, query } from './message.js';
+import { Refusal } from './refusal.js';
 
 const project = z.object({
   workspaceId: Id,
@@ -9,21 +10,38 @@ const project = z.object({
   createdBy: Id,
 });
 const binding = z.object({ channel: z.string().min(1), by: Id });
+const deletion = project.omit({ createdBy: true }).extend({ channel: z.string().optional(), by: Id });
 
 export class CreateProject extends command('project.create', project) {}
 export class BindChannel extends command('project.bind-channel', binding) {}
 export class NumberTask extends command('project.number-task', z.object({ taskId: Id })) {}
+export class RecordProjectDeletion extends command('project.record-deletion', deletion) {}
 
 export const TaskNumbered = event('project.task-numbered', z.object({ taskId: Id, number: z.number() }));
 export const ProjectEvent = z.discriminatedUnion('type', [
   event('project.created', project),
   event('project.channel-bound', binding),
   TaskNumbered,
+  /** From here on no query finds the project, and each service clears what it holds of it. */
+  event('project.deleted', deletion),
 ]);
 export type ProjectEvent = z.infer<typeof ProjectEvent>;
 
 export const ProjectView = project.extend({ id: Id, channel: z.string().optional() });
 export type ProjectView = z.infer<typeof ProjectView>;
+
+/** An outsider gets this same answer whether or not the project exists. */
+export const unknownProject = (): Refusal => new Refusal('unknown-project', 'There is no such project.');
+
+/** Only for the owner of its workspace. */
+export class DeleteProject extends action('project.delete', z.object({ projectId: Id, by: Id }), Nothing) {}
+/** Nothing for a project that lives, or never did. */
+export class FindDeletedProject extends query(
+  'project.find-deleted',
+  z.object({ id: Id }),
+  z.object({ name: z.string() }).optional(),
+) {}
+export const PROJECT_DELETED = 'The project was deleted.';
 
 export class FindProject extends query(
   'project.find',

@@ -8,6 +8,7 @@ import { followCardsOnTasks, runJobs } from './job/job.reactors.js';
 import { countPausedJobs, resumeJobsOnANewDay, resumeJobsWhenCapsChange } from './job/paused-jobs.js';
 import { queue } from './job/queue.js';
 import { LedgerRows } from './ledger.rows.js';
+import { deletionProviders } from './project/deletion.js';
 import { project } from './project/project.js';
 import { projectQueries } from './project/project.queries.js';
 import { removalHandlers } from './removal/removal.handlers.js';
@@ -23,6 +24,7 @@ import { taskQueries } from './task/task.queries.js';
     ...handlersFor(queue, [RequestPlace, ReleasePlace]),
     ...handlersFor(task, taskCommands),
     ...projectQueries,
+    ...deletionProviders,
     ...taskActions,
     ...taskQueries,
     ...taskSearchProviders,

@@ -1,7 +1,9 @@
 import { ListProjects, ListRunningTurns, ListTasks, type ProjectView } from '#contracts';
 import type { Context } from '#eventing';
+import { buttons } from '../cards/blocks.js';
 import { projectRow, type ListedProject } from '../cards/work-rows.js';
 import type { HomeList } from '../home/list.js';
+import { projectRowButtons } from './row-buttons.js';
 
 async function listed(project: ProjectView, user: string, { send }: Context): Promise<ListedProject> {
   const [open, running] = await Promise.all([
@@ -19,6 +21,10 @@ export const projectList: HomeList = {
   empty: 'Your workspaces have no projects.',
   async rows(user, context) {
     const projects = await context.send(new ListProjects({ personId: user }));
-    return projects.map((project) => async () => projectRow(await listed(project, user, context)));
+    return projects.map((project) => async () => {
+      const more = await Promise.all(projectRowButtons.map(async (buttonFor) => buttonFor(project, user, context)));
+      const shown = more.filter((one) => one !== undefined);
+      return [...projectRow(await listed(project, user, context)), ...(shown.length ? [buttons(...shown)] : [])];
+    });
   },
 };

@@ -17,4 +17,5 @@ export const projectRows = projection({
   'project.created': ({ streamId: id, data }, rows) =>
     rows.insert(ProjectRow, { id, ...data, repoKey: data.repo.toLowerCase(), channel: null }),
   'project.channel-bound': ({ streamId, data: { channel } }, rows) => rows.update(ProjectRow, streamId, { channel }),
+  'project.deleted': ({ streamId }, rows) => rows.delete(ProjectRow, streamId),
 });

@@ -1,34 +1,44 @@
-import { Refusal, type BindChannel, type CreateProject, type NumberTask, type ProjectEvent } from '#contracts';
+import { unknownProject } from '#contracts';
+import type { BindChannel, CreateProject, NumberTask, ProjectEvent, RecordProjectDeletion } from '#contracts';
 import type { Decider } from '#eventing';
 
 interface Project {
+  name: string;
   channel?: string;
   lastTaskNumber: number;
+  deletedBy?: string;
 }
 
-export const project: Decider<Project, CreateProject | BindChannel | NumberTask, ProjectEvent> = {
+type ProjectCommand = CreateProject | BindChannel | NumberTask | RecordProjectDeletion;
+
+export const project: Decider<Project, ProjectCommand, ProjectEvent> = {
   name: 'project',
-  snapshotShape: 1,
+  snapshotShape: 2,
 
   decide(state, { type, data }) {
     if (type === 'project.create') return state ? [] : [{ type: 'project.created', data }];
-    if (!state) throw new Refusal('unknown-project', 'There is no such project.');
+    if (type === 'project.record-deletion' && state?.deletedBy) return [];
+    if (!state || state.deletedBy) throw unknownProject();
     switch (type) {
       case 'project.bind-channel':
         return state.channel === data.channel ? [] : [{ type: 'project.channel-bound', data }];
       case 'project.number-task':
         return [{ type: 'project.task-numbered', data: { ...data, number: state.lastTaskNumber + 1 } }];
+      case 'project.record-deletion':
+        return [{ type: 'project.deleted', data }];
     }
   },
 
   evolve(state, { type, data }) {
     switch (type) {
       case 'project.created':
-        return { lastTaskNumber: 0 };
+        return { name: data.name, lastTaskNumber: 0 };
       case 'project.channel-bound':
         return state && { ...state, channel: data.channel };
       case 'project.task-numbered':
         return state && { ...state, lastTaskNumber: data.number };
+      case 'project.deleted':
+        return state && { ...state, deletedBy: data.by };
     }
   },
 };
