@@ -26,6 +26,12 @@ export function confirmationCard(routine: RoutineView, change: string): Card<Tex
 export const removedNotice = (name: string, isCheck: boolean): Text =>
   notice(`${kindOf(isCheck)} ${isCheck ? 'cancelled' : 'deleted'}: ${titleOf({ name })}`);
 
+/** Takes the place of a check's card, whose button would now do nothing. */
+export function endedCheckCard(name: string): Text {
+  const words = notice(`Check ended: ${titleOf({ name })}`);
+  return { ...words, blocks: [context(words.text)] };
+}
+
 /** The message that a run answers under. */
 export function runHeading({ name, schedule: { zone } }: RoutineView, run: Run): Text {
   const due = `${timeInWords(run.dueAt, zone)} (${zone})`;

@@ -9,7 +9,7 @@ import {
 } from '../../../test/support/hostile.js';
 import { editRoutineModal, newRoutineModal, savedRoutineModal } from './routine-modals.js';
 import { checkFailingNotice, confirmationCard, pausedForFailuresNotice, removedNotice } from './routine-notices.js';
-import { routinesCard, runHeading } from './routine-notices.js';
+import { endedCheckCard, routinesCard, runHeading } from './routine-notices.js';
 import { failedRoutineRow, needsItsOwner, routineRow } from './routines.js';
 import { sampleOrigin, sampleRoutine } from './sample-routines.js';
 import { usageBlocks } from './usage.js';
@@ -48,6 +48,7 @@ test('messages hold any words', () =>
     expectValidCard([
       runHeading(routine, run),
       removedNotice(routine.name, true),
+      endedCheckCard(routine.name),
       pausedForFailuresNotice(routine),
       checkFailingNotice(routine.name, { reason: routine.last.reason, over: false }),
     ]);

@@ -9,7 +9,7 @@ import {
   heldAtCapNotice,
   heldSignedOutNotice,
 } from '../cards/routine-notices.js';
-import { newsFooter, pausedForFailuresNotice, removedNotice } from '../cards/routine-notices.js';
+import { endedCheckCard, newsFooter, pausedForFailuresNotice, removedNotice } from '../cards/routine-notices.js';
 import { Outbox } from '../outbox/outbox.js';
 import { partsOf } from '../replies/markdown.js';
 import { asBot } from './run-thread.js';
@@ -22,6 +22,8 @@ interface Happening {
 
 /** The routines of different bots can share a notice. */
 const notices = new KeyedQueue();
+
+const checkCardId = (routineId: string): string => idFrom('check-card', routineId);
 
 async function say(
   { id, streamId: botId, data: { owner } }: Happening,
@@ -41,8 +43,14 @@ async function confirm(event: Happening, change: string, context: Context): Prom
 }
 
 export const tellOfRoutines = reactor('tell-of-routines', {
-  'timetable.routine-put': (event, context) =>
-    confirm(event, event.data.origin ? 'scheduled' : event.data.isNew ? 'created' : 'changed', context),
+  'timetable.routine-put': async (event, context) => {
+    const { routineId, origin, isNew } = event.data;
+    if (!origin) return confirm(event, isNew ? 'created' : 'changed', context);
+    const check = await context.send(new FindRoutine({ routineId }));
+    if (!check) return;
+    const to = await asBot(check, origin.thread, context);
+    await context.get(Outbox).postOnce(checkCardId(routineId), to, confirmationCard(check, 'scheduled'));
+  },
   'timetable.routine-resumed': (event, context) => confirm(event, 'resumed', context),
   'timetable.run-requested': (event, context) => confirm(event, 'queued to run now', context),
 
@@ -53,8 +61,12 @@ export const tellOfRoutines = reactor('tell-of-routines', {
   },
 
   'timetable.routine-removed': async (event, context) => {
-    const { name, quiet, confirmIn } = event.data;
-    if (confirmIn) await say(event, confirmIn, [[removedNotice(await context.texts.read(name), quiet)]], context);
+    const { routineId, quiet, confirmIn } = event.data;
+    // A deleted bot's texts are gone.
+    const name = (await context.texts.find(event.data.name)) ?? 'its bot was deleted';
+    const card = await context.get(Outbox).find(checkCardId(routineId));
+    if (card) await context.get(Outbox).show(checkCardId(routineId), card.to, [endedCheckCard(name)]);
+    if (confirmIn) await say(event, confirmIn, [[removedNotice(name, quiet)]], context);
   },
 
   'timetable.routine-held': async ({ time, data: { owner, cap, quiet } }, { get }) => {

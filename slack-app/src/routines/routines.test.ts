@@ -155,7 +155,7 @@ test('a check that keeps failing says so once, and only its owner cancels it', a
   expect(posts.map(({ text }) => text.split('\n')[0]).sort()).toEqual([
     ':warning: The check "Deploy" has failed 3 times in a row.',
     'Check cancelled: Deploy',
-    'Check scheduled: Deploy',
+    'Check ended: Deploy',
     'Deploy',
     'I will.',
   ]);
