@@ -14,6 +14,7 @@ import { NotebookEvent } from './note.js';
 import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
 import { ProjectEvent, QueueEvent } from './project.js';
 import { TimetableEvent } from './routine.js';
+import { ScreenEvent } from './screen.js';
 import { InboxEvent, LobbyEvent, PostEvent } from './slack.js';
 import { SlotsEvent } from './slots.js';
 import { TaskEvent } from './task.js';
@@ -48,6 +49,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   ProjectEvent,
   QueueEvent,
   RosterEvent,
+  ScreenEvent,
   SlotsEvent,
   StallEvent,
   StopEvent,

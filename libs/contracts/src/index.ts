@@ -21,6 +21,7 @@ export * from './project.js';
 export * from './question.js';
 export * from './refusal.js';
 export * from './routine.js';
+export * from './screen.js';
 export * from './search.js';
 export * from './slack.js';
 export * from './slots.js';

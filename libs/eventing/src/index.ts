@@ -13,6 +13,7 @@ export { handler, handlersFor } from './handlers.js';
 export { Leases } from './leases.js';
 export { Live } from './live.js';
 export type { Recorded } from './log.js';
+export { Pipe } from './pipe.js';
 export { onEvery, projection, type Projection } from './projection.js';
 export { reactor } from './reactor.js';
 export { readModel } from './read-model.js';
