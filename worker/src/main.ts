@@ -1,5 +1,9 @@
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { BackgroundCommands } from './background/background-commands.js';
+import { Desktop } from './desktop/desktop.js';
 import { forwardLoopback } from './gateway/forwarder.js';
 import { Link } from './gateway/link.js';
 import { reasonOf, warn } from './text.js';
@@ -25,9 +29,18 @@ process.on('unhandledRejection', (error) => warn(reasonOf(error)));
 
 const link = new Link(socket, credentialFile);
 const commands = new BackgroundCommands(link);
-const turns = new Turns({ link, commands, socket, environment, port: await forwardLoopback(socket) });
+const scratch = await mkdtemp(join(tmpdir(), 'adjutant-'));
+const desktop = new Desktop({ folder: join(scratch, 'desktop'), environment }, socket);
+const turns = new Turns({ link, commands, desktop, socket, environment, port: await forwardLoopback(socket) });
 link.keepOpen(turns);
 
 for (const signal of ['SIGTERM', 'SIGINT']) {
-  process.once(signal, () => void turns.killAll().finally(() => process.exit(0)));
+  process.once(
+    signal,
+    () =>
+      void desktop
+        .close()
+        .then(() => turns.killAll())
+        .finally(() => process.exit(0)),
+  );
 }

@@ -1,4 +1,5 @@
 export * from './brief.js';
+export * from './desktop.js';
 export * from './file-name.js';
 export * from './files.js';
 export * from './messages.js';

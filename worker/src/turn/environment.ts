@@ -1,9 +1,9 @@
 import { ROUTES, type Start } from '#worker-protocol';
+import { proxyVariables } from '../gateway/proxy-variables.js';
 import type { Computer } from './computer.js';
 import { markOf } from './processes.js';
 
 const GITHUB = ['https://github.com/', 'git@github.com:', 'ssh://git@github.com/'];
-const OWN_HOSTS = 'localhost,127.0.0.1,::1,0.0.0.0';
 
 /** The whole environment of a turn's set-up steps, runtime and shells. */
 export function environmentOf({ turnId, key, brief }: Start, { environment, port }: Computer): Record<string, string> {
@@ -24,9 +24,7 @@ export function environmentOf({ turnId, key, brief }: Start, { environment, port
     GIT_LFS_SKIP_SMUDGE: '1',
     GIT_TERMINAL_PROMPT: '0',
     GIT_EDITOR: 'true',
-    // Programs disagree on which case they read.
-    ...{ http_proxy: proxy, https_proxy: proxy, no_proxy: OWN_HOSTS },
-    ...{ HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NO_PROXY: OWN_HOSTS },
+    ...proxyVariables(proxy),
   };
 }
 
