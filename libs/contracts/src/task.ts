@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
+import { StackChoice } from './template.js';
 import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
 
 export const TaskStatus = z.enum(['open', 'in_progress', 'needs_input', 'done', 'merged', 'abandoned']);
@@ -47,6 +48,7 @@ const dispatch = z.object({
   instructions: TextRef.optional(),
   commands: ProjectCommands,
   places: z.number().int().min(1),
+  stack: StackChoice.optional(),
   /** The commit a verifier checks. */
   sha: Sha.optional(),
 });

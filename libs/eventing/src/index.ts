@@ -21,6 +21,7 @@ export { readiness } from './readiness.js';
 export type { RowBatch } from './row-batch.js';
 export { scenario } from './scenario.js';
 export { Secrets } from './secrets.js';
+export { SetupSteps } from './setup-steps.js';
 export { startServices, type RunningServices } from './start-services.js';
 export { Texts } from './texts.js';
 export { timer } from './timer.js';

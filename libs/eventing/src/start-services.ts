@@ -20,6 +20,7 @@ import { ReadModel } from './read-model.js';
 import { Readiness } from './readiness.js';
 import { Secrets } from './secrets.js';
 import { pause } from './signals.js';
+import { SetupSteps } from './setup-steps.js';
 import { Texts } from './texts.js';
 import { Timer } from './timer.js';
 import { Transcripts } from './transcripts.js';
@@ -51,7 +52,7 @@ const readModelsOf = (module: Type): Type[] =>
 
 function rootModule({ settings, services, projectionsOnly }: ServicesOptions, connection: Connection): DynamicModule {
   const shared = [
-    ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Secrets, Texts, Transcripts],
+    ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Secrets, SetupSteps, Texts, Transcripts],
     { provide: Settings, useValue: settings },
     { provide: Connection, useValue: connection },
   ];

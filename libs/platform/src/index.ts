@@ -13,3 +13,4 @@ export * from './sealing.js';
 export * from './settings.js';
 export * from './services.js';
 export * from './slack-manifest.js';
+export * from './yaml.js';

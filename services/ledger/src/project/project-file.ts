@@ -1,8 +1,15 @@
-import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { parseOrRefuse, ReadRepoFile, Refusal, type ProjectCommands } from '#contracts';
+import {
+  parseOrRefuse,
+  ReadRepoFile,
+  Refusal,
+  ServiceSource,
+  TemplateName,
+  type ProjectCommands,
+  type StackChoice,
+} from '#contracts';
 import type { Context } from '#eventing';
-import { messageOf } from '#platform';
+import { messageOf, readYaml } from '#platform';
 
 const NAMES = ['adjutant.project.yaml', 'adjutant.project.yml'];
 const MAX_BYTES = 64 * 1024;
@@ -21,41 +28,42 @@ const ProjectFile = optional(
   z.strictObject({
     commands: optional(z.strictObject({ setup: command, build: command, test: command, dev: command })),
     workers: optional(z.strictObject({ max: optional(places) })),
+    template: optional(TemplateName),
+    service: optional(TemplateName),
+    services: optional(z.record(TemplateName, ServiceSource)),
   }),
 );
 
 export interface ProjectConfig {
   commands: ProjectCommands;
   places: number;
-}
-
-function decode(bytes: Uint8Array): string {
-  const mark = Buffer.from(bytes.subarray(0, 2)).toString('hex');
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error('Save it as UTF-8.');
-  }
+  stack?: StackChoice;
 }
 
 function parseYaml(name: string, bytes: Uint8Array): unknown {
   try {
-    const lines = decode(bytes).split(/\r\n?|\n/);
-    // It looks like a space, as pasted from a web page, but neither YAML nor a shell takes it for one.
-    const pasted = lines.findIndex((line) => /^[^#]*\u00A0/.test(line));
-    if (pasted >= 0) throw new Error(`Line ${pasted + 1} has a no-break space. Type a plain one in its place.`);
-    const document = parseDocument(lines.join('\n'), { schema: 'failsafe' });
-    if (document.errors[0]) throw document.errors[0];
-    return document.toJS();
+    return readYaml(bytes);
   } catch (error) {
-    throw new Refusal('invalid', `Invalid ${name}. ${messageOf(error).split(/:?\n/)[0]}`);
+    throw new Refusal('invalid', `Invalid ${name}. ${messageOf(error)}`);
   }
 }
 
 export function parseProjectFile(name: string, bytes: Uint8Array): ProjectConfig {
-  const file = parseOrRefuse(ProjectFile, parseYaml(name, bytes), name);
-  return { commands: file?.commands ?? {}, places: file?.workers?.max ?? DEFAULT_PLACES };
+  const {
+    commands = {},
+    workers,
+    template,
+    service,
+    services,
+  } = parseOrRefuse(ProjectFile, parseYaml(name, bytes), name) ?? {};
+  if (!template && (service ?? services)) {
+    throw new Refusal('invalid', `Invalid ${name}. ${service ? 'service' : 'services'}: needs a template`);
+  }
+  return {
+    commands,
+    places: workers?.max ?? DEFAULT_PLACES,
+    ...(template && { stack: { template, service, services } }),
+  };
 }
 
 /** From the default branch, so that a pull request cannot change how it is checked. */
