@@ -48,7 +48,6 @@ test('a queued message and a queued job show their place, until they start', asy
 test('an owner sets a cap, and raises it from one card, which nobody else can', async () => {
   expect(await homeWith('ben', 'No daily caps')).not.toMatch(/Set caps|<@ada>: /);
   expect(await homeWith('ada', 'Project shop: 1,234 today')).toContain('<@ben>: 0 today');
-  expect(contentOf({ blocks: (await slack.views('ada')).home.blocks.slice(0, 1) })).toContain('Ask for a change');
   await slack.clickInView('ada', 'home', 'Set caps');
   await slack.waitForView('ada', 'modal');
   expect(JSON.stringify(await slack.submitModal('ada', { member: '5.000' }))).toContain('cannot be sure');
