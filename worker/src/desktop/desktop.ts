@@ -27,9 +27,10 @@ export class Desktop {
     return (await this.display()).socket;
   }
 
-  /** A PNG for a person, which waits for no spell and no hold. */
-  async screenshot(): Promise<Buffer> {
-    return (await this.display()).screenshot();
+  /** A PNG for a person, which waits for no spell. There is none while someone drives, unless `isTheirs`. */
+  async screenshot(isTheirs: boolean): Promise<Buffer | undefined> {
+    const picture = await (await this.display()).screenshot();
+    return this.holds.size && !isTheirs ? undefined : picture;
   }
 
   /** Lets the desktop's programs reach the web with a key of the gateway's. The answer takes it back. */

@@ -76,8 +76,9 @@ export class Display {
       // No port and no abstract socket: a job's services share this computer's network.
       ...['-rfbport', '-1', '-rfbunixpath', this.socket, '-nolisten', 'tcp', '-nolisten', 'local'],
       ...['-SecurityTypes', 'None', '-AlwaysShared', '-AcceptSetDesktopSize=0', '-desktop', 'Computer'],
-      // What the agent selects is not for a watcher's clipboard.
-      ...['-SendPrimary=0', '-s', '0', '-extension', 'GLX', '-xkbdir', join(this.programs.root, 'usr/share/X11/xkb')],
+      // The computer's clipboard is not for watchers, while a driver may paste a megabyte.
+      ...['-SendCutText=0', '-MaxCutText=1100000'],
+      ...['-s', '0', '-extension', 'GLX', '-xkbdir', join(this.programs.root, 'usr/share/X11/xkb')],
     ];
     const server = spawn(pathOf(this.programs, 'server'), args, { env: this.env, detached: true });
     this.server = server;

@@ -42,6 +42,13 @@ export class PrivateApt {
     return [...answer.matchAll(/Depends: (\S+)/g)].flatMap((match) => match[1] ?? []);
   }
 
+  /** All that a system with no package at all would need for these. */
+  async closureOf(names: string[]): Promise<string[]> {
+    const flags = ['--simulate', '--no-install-recommends', '-o', 'Dir::State::status=/dev/null'];
+    const plan = await this.call('apt-get', ['install', ...flags, ...names]);
+    return [...plan.matchAll(/^Inst (\S+)/gm)].flatMap((match) => match[1] ?? []);
+  }
+
   async download(names: string[]): Promise<void> {
     await this.call('apt-get', ['download', ...names]);
   }
