@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { chooseAccess, codeIn } from '../support/access.js';
 import { ThreadView } from '../support/job.js';
 import { buttonLabels } from '../support/playground.js';
 import { bash, useScripted } from '../support/scripted.js';
@@ -140,4 +141,14 @@ test('a background command wakes its agent once when it ends, unless that was wi
     .at(-1)
     .messages.filter(({ role, content }) => role === 'user' && content.includes('background command'));
   expect(told.map(({ content }) => content)).toEqual([expect.stringMatching(/exit code 3[^]*<untrusted.*\nall built/)]);
+});
+
+test('a background command asks first, like any other, and runs once approved', async () => {
+  await chooseAccess(rig.playground, 'Supervised');
+  rig.model.script = ({ results }) => (results.length ? { text: 'It is under way.' } : inBackground('sleep 65432'));
+  const thread = await rig.ask('Serve it');
+  expect(codeIn(await thread.answerNextCard())).toBe('sleep 65432');
+  await thread.waitForText('It is under way.');
+  await thread.say('status');
+  await thread.waitForText('In the background for');
 });
