@@ -31,7 +31,7 @@ export default {
       ...shared,
       displayName: 'real',
       testMatch: ['<rootDir>/**/*.test.ts'],
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/(package|faults)/'],
+      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/(docker|package|faults)/'],
       globalSetup: '<rootDir>/scripts/jest-setup.js',
     },
   ],

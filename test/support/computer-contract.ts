@@ -62,8 +62,12 @@ export function describeComputerContract(subject: () => Subject) {
     });
 
     test('it has limits that it cannot raise', async () => {
-      expect(Number(await outputOf(ada, 'ulimit -Hu'))).toBeLessThanOrEqual(4096);
-      expect((await ada.sh('ulimit -u unlimited')).ok).toBe(false);
+      const cgroup = '/sys/fs/cgroup/{,pids/}pids.max';
+      const limits = (await ada.sh(`ulimit -Hu; cat ${cgroup} 2>/dev/null`)).output.split('\n');
+      expect(Math.min(...limits.map(Number).filter(Boolean))).toBeLessThanOrEqual(4096);
+      await ada.sh(`ulimit -u unlimited; echo max | tee ${cgroup}`);
+      const raised = await ada.sh(`ulimit -u unlimited 2>/dev/null; ulimit -Hu; cat ${cgroup} 2>/dev/null`);
+      expect(raised.output.split('\n')).toEqual(limits);
     });
 
     test('it cannot read the data folder', async () => {
@@ -159,6 +163,17 @@ export function describeComputerContract(subject: () => Subject) {
       expect(await readFile(join(outside, 'file'), 'utf8')).toBe('safe');
       await chmod(outside, 0o700);
       expect(await outputOf(await start('doomed'), 'ls -A ~')).toBe('');
+    });
+
+    test('a hand-over moves the home once, and never replaces one', async () => {
+      await outputOf(await start('giver'), 'echo given >~/note');
+      await provider.handOver('giver', 'heir');
+      await provider.handOver('giver', 'heir');
+      expect(await provider.isRunning('giver')).toBe(false);
+      await provider.remove('giver');
+      expect(await outputOf(await start('giver'), 'ls -A ~; echo other >~/note')).toBe('');
+      await provider.handOver('giver', 'heir');
+      expect(await outputOf(await start('heir'), 'cat ~/note')).toBe('given');
     });
 
     test('stopping or removing one that never was changes nothing', async () => {

@@ -49,7 +49,17 @@ export class Instance {
     const home = env.ADJUTANT_HOME ?? (await mkdtemp(join(tmpdir(), 'adjutant-')));
     const { PATH, ADJUTANT_CACHE, ADJUTANT_BWRAP } = process.env;
     const ports = { ADJUTANT_PORT: String(await freePort()), ADJUTANT_PLAYGROUND_PORT: String(await freePort()) };
-    return new Instance(home, { PATH, ADJUTANT_CACHE, ADJUTANT_BWRAP, ADJUTANT_HOME: home, ...ports, ...env });
+    // Never an engine that the developer happens to run.
+    const computers = { ADJUTANT_COMPUTERS: 'sandbox', DOCKER_HOST: `unix://${home}/no-engine.sock` };
+    return new Instance(home, {
+      PATH,
+      ADJUTANT_CACHE,
+      ADJUTANT_BWRAP,
+      ADJUTANT_HOME: home,
+      ...ports,
+      ...computers,
+      ...env,
+    });
   }
 
   /** Runs a command to its end, whatever its exit code. */

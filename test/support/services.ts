@@ -13,6 +13,7 @@ export const runServices = (
     settings: new Settings({
       ADJUTANT_HOME: servers.home,
       ADJUTANT_BWRAP: process.env.ADJUTANT_BWRAP,
+      ADJUTANT_COMPUTERS: 'sandbox',
       NATS_URL: servers.natsUrl,
       DATABASE_URL: servers.databaseUrl,
       // Many tests leave their turns running.

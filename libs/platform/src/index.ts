@@ -1,4 +1,5 @@
 export * from './clip.js';
+export type { CompanyProxy, DockerSettings } from './computer-settings.js';
 export * from './errors.js';
 export * from './files.js';
 export * from './generated-once.js';
@@ -7,6 +8,7 @@ export * from './log.js';
 export * from './namespaces.js';
 export * from './package-root.js';
 export * from './processes.js';
+export * from './proxy-variables.js';
 export * from './revealed.js';
 export * from './run.js';
 export * from './sealing.js';

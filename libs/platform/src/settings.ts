@@ -1,6 +1,14 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import {
+  companyCertificatesOf,
+  companyProxyOf,
+  computerVariables,
+  dockerSettingsOf,
+  type CompanyProxy,
+  type DockerSettings,
+} from './computer-settings.js';
 import { OperatorError } from './errors.js';
 
 const text = z.string();
@@ -61,7 +69,8 @@ const variables = z.object({
   ADJUTANT_SEARCH_URL: httpUrl('https://searx.example.org').optional(),
   ADJUTANT_SEARCH_KEY: text.regex(/^[!-~]+$/, 'must be one word of plain characters').optional(),
 
-  ADJUTANT_COMPUTERS: oneOf(['sandbox', 'docker', 'kubernetes']).default('sandbox'),
+  ADJUTANT_COMPUTERS: oneOf(['sandbox', 'docker', 'kubernetes']).optional(),
+  ...computerVariables,
   ADJUTANT_PRIVATE_HOSTS: text
     .transform((list) =>
       list
@@ -132,7 +141,12 @@ export class Settings {
   readonly copilotApiUrl?: string;
   /** The service that bots search the web with. */
   readonly search?: { kind: NonNullable<Variables['ADJUTANT_SEARCH_KIND']>; url: string; key?: string };
+  /** The provider that new computers must have. */
   readonly computers: Variables['ADJUTANT_COMPUTERS'];
+  readonly docker: DockerSettings;
+  readonly proxy?: CompanyProxy;
+  /** In PEM. Trusted beside the usual ones. */
+  readonly companyCertificates: string[];
   /** Private hosts and address ranges that computers may reach through the outbound proxy. */
   readonly privateHosts: string[];
   /** With an app token Slack is reached by Socket Mode. Without one, Slack sends signed requests over HTTP. */
@@ -180,6 +194,9 @@ export class Settings {
     this.natsUrl = env.NATS_URL;
     this.databaseUrl = env.DATABASE_URL;
     this.computers = env.ADJUTANT_COMPUTERS;
+    this.docker = dockerSettingsOf(env);
+    this.proxy = companyProxyOf(env);
+    this.companyCertificates = companyCertificatesOf(env);
     this.privateHosts = env.ADJUTANT_PRIVATE_HOSTS;
     this.holdSeconds = env.ADJUTANT_HOLD_SECONDS;
     this.stallSeconds = env.ADJUTANT_STALL_SECONDS;

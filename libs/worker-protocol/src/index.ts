@@ -1,5 +1,6 @@
 export * from './brief.js';
 export * from './desktop.js';
+export * from './company.js';
 export * from './file-name.js';
 export * from './files.js';
 export * from './messages.js';

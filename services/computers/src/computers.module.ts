@@ -34,6 +34,8 @@ import { holdComputersForCommands } from './computer/idle.js';
 import { Lookout } from './computer/lookout.js';
 import { Operator } from './computer/operator.js';
 import { chooseProvider } from './providers/choose.js';
+import { DockerProvider } from './providers/docker/docker-provider.js';
+import { sweepDockerObjects } from './providers/docker/sweep.js';
 import { ComputerProvider } from './providers/provider.js';
 
 @Module({
@@ -56,7 +58,8 @@ import { ComputerProvider } from './providers/provider.js';
       RecordComputerRemoval,
     ]),
     handler(IdentifyComputer, ({ data }, { get }) => get(Credentials).identify(data.credential)),
-    { provide: ComputerProvider, useFactory: chooseProvider, inject: [Settings] },
+    { provide: DockerProvider, useFactory: (settings: Settings) => new DockerProvider(settings), inject: [Settings] },
+    { provide: ComputerProvider, useFactory: chooseProvider, inject: [Settings, DockerProvider] },
     ComputerRows,
     Credentials,
     Lookout,
@@ -68,6 +71,7 @@ import { ComputerProvider } from './providers/provider.js';
     carryOutComputerChanges,
     watchComputers,
     reconcileComputers,
+    sweepDockerObjects,
   ],
 })
 export class ComputersModule {}

@@ -198,6 +198,6 @@ test('after a restart it adopts the living, mourns the dead and stops strays', a
 });
 
 test('a provider that this version lacks is refused at start-up', async () => {
-  const starting = runServices(servers, { computers: ComputersModule }, { ADJUTANT_COMPUTERS: 'docker' });
+  const starting = runServices(servers, { computers: ComputersModule }, { ADJUTANT_COMPUTERS: 'kubernetes' });
   await expect(starting).rejects.toThrow(OperatorError);
 });

@@ -1,2 +1,2 @@
 export { ComputersModule } from './computers.module.js';
-export { chooseProvider, stopAllComputers } from './providers/choose.js';
+export { abandonComputers, chooseProvider, stopAllComputers } from './providers/choose.js';

@@ -5,11 +5,11 @@ import { messageOf, OperatorError, SERVICES, type Environment, type Settings } f
 import { playgroundUrl, webUrl } from '../addresses.js';
 import type { Claim } from '../home/claim.js';
 import { enterWorld, refuseLeavingReal, shelfOf, worldIn, worldOf } from '../home/world.js';
-import { findBubblewrap } from '../programs/bubblewrap.js';
 import type { ChildSpec } from '../supervisor/child.js';
 import { listenProblem, LOOPBACK } from '../system/ports.js';
 import { tell } from '../system/terminal.js';
 import type { Plan } from './plan.js';
+import { prepareComputers } from './prepare-computers.js';
 
 const EXPLAIN_EVERY_MS = 20_000;
 
@@ -18,8 +18,7 @@ export async function bringUp(settings: Settings, plan: Plan, claim: Claim, stop
   const { services, standIns } = plan;
   if (services.includes('web')) await requireFreePort(settings.host, settings.port, 'ADJUTANT_PORT');
   if (standIns.length) await requireFreePort(LOOPBACK, settings.playgroundPort, 'ADJUTANT_PLAYGROUND_PORT');
-  const sandboxes = services.includes('computers') && settings.computers === 'sandbox';
-  const bwrap = sandboxes ? await findBubblewrap(settings) : settings.bwrap;
+  const bwrap = services.includes('computers') ? await prepareComputers(settings) : settings.bwrap;
 
   await chooseData(settings, plan);
   const { natsUrl, databaseUrl } = await claim.startServers();

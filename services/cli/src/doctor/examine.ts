@@ -1,4 +1,5 @@
 import { Settings, type Environment } from '#platform';
+import { providerForNew } from '../../../computers/src/providers/choice.js';
 import { playgroundEnvironment, startPlayground } from '../../../playground/src/index.js';
 import { check, failed, skipped, type Finding } from '../checks/finding.js';
 import { checkGitHub } from '../checks/github.js';
@@ -11,6 +12,7 @@ import { worldIn, worldOf } from '../home/world.js';
 import { findBubblewrap } from '../programs/bubblewrap.js';
 import type { ServerUrls } from '../servers/servers.js';
 import { COMPUTER_FIX, tryComputer } from './computer.js';
+import { checkDocker } from './docker.js';
 import { checkGitHubLive } from './live-github.js';
 import { checkSlackLive } from './live-slack.js';
 import { modelFix, tryModelTurn } from './model-turn.js';
@@ -66,8 +68,9 @@ export async function* examine(given: Settings, options: DoctorOptions, scratch:
     const fix = 'Restart it, or give this command the same variables.';
     yield { name: 'Settings', ...failed('Adjutant is running with another Slack or GitHub than these name', fix) };
   }
+  yield* await checkDocker(settings);
   const computer = await check('Computers', COMPUTER_FIX, async () => {
-    if (settings.computers === 'sandbox') environment.ADJUTANT_BWRAP = await findBubblewrap(settings);
+    if ((await providerForNew(settings)) === 'sandbox') environment.ADJUTANT_BWRAP = await findBubblewrap(settings);
     return tryComputer(new Settings(environment));
   });
   yield computer;

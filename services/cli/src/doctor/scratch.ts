@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Settings } from '#platform';
-import { stopAllComputers } from '../../../computers/src/index.js';
+import { abandonComputers } from '../../../computers/src/index.js';
 
 type CleanUp = () => Promise<void> | void;
 
@@ -19,7 +19,7 @@ export async function withScratch<T>(work: (scratch: Scratch) => Promise<T>): Pr
   const home = await mkdtemp(join(tmpdir(), 'adjutant-doctor-'));
   const cleanUps: CleanUp[] = [
     () => rm(home, { recursive: true, force: true, maxRetries: 3 }),
-    () => stopAllComputers(new Settings({ ADJUTANT_HOME: home })),
+    () => abandonComputers(new Settings({ ...process.env, ADJUTANT_HOME: home })),
   ];
   // Computers outlive the process that started them, so a signal must not end this one at once.
   const interrupted = new Promise<never>((_resolve, reject) => {

@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import { messageOf, OperatorError, type Settings } from '#platform';
+import { providerForNew } from '../../../computers/src/providers/choice.js';
+import { readinessOf } from '../../../computers/src/providers/docker/engine.js';
+import { findBubblewrap } from '../programs/bubblewrap.js';
+import { entriesOf } from '../programs/program.js';
+import { tell } from '../system/terminal.js';
+
+/** Checks that computers can be made, and gives the bubblewrap for those on `sandbox`. */
+export async function prepareComputers(settings: Settings): Promise<string> {
+  if ((await providerForNew(settings)) === 'sandbox') return findBubblewrap(settings);
+  const { has, problem } = await readinessOf(settings.docker);
+  if (has === 'nothing') throw new OperatorError(problem);
+  tell(problem ?? `New computers run on Docker, from ${settings.docker.image}`);
+
+  const hasSandboxes = entriesOf(join(settings.home, 'computers')).some((entry) => !entry.startsWith('.'));
+  if (settings.computers && !hasSandboxes) return settings.bwrap;
+  return findBubblewrap(settings).catch((error: unknown) => {
+    if (hasSandboxes) tell(`Computers that were made on sandbox cannot start: ${messageOf(error)}`);
+    return settings.bwrap;
+  });
+}

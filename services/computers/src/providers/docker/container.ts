@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { ContainerCreateOptions, MountSettings } from 'dockerode';
+import { pack } from 'tar-stream';
+import { causeIn, type DockerSettings } from '#platform';
+import type { GuestFile } from '../company-files.js';
+import { GUEST, GUEST_ENVIRONMENT } from '../sandbox/guest.js';
+import { WORKER } from '../sandbox/product.js';
+
+const MIB = 1024 ** 2;
+const CPU_PERIOD = 100_000;
+
+/** An agent that locked its own home would otherwise never start again. The image's variables stay outside. */
+const ENTER = `chmod 700 ${GUEST.home} && cd ${GUEST.home} && exec env -i "$@"`;
+
+export interface Blueprint {
+  name: string;
+  labels: Record<string, string>;
+  homeVolume: string;
+  gateway: Pick<MountSettings, 'Type' | 'Source'>;
+}
+
+/** Uses only what engine 20.10 already had. */
+export function containerFor(
+  { name, labels, homeVolume, gateway }: Blueprint,
+  { image, limits }: DockerSettings,
+): ContainerCreateOptions {
+  const variables = Object.entries(GUEST_ENVIRONMENT).map((variable) => variable.join('='));
+  return {
+    name,
+    Image: image,
+    Labels: labels,
+    Hostname: GUEST.hostname,
+    User: `${GUEST.id}:${GUEST.id}`,
+    WorkingDir: '/',
+    Entrypoint: ['/bin/sh', '-c', ENTER, 'computer'],
+    Cmd: [...variables, 'node', join(GUEST.product, WORKER)],
+    Healthcheck: { Test: ['NONE'] },
+    HostConfig: {
+      Init: true,
+      CapDrop: ['ALL'],
+      SecurityOpt: ['no-new-privileges'],
+      IpcMode: 'private',
+      // It also takes no subnet, of which an engine has only about thirty.
+      NetworkMode: 'none',
+      ExtraHosts: [`${GUEST.hostname}:127.0.0.1`],
+      Mounts: [
+        { Type: 'volume', Source: homeVolume, Target: GUEST.home },
+        { ...gateway, Target: GUEST.gateway, ReadOnly: true },
+      ],
+      Memory: limits.mebibytes * MIB,
+      MemorySwap: limits.mebibytes * MIB,
+      // Unlike NanoCpus, a quota may exceed what the machine has.
+      CpuPeriod: CPU_PERIOD,
+      CpuQuota: Math.round(limits.cpus * CPU_PERIOD),
+      // A ulimit on processes would count those of every computer together, since they share one user id.
+      PidsLimit: limits.processes,
+      Ulimits: Object.entries({ nofile: 16_384, fsize: 16 * 1024 * MIB, core: 0 }).map(([Name, max]) => ({
+        Name,
+        Soft: max,
+        Hard: max,
+      })),
+      // Chromium's tabs crash in the default 64 MiB. What is used counts as memory.
+      ShmSize: 1024 * MIB,
+      LogConfig: { Type: 'json-file', Config: { 'max-size': '1m', 'max-file': '2' } },
+    },
+  };
+}
+
+/** An archive of files that the agent can read and not change. */
+export function archiveOf(files: GuestFile[]): Promise<Buffer> {
+  const archive = pack();
+  for (const { path, text } of files) archive.entry({ name: path.slice(1), mode: 0o444 }, text);
+  archive.finalize();
+  return buffer(archive);
+}
+
+/** The engine frames each piece of a log: eight bytes, of which the last four give its length. */
+export function lastWordsIn(log: Buffer): string {
+  const pieces: Buffer[] = [];
+  for (let at = 0; at + 8 <= log.length;) {
+    const end = at + 8 + log.readUInt32BE(at + 4);
+    pieces.push(log.subarray(at + 8, end));
+    at = end;
+  }
+  return causeIn(Buffer.concat(pieces).toString().split('\n')) ?? '';
+}

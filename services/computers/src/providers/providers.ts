@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Settings } from '#platform';
+import { providerForNew, type ProviderName } from './choice.js';
+import { DockerProvider } from './docker/docker-provider.js';
+import type { ComputerProvider } from './provider.js';
+import { Disk } from './sandbox/disk.js';
+import { SandboxProvider } from './sandbox/sandbox-provider.js';
+
+/** Every provider as one. A computer stays with the provider that has its home, whatever the settings say later. */
+export class Providers implements ComputerProvider {
+  private readonly sandbox: SandboxProvider;
+
+  constructor(
+    private readonly settings: Settings,
+    readonly docker = new DockerProvider(settings),
+  ) {
+    this.sandbox = new SandboxProvider(settings);
+  }
+
+  /** The provider that a computer has, or would get if it started now. */
+  async nameFor(id: string): Promise<ProviderName> {
+    return this.makerOf(id) ?? providerForNew(this.settings);
+  }
+
+  async start(id: string, credential: string): Promise<void> {
+    await this[await this.nameFor(id)].start(id, credential);
+  }
+
+  isRunning(id: string): Promise<boolean> {
+    return this.of(id).isRunning(id);
+  }
+
+  async running(): Promise<string[]> {
+    return [...(await this.sandbox.running()), ...(await this.docker.running())];
+  }
+
+  stop(id: string): Promise<void> {
+    return this.of(id).stop(id);
+  }
+
+  remove(id: string): Promise<void> {
+    return this.of(id).remove(id);
+  }
+
+  handOver(from: string, to: string): Promise<void> {
+    return this.makerOf(to) ? this.stop(from) : this.of(from).handOver(from, to);
+  }
+
+  lastWords(id: string): Promise<string> {
+    return this.of(id).lastWords(id);
+  }
+
+  private makerOf(id: string): ProviderName | undefined {
+    if (this.docker.has(id)) return 'docker';
+    return existsSync(new Disk(join(this.settings.home, 'computers'), id).folder) ? 'sandbox' : undefined;
+  }
+
+  /** Either provider says the same of a computer that never was, and `sandbox` needs no engine to say it. */
+  private of(id: string): ComputerProvider {
+    return this[this.makerOf(id) ?? 'sandbox'];
+  }
+}
