@@ -16,6 +16,7 @@ export * from './ids.js';
 export * from './issue.js';
 export * from './message.js';
 export * from './note.js';
+export * from './page.js';
 export * from './payer.js';
 export * from './project.js';
 export * from './question.js';

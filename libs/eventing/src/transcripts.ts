@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { Id, textOwnerOf, TranscriptEntry, type Agent } from '#contracts';
 import { Connection, encode, TEXTS } from './connection.js';
 
+const ENTRIES_AT_A_TIME = 100;
+
 const Numbered = z.object({ number: z.number(), entry: TranscriptEntry });
 
 interface TurnName {
@@ -19,6 +21,24 @@ export class Transcripts {
   /** `number` orders a turn's entries, and an entry sent again under its number counts once. */
   async append(turn: TurnName, number: number, entry: TranscriptEntry): Promise<void> {
     await this.connection.jetstream.publish(subjectOf(turn), encode({ number, entry }));
+  }
+
+  /** Each call of the result gives the next few entries, or none when it has caught up. */
+  follow(turn: TurnName): () => Promise<TranscriptEntry[]> {
+    const seen = new Set<number>();
+    let position = 0;
+    return async () => {
+      const entries: TranscriptEntry[] = [];
+      while (entries.length < ENTRIES_AT_A_TIME) {
+        const message = await this.connection.next(TEXTS, subjectOf(turn), position);
+        if (!message) break;
+        position = message.seq;
+        const { number, entry } = Numbered.parse(message.json());
+        if (!seen.has(number)) entries.push(entry);
+        seen.add(number);
+      }
+      return entries;
+    };
   }
 
   async read(turn: TurnName): Promise<TranscriptEntry[]> {

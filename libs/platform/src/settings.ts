@@ -252,7 +252,8 @@ export class Settings {
 
 function localUrl(host: string, port: number): string {
   const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
-  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
+  const url = `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
+  return URL.canParse(url) ? new URL(url).origin : url;
 }
 
 // Root's programs are run by other users, who cannot enter root's home.

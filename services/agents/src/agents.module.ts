@@ -7,6 +7,7 @@ import { backgroundProviders } from './background/index.js';
 import { botProviders } from './bot/index.js';
 import { conversation, conversationIn } from './conversation/conversation.js';
 import { deliverMessage } from './conversation/deliver-message.js';
+import { historyProviders } from './history/index.js';
 import { advanceLanes, sweepLanes } from './lane/advance.reactors.js';
 import { Dispatcher } from './lane/dispatcher.js';
 import { laneHandlers } from './lane/lane.handlers.js';
@@ -42,6 +43,7 @@ const queries = [
     ...stallHandlers,
     ...noteProviders,
     ...searchProviders,
+    ...historyProviders,
     ...workProviders,
     ...backgroundProviders,
     ...queries,

@@ -3,9 +3,11 @@ import { createServer, type Server } from 'node:http';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import express, { type ErrorRequestHandler } from 'express';
 import { z } from 'zod';
-import { Bus, EventingAdmin } from '#eventing';
+import { Bus, Context, EventingAdmin } from '#eventing';
 import { logger, messageOf, OperatorError, Settings } from '#platform';
 import { health } from './health.js';
+import { pageRoutes } from './pages/routes.js';
+import { PageSockets } from './pages/sockets.js';
 import { slackRequests } from './slack-requests.js';
 import { webhooks } from './webhooks.js';
 
@@ -19,14 +21,17 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly settings: Settings,
     bus: Bus,
     admin: EventingAdmin,
+    context: Context,
+    private readonly sockets: PageSockets,
   ) {
     const app = express().disable('x-powered-by').disable('etag');
     app.get('/healthz', health(admin));
     app.post('/github/webhooks', webhooks(bus));
     app.post('/slack/events', slackRequests(bus));
+    app.use(pageRoutes(settings.publicUrl, context));
     app.use((_request, response) => void response.status(404).json({ error: 'There is no such page.' }));
     app.use(answerErrors);
-    this.server = createServer(app);
+    this.server = createServer(app).on('upgrade', sockets.upgrade);
   }
 
   async onApplicationBootstrap(): Promise<void> {
@@ -39,6 +44,7 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
   async onModuleDestroy(): Promise<void> {
     const closed = new Promise((resolve) => this.server.close(resolve));
     this.server.closeAllConnections();
+    this.sockets.closeAll();
     await closed;
   }
 }

@@ -1,7 +1,8 @@
-import type { ToolStep } from '#contracts';
+import type { Page, ToolStep } from '#contracts';
 import { clip } from '#platform';
 import { context, type Card, type Text } from './blocks.js';
 import { inert, oneLine } from './text.js';
+import { watchBlocks } from './watch.js';
 
 const DETAIL_CHARS = 150;
 
@@ -22,16 +23,18 @@ const DOINGS: [RegExp, string][] = [
 ];
 
 /** The one line that stands for all of a turn's tool calls. */
-export function stepLine({ number, tool, detail = '' }: Omit<ToolStep, 'turnId'>): Card<Text> {
+export function stepLine({ number, tool, detail = '' }: Omit<ToolStep, 'turnId'>, page?: Page): Card<Text> {
   const text = `${DOINGS.find(([names]) => names.test(tool))?.[1] ?? 'Using a tool'} · step ${number}`;
   const shown = inert(clip(oneLine(detail).trim(), DETAIL_CHARS));
   const elements = [`⚙ ${text}`, shown]
     .filter(Boolean)
     .map((words) => ({ type: 'plain_text' as const, text: words, emoji: false }));
-  return [{ text, blocks: [{ type: 'context', elements }] }, { text }];
+  return [{ text, blocks: [{ type: 'context', elements }, ...watchBlocks(page)] }, { text }];
 }
 
 const WAKING =
   'My computer is still waking up. I have your message and will answer, so there is no need to send it again.';
 
-export const wakingLine = (): Card<Text> => [{ text: WAKING, blocks: [context(`:zzz: ${WAKING}`)] }];
+export const wakingLine = (page?: Page): Card<Text> => [
+  { text: WAKING, blocks: [context(`:zzz: ${WAKING}`), ...watchBlocks(page)] },
+];

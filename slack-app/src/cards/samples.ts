@@ -19,6 +19,7 @@ import { sampleApproval, sampleDraft, samplePullRequest, sampleTask } from './sa
 import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
 import { taskCard } from './task.js';
 import { doneModal, nextStepModal, waitingModal } from './waiting.js';
+import { linkMessage, linkModal } from './watch.js';
 import { writingBlocks } from './writing.js';
 
 export interface Sample {
@@ -40,6 +41,7 @@ const where = { project: 'shop', mention: 'U0000000002' };
 const result = { succeeded: true, summary: 'Pushed footer.', url: samplePullRequest.url };
 const verdict = { jobId: 'job', result: 'pass', summary: 'The tests pass.', sha: samplePullRequest.sha } as const;
 const doneTask = sampleTask({ status: 'done', stage: 'done', pullRequest: samplePullRequest, verdict });
+const link = { url: 'http://127.0.0.1:7400/open#token', title: 'Add a footer', seconds: 300, local: true };
 const askingTask = sampleTask({ status: 'needs_input', stage: 'needs-input', question: 'Which colour?' });
 
 /** An example of every card, modal and Home section. `doctor --live` has Slack validate each. */
@@ -70,7 +72,12 @@ export const SAMPLES: Sample[] = [
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
   ...USAGE_SAMPLES,
   ...ROUTINE_SAMPLES,
-  ...formsOf('tool step', stepLine({ number: 3, tool: 'bash', detail: 'npm test' })),
+  ...formsOf(
+    'tool step',
+    stepLine({ number: 3, tool: 'bash', detail: 'npm test' }, { kind: 'conversation', id: 'thread' }),
+  ),
+  ...formsOf('link to a page', [linkMessage(link)]),
+  { name: 'link to a page, from Home', surface: 'modal', blocks: linkModal(link).blocks },
   ...formsOf('waking', wakingLine()),
   ...formsOf('reply', replyCard('The footer is **done**.')),
   ...HOME_SAMPLES,

@@ -16,6 +16,7 @@ import { placeInQueue } from './caps.js';
 import { jobTermsLines } from './terms.js';
 import { escaped, link, mention, oneLine } from './text.js';
 import { usageLine } from './usage.js';
+import { watchBlocks } from './watch.js';
 
 const STAGE_ICONS: Record<TaskStage, string> = {
   accepted: ':inbox_tray:',
@@ -97,6 +98,7 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
     section([[stageLine(stage), pullRequest].filter(Boolean).join('  ·  '), activity].filter(Boolean).join('\n')),
     ...(question ? [richText({ quote: question }), context(howToAnswer)] : []),
     ...verdictBlocks(task),
+    ...(task.jobs.length ? watchBlocks({ kind: 'task', id: task.id }) : []),
     ...jobTermsLines(where.jobs ?? {}).map(context),
     ...(where.usage?.calls ? [context(usageLine(where.usage))] : []),
     context(`${name}  ·  ${task.repo}`),

@@ -3,6 +3,7 @@ import { approvalControls } from '../approvals/approval-controls.js';
 import { botControls } from '../bots/bot-controls.js';
 import { homeControls } from '../home/home-controls.js';
 import { noteControls } from '../memory/note-controls.js';
+import { pageControls } from '../pages/page-controls.js';
 import { questionControls } from '../questions/question-controls.js';
 import { routineControls } from '../routines/routine-controls.js';
 import { accountControls } from '../sign-in/account.js';
@@ -28,5 +29,6 @@ export const ALL_CONTROLS: Controls[] = [
   questionControls,
   accessControls,
   noteControls,
+  pageControls,
   routineControls,
 ];

@@ -1,10 +1,13 @@
 import type { ModalView } from '@slack/types';
 import type { Context } from '#eventing';
+import type { Text } from '../cards/blocks.js';
 
 export interface Press {
   user: string;
   /** The button's value, or the chosen option's. Anyone who sees a button can press it, so check what they may do. */
   value: string;
+  /** For a button on a message: answers beside it, to the presser alone. */
+  whisper?: (message: Text) => Promise<void>;
 }
 
 export interface Submission {

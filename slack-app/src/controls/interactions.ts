@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { Id, parseOrRefuse, Refusal } from '#contracts';
 import { causedBy, type Context } from '#eventing';
 import { clip, logger, messageOf } from '#platform';
-import { plainSections } from '../cards/blocks.js';
+import { plainSections, type Text } from '../cards/blocks.js';
 import { notice } from '../cards/notices.js';
 import { doneModal, nextStepModal, waitingModal } from '../cards/waiting.js';
 import { refreshHome } from '../home/show-home.js';
@@ -121,7 +121,11 @@ export async function pressButton(
     return shown.view?.id;
   };
 
-  const press = { user: user.id, value: chosen(actions[0]) ?? '' };
+  const whisper = async (message: Text): Promise<void> => {
+    await respond({ response_type: 'ephemeral', replace_original: false, ...container, ...message });
+  };
+
+  const press = { user: user.id, value: chosen(actions[0]) ?? '', whisper: view ? undefined : whisper };
   const outcome = outcomeOf(() => actingAs(parsed.data, () => handle(press, context)));
   const inTime = await (view ? within(PRESS_PATIENCE_MS, outcome) : outcome);
   await ack();
@@ -135,7 +139,7 @@ export async function pressButton(
   } else if (inTime.problem && view) {
     await show(problemModal(inTime.problem));
   } else if (inTime.problem) {
-    await respond({ response_type: 'ephemeral', replace_original: false, ...container, ...notice(inTime.problem) });
+    await whisper(notice(inTime.problem));
   }
   await refreshHome(user.id, context);
 }

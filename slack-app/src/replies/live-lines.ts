@@ -1,7 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { FindRunningTurn, idFrom, isJob, isQuiet, laneOf, ListRunningTurns, TOOL_STEPS, ToolStep } from '#contracts';
+import {
+  FindRunningTurn,
+  idFrom,
+  isJob,
+  isQuiet,
+  laneOf,
+  ListRunningTurns,
+  pageOf,
+  TOOL_STEPS,
+  ToolStep,
+} from '#contracts';
 import type { RunningTurn, Turn } from '#contracts';
 import { Context, Live, timer } from '#eventing';
 import { KeyedQueue, logger, messageOf } from '#platform';
@@ -93,7 +103,9 @@ export class LiveLines implements OnModuleDestroy {
     const isWaking = !workerRun && !steps && now - line.seenAt >= PACE.wakingMs;
     if (isWaking !== Boolean(line.waking)) {
       return async () => {
-        await (isWaking ? this.show(turn, wakingId(turn), wakingLine()) : this.outbox.remove(wakingId(turn)));
+        await (isWaking
+          ? this.show(turn, wakingId(turn), wakingLine(pageOf(turn)))
+          : this.outbox.remove(wakingId(turn)));
         line.waking = isWaking;
       };
     }
@@ -103,7 +115,7 @@ export class LiveLines implements OnModuleDestroy {
       this.editedAt = now;
     }
     line.shown = { step: steps.latest, at: now };
-    return () => this.show(turn, stepsId(turn), stepLine(steps.latest));
+    return () => this.show(turn, stepsId(turn), stepLine(steps.latest, pageOf(turn)));
   }
 
   private async show(turn: Turn, id: string, card: Card): Promise<void> {

@@ -32,7 +32,10 @@ export async function setup(flags: object): Promise<void> {
   if (options.redo === 'sign-in-app' && !('oauthClientId' in flags)) delete options.oauthClientId;
   await makeHome(saved.home);
   if (options.githubHost) chooseHost(saved, options.githubHost);
-  saved.save({}, { flags: toRemember(options) });
+  saved.save(
+    { ADJUTANT_PUBLIC_URL: options.publicUrl && new URL(options.publicUrl).origin },
+    { flags: toRemember(options) },
+  );
   // It stays due until a new repo app takes the URL, or the operator has been told what to set.
   if ('publicUrl' in flags) saved.save({}, { webhookDue: 'yes' });
 

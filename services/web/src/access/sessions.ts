@@ -1,0 +1,46 @@
+import type { IncomingMessage } from 'node:http';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Id } from '#contracts';
+import { Buckets, type Bucket } from '#eventing';
+import { Settings } from '#platform';
+import { sessionCookie, tokenIn } from './cookie.js';
+import { keyOf, newToken } from './tokens.js';
+
+const SESSION_SECONDS = 12 * 60 * 60;
+
+const Session = z.object({ personId: Id, endsAt: z.number() });
+
+type Request = Pick<IncomingMessage, 'headers'>;
+
+/** A session says who a browser is. What they may see is asked afresh each time. */
+@Injectable()
+export class Sessions {
+  private readonly sessions: Bucket<z.infer<typeof Session>>;
+  private readonly publicUrl: string;
+
+  constructor(buckets: Buckets, { publicUrl }: Settings) {
+    this.sessions = buckets.open('web-sessions', Session, { ttlMs: SESSION_SECONDS * 1000 });
+    this.publicUrl = publicUrl;
+  }
+
+  /** Gives the cookie to set. */
+  async begin(personId: string): Promise<string> {
+    const token = newToken();
+    await this.sessions.put(keyOf(token), { personId, endsAt: Date.now() + SESSION_SECONDS * 1000 });
+    return sessionCookie(this.publicUrl, token, SESSION_SECONDS);
+  }
+
+  async personOf({ headers }: Request): Promise<string | undefined> {
+    const token = tokenIn(this.publicUrl, headers.cookie);
+    const session = token ? await this.sessions.get(keyOf(token)) : undefined;
+    return session && session.endsAt > Date.now() ? session.personId : undefined;
+  }
+
+  /** Gives the cookie that clears it. */
+  async end({ headers }: Request): Promise<string> {
+    const token = tokenIn(this.publicUrl, headers.cookie);
+    if (token && (await this.sessions.get(keyOf(token)))) await this.sessions.delete(keyOf(token));
+    return sessionCookie(this.publicUrl, '', 0);
+  }
+}

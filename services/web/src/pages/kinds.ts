@@ -1,0 +1,10 @@
+import type { Page } from '#contracts';
+import { screenPage } from '../screens/screen-page.js';
+import { findBot, findConversation, findTask } from '../screens/subjects.js';
+import type { PageKind } from './kind.js';
+
+export const KINDS: Record<Page['kind'], PageKind> = {
+  bot: screenPage(findBot),
+  conversation: screenPage(findConversation),
+  task: screenPage(findTask),
+};
