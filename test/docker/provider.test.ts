@@ -92,7 +92,7 @@ test('the limits hold, and the computer outlives meeting them', async () => {
   });
   const probe = await start();
   const fill = (mebibytes) => probe.sh(`python3 -c 'b"x" * (${mebibytes} << 20)'; echo $?`);
-  expect([(await fill(50)).output, (await fill(400)).output]).toEqual(['0', expect.stringMatching(/137$/)]);
+  expect([(await fill(50)).output, (await fill(400)).output]).toEqual(['0', expect.stringMatching(/^137/)]);
 
   const spawn = `
 import subprocess
@@ -183,9 +183,12 @@ describe('a sweep', () => {
 });
 
 test('a new computer is on Docker when the engine and the image are there, and then keeps its provider', async () => {
-  const { home } = await aHome();
+  const home = await mkdtemp(join(scratch, 'home-'));
   const providers = (env = {}) => new Providers(settingsFor(home, { ADJUTANT_COMPUTERS: '', ...env }));
-  cleanUps.push(() => stopAllComputers(settingsFor(home)));
+  cleanUps.push(
+    () => removeObjectsOf(home),
+    () => stopAllComputers(settingsFor(home)),
+  );
   const noEngine = { DOCKER_HOST: `unix://${home}/none.sock` };
   await providers().start('first', 'key');
   await providers({ ADJUTANT_COMPUTER_IMAGE: 'absent' }).start('no-image', 'key');

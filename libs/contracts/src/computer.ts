@@ -35,6 +35,8 @@ export class ReleaseComputer extends command('computer.release', release) {}
 /** These jobs need the computer no more. It goes once their turns have ended, unless another job has used it since. */
 export class DismissComputer extends command('computer.dismiss', dismissal) {}
 export class StopIdleComputer extends command('computer.stop-idle', z.object({ now: Time })) {}
+/** So that it next starts from a new image. Refused (`in-use`) while a turn or a holder needs it. */
+export class StopOutdatedComputer extends command('computer.stop-outdated', z.object({ now: Time })) {}
 /** For a computer that runs although the log says it does not. */
 export class StopStrayComputer extends command('computer.stop-stray', Nothing) {}
 /** For turns that still wait on a stopped computer. Refused (`keeps-stopping`) after a few tries. */

@@ -1,4 +1,5 @@
 export * from './clip.js';
+export * from './company-network.js';
 export type { CompanyProxy, DockerSettings } from './computer-settings.js';
 export * from './errors.js';
 export * from './files.js';

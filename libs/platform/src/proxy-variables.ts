@@ -1,6 +1,6 @@
 import type { CompanyProxy } from './computer-settings.js';
 
-export const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '::1'];
+const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '::1'];
 
 /** The variables by which git, apt and most other programs use the company's proxy. They disagree on the case. */
 export function proxyVariables(proxy?: CompanyProxy): Record<string, string> {

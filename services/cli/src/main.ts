@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { z } from 'zod';
-import { logger, messageOf, SERVICES, type Settings } from '#platform';
+import { joinCompanyNetwork, logger, messageOf, SERVICES, Settings } from '#platform';
 import type { Answer } from './commands/answer.js';
 import { REAL_GITHUB_FLAG, type StartOptions } from './commands/plan.js';
 import { loadSettings } from './home/saved.js';
@@ -12,6 +12,12 @@ const manifest = readFileSync(new URL('../../../../package.json', import.meta.ur
 const { version, description } = z.object({ version: z.string(), description: z.string() }).parse(JSON.parse(manifest));
 
 const program = new Command('adjutant').description(description).version(version).showSuggestionAfterError(false);
+
+// Only these, since `setup` must run while the other settings are still incomplete.
+program.hook('preAction', () => {
+  const { ADJUTANT_PROXY, ADJUTANT_NO_PROXY, ADJUTANT_CA_FILE, ADJUTANT_HOST } = process.env;
+  joinCompanyNetwork(new Settings({ ADJUTANT_PROXY, ADJUTANT_NO_PROXY, ADJUTANT_CA_FILE, ADJUTANT_HOST }));
+});
 
 // Each command is loaded only when called: the supervisor stays small, and `--help` quick.
 program
@@ -44,6 +50,23 @@ program
   .option('--channel <id>', 'with --live, post and delete a message in this Slack channel')
   .option('--as <login>', "run the model turn on this signed-in person's Copilot seat")
   .action(async (options: object) => (await import('./commands/doctor.js')).doctor(options));
+
+const computer = program.command('computer').description('build the image of Docker computers, and move them to it');
+
+computer
+  .command('build')
+  .description("build the computers' image, with this version's worker")
+  .option('--base <image>', 'start from this Debian image with Node, in place of the official Node one')
+  .option('--fresh', 'pull the base again and reuse no step, for security updates')
+  .action(async (options: object) => (await import('./commands/computer.js')).build(loadSettings(), options));
+
+computer
+  .command('update')
+  .description('move running computers to the image as their work ends, with their homes')
+  .option('--no-wait', 'leave those that are at work')
+  .action(async (options: { wait: boolean }) =>
+    (await import('./commands/computer.js')).update(loadSettings(), options),
+  );
 
 function answering(name: string, summary: string, load: () => Promise<(settings: Settings) => Promise<Answer>>): void {
   program

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { SocketModeReceiver } from '@slack/bolt';
 import type { Context } from '#eventing';
-import { logger, messageOf, OperatorError } from '#platform';
+import { companyDispatcher, logger, messageOf, OperatorError } from '#platform';
 import { listenWithBolt } from '../bolt-app.js';
 import { sdkLogger } from '../slack/sdk-logger.js';
 import type { Slack } from '../slack/slack.js';
@@ -28,6 +28,7 @@ export class Socket implements Line, OnApplicationBootstrap, OnModuleDestroy {
   ) {
     this.receiver = new SocketModeReceiver({
       appToken,
+      dispatcher: companyDispatcher(),
       logger: sdkLogger,
       // When the SDK's own reconnect fails, it stops for good with an unhandled rejection.
       autoReconnectEnabled: false,

@@ -1,5 +1,6 @@
 import { ROUTES, type Start } from '#worker-protocol';
 import { proxyVariables } from '../gateway/proxy-variables.js';
+import { companyTrust } from './company-trust.js';
 import type { Computer } from './computer.js';
 import { markOf } from './processes.js';
 
@@ -11,6 +12,7 @@ export function environmentOf({ turnId, key, brief }: Start, { environment, port
   const proxy = `http://turn:${key}@127.0.0.1:${port}`;
   return {
     ...environment,
+    ...companyTrust(),
     ...markOf(turnId),
     // The key travels as a header, so git neither prints it in a URL nor saves it in a clone.
     ...gitConfig([

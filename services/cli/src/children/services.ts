@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { startServices } from '#eventing';
-import { SERVICES, Settings } from '#platform';
+import { joinCompanyNetwork, SERVICES, Settings } from '#platform';
 import { loadModules } from '../services/modules.js';
 import { requireOwnLog } from '../services/own-log.js';
 import { Seed } from '../services/seed.js';
@@ -15,6 +15,7 @@ await runAsChild(async () => {
   const names = z.array(z.enum(SERVICES)).parse(positionals);
   const standIns = values['stand-in'] ?? [];
   const settings = new Settings(process.env);
+  joinCompanyNetwork(settings);
   await requireOwnLog(settings, names, standIns);
   const seed = standIns.includes('slack') && names.includes('ledger') ? new Seed() : undefined;
   const running = await startServices({

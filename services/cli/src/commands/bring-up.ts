@@ -8,6 +8,7 @@ import { enterWorld, refuseLeavingReal, shelfOf, worldIn, worldOf } from '../hom
 import type { ChildSpec } from '../supervisor/child.js';
 import { listenProblem, LOOPBACK } from '../system/ports.js';
 import { tell } from '../system/terminal.js';
+import { companyVariables } from './company-variables.js';
 import type { Plan } from './plan.js';
 import { prepareComputers } from './prepare-computers.js';
 
@@ -27,6 +28,7 @@ export async function bringUp(settings: Settings, plan: Plan, claim: Claim, stop
   await claim.supervisor.start(
     ourChild('services', [...services, ...standIns.map((part) => `--stand-in=${part}`)], {
       ...own,
+      ...companyVariables(settings),
       ...(await standInVariables(settings, plan)),
       NATS_URL: natsUrl,
       DATABASE_URL: databaseUrl,

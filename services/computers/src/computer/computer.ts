@@ -13,6 +13,7 @@ import type {
   RetireComputer,
   StopComputer,
   StopIdleComputer,
+  StopOutdatedComputer,
   StopStrayComputer,
   UseComputer,
   WakeComputer,
@@ -29,6 +30,7 @@ type ComputerCommand =
   | RetireComputer
   | StopComputer
   | StopIdleComputer
+  | StopOutdatedComputer
   | StopStrayComputer
   | RestartComputer
   | RecordComputerStart
@@ -71,6 +73,15 @@ function decide(state: Computer = NEW_COMPUTER, { type, data }: ComputerCommand)
       return isOn(state) && (stopsAt(state)?.getTime() ?? Infinity) <= Date.parse(data.now)
         ? [stop('The computer was stopped for being idle.')]
         : [];
+    case 'computer.stop-outdated':
+      if (!isOn(state)) return [];
+      if (
+        turnIds.length ||
+        Object.values(state.holds ?? {}).some((until) => Date.parse(until) > Date.parse(data.now))
+      ) {
+        throw new Refusal('in-use', 'The computer is in use.');
+      }
+      return [stop('The computer was stopped to move it to a new image.')];
     case 'computer.stop-stray':
       return isOff(state) ? [stop('The computer was not meant to be running.', true)] : [];
     case 'computer.restart':

@@ -17,9 +17,11 @@ export class Lookout {
 
   async deadAndIdle(now: Date): Promise<Message[]> {
     const running = await (await this.rows.current()).findBy(ComputerRow, { status: 'running' });
+    // One call for all, since asking an engine about each of many computers twice a second is costly.
+    const alive = running.length ? await this.provider.running() : [];
     const orders: Message[] = [];
     for (const { id, idleUntil, state } of running) {
-      if (!(await this.provider.isRunning(id))) {
+      if (!alive.includes(id) && !(await this.provider.isRunning(id))) {
         orders.push(new RecordComputerDeath(id, { boot: state.boot, reason: DIED }));
       } else if (idleUntil && idleUntil <= now) {
         orders.push(new StopIdleComputer(id, { now: now.toISOString() }));

@@ -1,5 +1,5 @@
-import { get as getHttp, type IncomingMessage } from 'node:http';
-import { get as getHttps } from 'node:https';
+import { get, type IncomingMessage } from 'node:http';
+import { unescape } from 'node:querystring';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { Refusal } from '#contracts';
@@ -42,17 +42,11 @@ function webAddress(address: string, base?: URL): URL {
   return url;
 }
 
-/** Connects only to the addresses that the guard checked, so the name cannot be made to lead elsewhere meanwhile. */
 async function request(url: URL, guard: OutboundProxy, signal: AbortSignal): Promise<IncomingMessage> {
-  const addresses = await guard.permittedAddresses(url.hostname.replace(/^\[|\]$/g, ''));
-  signal.throwIfAborted();
-  const connection = { agent: false, autoSelectFamily: true, headers: HEADERS, signal };
+  const { socket, path, headers } = await guard.routeTo(url, signal);
+  const auth = url.username ? unescape(`${url.username}:${url.password}`) : undefined;
   return new Promise((resolve, reject) => {
-    (url.protocol === 'https:' ? getHttps : getHttp)(
-      url,
-      { ...connection, lookup: (_host, _options, found) => process.nextTick(found, null, addresses) },
-      resolve,
-    )
+    get({ createConnection: () => socket, path, headers: { ...HEADERS, ...headers }, auth, signal }, resolve)
       .on('error', reject)
       .on('close', () => reject(new Error('The server hung up.')));
   });

@@ -1,8 +1,9 @@
 import { chmod, chown, mkdir, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { Id } from '#contracts';
 import { isRoot, run } from '#platform';
+import type { GuestFile } from '../company-files.js';
 import { GUEST, HOST_ID_UNDER_ROOT } from './guest.js';
 
 const ETC_FILES = {
@@ -29,7 +30,7 @@ export class Disk {
   readonly credential: string;
   readonly etc: { name: string; path: string; text: string }[];
 
-  constructor(computers: string, id: string) {
+  constructor(computers: string, id: string, moreInEtc: GuestFile[] = []) {
     this.folder = join(computers, Id.parse(id));
     this.home = join(this.folder, 'home');
     this.record = join(this.folder, 'process.json');
@@ -37,11 +38,10 @@ export class Disk {
     this.tmp = join(this.boot, 'tmp');
     this.shm = join(this.boot, 'shm');
     this.credential = join(this.boot, 'credential');
-    this.etc = Object.entries(ETC_FILES).map(([name, lines]) => ({
-      name,
-      path: join(this.boot, name),
-      text: `${lines.join('\n')}\n`,
-    }));
+    this.etc = [
+      ...Object.entries(ETC_FILES).map(([name, lines]) => ({ name, text: `${lines.join('\n')}\n` })),
+      ...moreInEtc.map(({ path, text }) => ({ name: relative('/etc', path), text })),
+    ].map((file) => ({ ...file, path: join(this.boot, basename(file.name)) }));
   }
 
   async prepare(credential: string): Promise<void> {

@@ -3,6 +3,7 @@ import { chmod, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { delimiter, join, resolve } from 'node:path';
 import { Id } from '#contracts';
 import { isRoot, KeyedQueue, messageOf, namespaceFix, type Settings } from '#platform';
+import { companyFiles } from '../company-files.js';
 import type { ComputerProvider } from '../provider.js';
 import { sandboxed, sandboxedFromRoot } from './bubblewrap.js';
 import { Disk } from './disk.js';
@@ -20,7 +21,7 @@ export class SandboxProvider implements ComputerProvider {
   private readonly queue = new KeyedQueue();
 
   constructor(
-    private readonly settings: Pick<Settings, 'home' | 'bwrap'>,
+    private readonly settings: Partial<Pick<Settings, 'companyCertificates'>> & Pick<Settings, 'home' | 'bwrap'>,
     private readonly product: Product = thisProduct(),
   ) {
     this.folder = join(settings.home, 'computers');
@@ -91,7 +92,7 @@ export class SandboxProvider implements ComputerProvider {
   }
 
   private diskOf(id: string): Disk {
-    return new Disk(this.folder, id);
+    return new Disk(this.folder, id, companyFiles(this.settings.companyCertificates ?? []));
   }
 }
 

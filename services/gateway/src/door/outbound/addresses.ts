@@ -1,17 +1,11 @@
 import ipaddr from 'ipaddr.js';
+import { isWithin } from '#platform';
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
 const GLOBAL_IPV6 = '2000::/3';
 // Azure serves its hosts' metadata on an address outside the reserved ranges.
 const AZURE_METADATA = '168.63.129.16';
-
-function isWithin(address: Address, entry: string): boolean {
-  if (ipaddr.isValid(entry)) return ipaddr.process(entry).toString() === address.toString();
-  if (!ipaddr.isValidCIDR(entry)) return false;
-  const range = ipaddr.parseCIDR(entry);
-  return range[0].kind() === address.kind() && address.match(range);
-}
 
 const isPublic = (address: Address): boolean =>
   address.range() === 'unicast' &&
@@ -32,3 +26,8 @@ export function mayReach(host: string, address: string, { listed, own }: Surroun
   if (listed.some((entry) => entry === host || isWithin(parsed, entry))) return true;
   return isPublic(parsed) && !own.some((entry) => isWithin(parsed, entry));
 }
+
+const INSIDE_NAME = /^[^.]*\.?$|\.(localhost|local|localdomain|internal|intranet|corp|lan|home|arpa|svc)\.?$/;
+
+/** Whether a name that only the company's proxy can resolve may be handed to it. */
+export const mayAskFor = (host: string, listed: string[]): boolean => listed.includes(host) || !INSIDE_NAME.test(host);

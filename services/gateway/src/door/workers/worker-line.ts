@@ -14,7 +14,10 @@ import { giveUpOn } from './watchdog.js';
 const log = logger('gateway');
 
 const MAX_WAITING = 200;
-const OTHER_VERSION = "The agent's computer was running another version of Adjutant, so it was stopped.";
+
+const otherVersion = (protocol: number): string =>
+  `The agent's computer was running another version of Adjutant, too ${protocol < PROTOCOL ? 'old' : 'new'} for this turn, so it was stopped. ` +
+  'Its files are kept. Ask again; if this repeats, an operator must run `adjutant computer build` and `adjutant computer update`.';
 
 /** One worker's open socket. Its messages are handled strictly in order, so a turn's entries precede its end. */
 export class WorkerLine implements Line {
@@ -94,7 +97,7 @@ export class WorkerLine implements Line {
   private async turnAway({ protocol }: Hello): Promise<never> {
     const { computerId, context } = this;
     const turns = (await context.send(new ListRunningTurns({ computerId }))).map(({ turn }) => turn);
-    for (const order of giveUpOn(computerId, turns, OTHER_VERSION)) await context.send(order);
+    for (const order of giveUpOn(computerId, turns, otherVersion(protocol))) await context.send(order);
     throw new Refusal('other-protocol', `The gateway speaks protocol ${PROTOCOL}, not ${protocol}.`);
   }
 
