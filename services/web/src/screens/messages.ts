@@ -34,7 +34,7 @@ export type News =
   | { type: 'screen'; screen: ShownScreen }
   | { type: 'turns'; turns: ShownTurn[]; hasEarlier: boolean }
   | { type: 'prompt'; turnId: string; text: string }
-  | { type: 'entries'; turnId: string; entries: TranscriptEntry[] }
+  | { type: 'entries'; turnId: string; from: number; entries: TranscriptEntry[] }
   | { type: 'activity'; turnId: string; activity: TurnActivity }
   | { type: 'steps'; jobId: string; steps: SetupStep[]; now: number }
   | { type: 'problem'; text: string };

@@ -17,6 +17,7 @@ const JOB_NAMES = { engineer: 'Engineer', verifier: 'Verifier' };
 
 interface Reading {
   entries: ReturnType<Transcripts['follow']>;
+  sent: number;
   until: number;
   stopListening?: () => void;
 }
@@ -70,7 +71,8 @@ export class TranscriptFeed {
     }
     for (let entries = await reading.entries(); entries.length; entries = await reading.entries()) {
       if (this.visit.closed.aborted) return;
-      await this.tell({ type: 'entries', turnId: turn.id, entries });
+      await this.tell({ type: 'entries', turnId: turn.id, from: reading.sent, entries });
+      reading.sent += entries.length;
     }
   }
 
@@ -78,7 +80,7 @@ export class TranscriptFeed {
     const { context } = this.visit;
     const text = await context.texts.find(turn.prompt);
     if (text) await this.tell({ type: 'prompt', turnId: turn.id, text: clip(text, PROMPT_CHARS) });
-    const reading = { entries: context.get(Transcripts).follow(turn), until: Infinity };
+    const reading = { entries: context.get(Transcripts).follow(turn), sent: 0, until: Infinity };
     this.readings.set(turn.id, reading);
     return reading;
   }
