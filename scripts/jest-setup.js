@@ -2,6 +2,7 @@
 import { Settings } from '#platform';
 import { findBubblewrap } from '../dist/services/cli/src/programs/bubblewrap.js';
 import { findChromium } from '../dist/services/cli/src/programs/chromium.js';
+import { findDesktop } from '../dist/services/cli/src/programs/desktop.js';
 import { findNats, findPostgres } from '../dist/services/cli/src/programs/server-programs.js';
 
 export default async function findPrograms() {
@@ -9,6 +10,7 @@ export default async function findPrograms() {
   const settings = new Settings({ ADJUTANT_CACHE, ADJUTANT_BWRAP });
   await findNats(settings.cache);
   await findPostgres(settings.cache);
+  await findDesktop(settings.cache);
   process.env.ADJUTANT_CACHE = settings.cache;
   process.env.ADJUTANT_BWRAP = await findBubblewrap(settings);
   process.env.ADJUTANT_CHROMIUM ||= await findChromium(settings.cache);

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { BackgroundCommands } from './background/background-commands.js';
+import { serveDesktopCommand } from './desktop/command-server.js';
 import { Desktop } from './desktop/desktop.js';
 import { forwardLoopback } from './gateway/forwarder.js';
 import { Link } from './gateway/link.js';
@@ -30,7 +31,9 @@ process.on('unhandledRejection', (error) => warn(reasonOf(error)));
 const link = new Link(socket, credentialFile);
 const commands = new BackgroundCommands(link);
 const scratch = await mkdtemp(join(tmpdir(), 'adjutant-'));
+environment.PATH += `:${join(scratch, 'bin')}`;
 const desktop = new Desktop({ folder: join(scratch, 'desktop'), environment }, socket);
+await serveDesktopCommand(join(scratch, 'bin'), desktop);
 const turns = new Turns({ link, commands, desktop, socket, environment, port: await forwardLoopback(socket) });
 link.keepOpen(turns);
 

@@ -47,6 +47,8 @@ const failed = named.extend({ reason: z.string().max(500) });
 
 /** Puts a blob in the turn's thread once, and then deletes the blob. The stream's id is the turn's. */
 export class WantUpload extends command('upload.want', wanted) {}
+/** For a file of no turn's, which the caller uploads itself. The stream's id is the upload's. */
+export class BeginUpload extends command('upload.begin', one) {}
 /** Slack has the bytes, and is about to be asked to share them. */
 export class StageUpload extends command('upload.stage', staged) {}
 export class RecordUpload extends command('upload.record', one) {}
@@ -54,6 +56,7 @@ export class RecordUpload extends command('upload.record', one) {}
 export class FailUpload extends command('upload.fail', failed) {}
 export const UploadEvent = z.discriminatedUnion('type', [
   event('upload.wanted', wanted),
+  event('upload.begun', one),
   event('upload.staged', staged),
   event('upload.made', one),
   event('upload.failed', failed),

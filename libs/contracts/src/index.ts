@@ -23,6 +23,7 @@ export * from './question.js';
 export * from './refusal.js';
 export * from './routine.js';
 export * from './screen.js';
+export * from './screenshot.js';
 export * from './search.js';
 export * from './setup.js';
 export * from './slack.js';

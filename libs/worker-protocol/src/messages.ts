@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { Brief } from './brief.js';
+import { ScreenshotOrder, ScreenshotPiece } from './desktop.js';
 
 /** Computers outlive an upgrade of the services. Raise this with any change that an older worker would misread. */
-export const PROTOCOL = 3;
+export const PROTOCOL = 4;
 
 /** What the gateway serves on its socket. The first takes the computer's credential, the others a turn's key. */
 export const ROUTES = {
@@ -96,6 +97,7 @@ export const FromWorker = z.discriminatedUnion('type', [
   Hello,
   Delta,
   Step,
+  ScreenshotPiece,
   EntryReport.extend(Numbered.shape),
   EndReport.extend(Numbered.shape),
   SteerReport.extend(Numbered.shape),
@@ -128,6 +130,7 @@ export type Steer = z.infer<typeof Steer>;
 export const ToWorker = z.discriminatedUnion('type', [
   Start,
   Steer,
+  ScreenshotOrder,
   z.object({ type: z.literal('stop'), turnId: Name }),
   z.object({ type: z.literal('kill'), commandId: Name }),
   z.object({ type: z.literal('ack'), number: Count }),

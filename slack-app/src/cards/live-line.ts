@@ -17,6 +17,7 @@ const DOINGS: [RegExp, string][] = [
   [/^search$/, 'Searching'],
   [/_notes?$/, 'Using its notes'],
   [/^send_file$/, 'Sending a file'],
+  [/^computer$/, 'Using its screen'],
   [/^ask_user$/, 'Asking a question'],
   [/^create_pull_request$/, 'Preparing a pull request'],
   [/_(projects?|tasks?)$|^(handoff|worker|dispatch)_/, 'Working with the project'],

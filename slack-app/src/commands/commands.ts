@@ -1,6 +1,7 @@
 import { helpCard } from '../cards/help.js';
 import { search } from '../memory/search-command.js';
 import { routines } from '../routines/routines-command.js';
+import { screen } from '../screenshots/screen-command.js';
 import { pause, resume } from '../writing/turn-switch.js';
 import { model } from './model.js';
 import { status } from './status.js';
@@ -10,4 +11,4 @@ import type { TypedCommand } from './typed-command.js';
 const help: TypedCommand = { word: 'help', help: 'Shows this list.', run: () => Promise.resolve(helpCard(COMMANDS)) };
 
 /** In the order that `help` lists them. */
-export const COMMANDS: TypedCommand[] = [stop, status, model, search, routines, pause, resume, help];
+export const COMMANDS: TypedCommand[] = [stop, status, screen, model, search, routines, pause, resume, help];

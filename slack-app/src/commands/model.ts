@@ -1,21 +1,8 @@
-import { FindConversation, FindOffer, FindPerson, FindPick, FindProject, ListBots, modelUserOf } from '#contracts';
-import { PickModel, Refusal, type Agent, type ModelPick, type Offer, type ReceivedMessage } from '#contracts';
-import type { Context } from '#eventing';
+import { FindOffer, FindPick, modelUserOf, PickModel, Refusal, type ModelPick, type Offer } from '#contracts';
 import { modelAnswer, modelChanged } from '../cards/model-answer.js';
 import { voiceOf } from '../replies/speaker.js';
+import { agentFor } from './agent-for.js';
 import type { TypedCommand } from './typed-command.js';
-
-/** The agent that an ordinary message in its place would have reached. */
-async function agentFor({ thread, direct, author }: ReceivedMessage, { send }: Context): Promise<Agent> {
-  const conversation = await send(new FindConversation(thread));
-  if (conversation) return conversation.agent;
-  const project = direct ? undefined : await send(new FindProject({ channel: thread.channel }));
-  if (project) return { kind: 'coordinator', projectId: project.id };
-  const [first] = await send(new ListBots({ owner: author }));
-  if (first) return { kind: 'bot', botId: first.id };
-  const signedIn = (await send(new FindPerson({ id: author })))?.github;
-  throw new Refusal('no-bot', `You have no bot yet. ${signedIn ? 'Make one' : 'Sign in'} in my Home tab.`);
-}
 
 function pickIn(argument: string, { models }: Offer): ModelPick {
   const [typed, effort] = argument.toLowerCase().replace(/[`*]/g, '').split(/\s+/);

@@ -1,5 +1,5 @@
 import { MAX_FILES, Refusal } from '#contracts';
-import type { FailUpload, RecordUpload, StageUpload, Upload, UploadEvent, WantUpload } from '#contracts';
+import type { BeginUpload, FailUpload, RecordUpload, StageUpload, Upload, UploadEvent, WantUpload } from '#contracts';
 import type { Decider } from '#eventing';
 
 /** Each failure is a message in the thread, so an agent may not have them without end. */
@@ -8,7 +8,9 @@ const MAX_TRIES = 4 * MAX_FILES;
 /** One turn's uploads, by id. */
 export type Uploads = Record<string, Upload>;
 
-export const uploads: Decider<Uploads, WantUpload | StageUpload | RecordUpload | FailUpload, UploadEvent> = {
+type UploadCommand = WantUpload | BeginUpload | StageUpload | RecordUpload | FailUpload;
+
+export const uploads: Decider<Uploads, UploadCommand, UploadEvent> = {
   name: 'upload',
 
   decide(state = {}, { type, data }) {
@@ -26,6 +28,8 @@ export const uploads: Decider<Uploads, WantUpload | StageUpload | RecordUpload |
         const reason = `a reply can have ${MAX_FILES} files at most`;
         return [{ type: 'upload.failed', data: { id: data.id, turn: data.turn, name: data.name, reason } }];
       }
+      case 'upload.begin':
+        return known ? [] : [{ type: 'upload.begun', data }];
       case 'upload.stage':
         return isOpen && !known.fileId ? [{ type: 'upload.staged', data }] : [];
       case 'upload.record':
@@ -41,6 +45,7 @@ export const uploads: Decider<Uploads, WantUpload | StageUpload | RecordUpload |
 function uploadAfter({ type, data }: UploadEvent): Upload {
   switch (type) {
     case 'upload.wanted':
+    case 'upload.begun':
       return { status: 'wanted' };
     case 'upload.staged':
       return { status: 'wanted', fileId: data.fileId };

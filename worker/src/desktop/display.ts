@@ -2,7 +2,7 @@ import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { SCREEN, type DESKTOP_PROGRAMS } from '#worker-protocol';
+import { MAX_SCREENSHOT_BYTES, SCREEN, type DESKTOP_PROGRAMS } from '#worker-protocol';
 import { tail } from '../text.js';
 import { killProcessesOf } from '../turn/processes.js';
 import { closeBrowser } from './browser.js';
@@ -13,8 +13,6 @@ import { DESKTOP_MARK, DISPLAY, setUp, type Place } from './set-up.js';
 const START_MS = 60_000;
 const COMMAND_SECONDS = 10;
 const MAX_OUTPUT = 1024 * 1024;
-/** A screen full of noise, which does not compress. */
-const MAX_PICTURE = SCREEN.width * SCREEN.height * 5;
 
 /** One run of the X server, and the programs on it. */
 export class Display {
@@ -59,7 +57,10 @@ export class Display {
 
   /** A PNG, which touches no disk. */
   screenshot(signal?: AbortSignal): Promise<Buffer> {
-    return this.run('camera', ['--format=png', '--quality=3', '--hidecursor'], { signal, maxBuffer: MAX_PICTURE });
+    return this.run('camera', ['--format=png', '--quality=3', '--hidecursor'], {
+      signal,
+      maxBuffer: MAX_SCREENSHOT_BYTES,
+    });
   }
 
   async close(): Promise<void> {

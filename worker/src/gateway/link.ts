@@ -10,6 +10,8 @@ import {
   type Delta,
   type FromWorker,
   type Report,
+  type ScreenshotOrder,
+  type ScreenshotPiece,
   type Start,
   type Steer,
   type Step,
@@ -24,6 +26,7 @@ export interface Orders {
   steer(steer: Steer): void;
   stop(turnId: string): void;
   kill(commandId: string): void;
+  screenshot(order: ScreenshotOrder): void;
 }
 
 /** The worker's line to the gateway. Reports wait here until they are acknowledged, however often the line drops. */
@@ -49,7 +52,7 @@ export class Link {
     return new Promise((settle) => this.unacknowledged.set(number, { report, settle }));
   }
 
-  stream(message: Delta | Step): void {
+  stream(message: Delta | Step | ScreenshotPiece): void {
     this.send(message);
   }
 
@@ -94,6 +97,7 @@ export class Link {
     if (message.type === 'stop') return orders.stop(message.turnId);
     if (message.type === 'steer') return orders.steer(message);
     if (message.type === 'kill') return orders.kill(message.commandId);
+    if (message.type === 'screenshot') return orders.screenshot(message);
     if (message.type === 'refused') warn(`The gateway refused a message: ${message.reason}`);
     if (message.number === undefined) return;
     this.unacknowledged.get(message.number)?.settle();

@@ -5,7 +5,7 @@ import type { Ending } from '#worker-protocol';
 import { IMAGES_DROPPED } from '../files/opening.js';
 import { modelFailure } from './failures.js';
 import type { Recorder } from './recorder.js';
-import { detailOf } from './step-detail.js';
+import { detailOf, titleOf } from './step-detail.js';
 
 // These only wait for a sub-agent, which has events of its own for as long as it is well.
 const WAITING_FOR_AGENTS = ['task', 'read_agent'];
@@ -53,7 +53,7 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
     this.lastEventAt = performance.now();
     if (event.type === 'tool.execution_start') {
       const { toolCallId, toolName, arguments: input } = event.data;
-      this.calls.set(toolCallId, { name: toolName, input: JSON.stringify(input ?? {}) });
+      this.calls.set(toolCallId, { name: titleOf(toolName, input), input: JSON.stringify(input ?? {}) });
       this.recorder.step(toolName, detailOf(input));
       const background = BackgroundCommand.safeParse(input).data;
       if (background) this.sentToBackground.add(background.command);

@@ -16,7 +16,7 @@ export type BeforeTool = NonNullable<NonNullable<SessionConfigBase['hooks']>['on
 export interface SessionParts {
   cwd: string;
   env: Record<string, string>;
-  callTool(call: ToolCall): Promise<LocalResult>;
+  callTool(call: ToolCall, givenUp?: AbortSignal): Promise<LocalResult>;
   onEvent: SessionConfigBase['onEvent'];
   gate: Gate;
   beforeTool: BeforeTool;
@@ -106,10 +106,10 @@ function configOf(start: Start, computer: Computer, parts: SessionParts): Sessio
     overridesBuiltInTool: true,
     skipPermission: true,
     defer: 'never',
-    handler: async (input, { toolCallId }) => {
+    handler: async (input, { toolCallId, signal }) => {
       // Not the model's own id: some models number their calls from zero in every reply.
       const call = { callId: randomUUID(), name: definition.name, input };
-      return resultForModel(await parts.gate.callTool(call.name, toolCallId, () => parts.callTool(call)));
+      return resultForModel(await parts.gate.callTool(call.name, toolCallId, () => parts.callTool(call, signal)));
     },
   }));
   const shared: SessionConfigBase = {

@@ -39,11 +39,11 @@ export class TurnRun {
   private readonly progress: Progress;
   private readonly place: { cwd: string; env: Record<string, string> };
   private readonly over = new AbortController();
+  private readonly stopping = new AbortController();
   private readonly ending: Promise<Ending>;
   private settle!: (ending: Ending) => void;
   private runtime?: Runtime;
   private session?: CopilotSession;
-  private stopping = false;
 
   constructor(
     private readonly start: Start,
@@ -66,8 +66,10 @@ export class TurnRun {
 
   /** Never fails: whatever goes wrong becomes the turn's ending. */
   async run(prompt: string): Promise<void> {
+    const takeKeyBack = this.computer.desktop.lendKey(this.start.key);
     this.work(prompt).catch((error: unknown) => this.end(failed(`The agent could not run: ${reasonOf(error)}`)));
     const ending = await this.ending;
+    takeKeyBack();
     await this.shells.close();
     // An answer is reported at once. Anything else waits for what the runtime says as it is cut off.
     if (ending.status !== 'finished') await this.shutDown();
@@ -79,7 +81,7 @@ export class TurnRun {
 
   /** The turn has ended outside. A running call may be about to say why, and the session should remember that. */
   stop(): void {
-    this.stopping = true;
+    this.stopping.abort();
     this.steering.close();
     void atMost(LAST_CALL_MS, this.progress.callsDone()).then(() => this.end(failed('The turn was stopped.')));
   }
@@ -94,7 +96,7 @@ export class TurnRun {
     await mkdir(this.place.cwd, { recursive: true });
     await this.setUp();
     const opening = await this.takeFiles(prompt);
-    if (this.over.signal.aborted || this.stopping) return;
+    if (this.over.signal.aborted || this.stopping.signal.aborted) return;
 
     this.progress.on('failure', (ending) => this.end(ending));
     this.progress.on('idle', () => void this.finishUnlessWaiting());
@@ -121,7 +123,7 @@ export class TurnRun {
     if (forgot) this.recorder.say(FORGOT);
     this.shells.open(session);
     await session.send(opening);
-    if (!this.stopping && !this.over.signal.aborted) this.steering.open(session);
+    if (!this.stopping.signal.aborted && !this.over.signal.aborted) this.steering.open(session);
     await runtime.noteHistory();
   }
 
@@ -153,10 +155,12 @@ export class TurnRun {
     return openingOf(prompt, files, model.blind);
   }
 
-  private readonly callTool = async (call: ToolCall): Promise<LocalResult> => {
+  private readonly callTool = async (call: ToolCall, givenUp?: AbortSignal): Promise<LocalResult> => {
     // A call may end the turn, and what was said before it belongs in the reply.
     await this.recorder.stored;
-    return callTool(call, this.place.cwd, this.caller);
+    const cancelled = AbortSignal.any([this.over.signal, this.stopping.signal, ...(givenUp ? [givenUp] : [])]);
+    const bench = { cwd: this.place.cwd, desktop: this.computer.desktop, blind: !!this.start.model.blind, cancelled };
+    return callTool(call, bench, this.caller);
   };
 
   private async finishUnlessWaiting(): Promise<void> {

@@ -1,4 +1,5 @@
-import type { Start, Steer } from '#worker-protocol';
+import type { ScreenshotOrder, Start, Steer } from '#worker-protocol';
+import { screenshotPieces } from '../desktop/screenshots.js';
 import type { Orders } from '../gateway/link.js';
 import type { Computer } from './computer.js';
 import { killProcessesOf } from './processes.js';
@@ -49,6 +50,11 @@ export class Turns implements Orders {
 
   kill(commandId: string): void {
     this.computer.commands.kill(commandId);
+  }
+
+  screenshot(order: ScreenshotOrder): void {
+    const { desktop, link } = this.computer;
+    void screenshotPieces(order, desktop).then((pieces) => pieces.forEach((piece) => link.stream(piece)));
   }
 
   stop(turnId: string): void {

@@ -5,6 +5,7 @@ import { messageOf, OperatorError, SERVICES, type Environment, type Settings } f
 import { playgroundUrl, webUrl } from '../addresses.js';
 import type { Claim } from '../home/claim.js';
 import { enterWorld, refuseLeavingReal, shelfOf, worldIn, worldOf } from '../home/world.js';
+import { fetchDesktopMeanwhile } from '../programs/desktop.js';
 import type { ChildSpec } from '../supervisor/child.js';
 import { listenProblem, LOOPBACK } from '../system/ports.js';
 import { tell } from '../system/terminal.js';
@@ -39,6 +40,7 @@ export async function bringUp(settings: Settings, plan: Plan, claim: Claim, stop
   // With only some services, health depends on processes that may be started later.
   if (services.length === SERVICES.length) await untilHealthy(`${webUrl(settings)}/healthz`, stopping);
   console.log(welcome(settings, plan));
+  if (services.includes('computers') && settings.computers === 'sandbox') fetchDesktopMeanwhile(settings.cache);
 }
 
 /** The playground's people and waiting work must never meet real Slack or GitHub. */

@@ -13,6 +13,7 @@ import { findBubblewrap } from '../programs/bubblewrap.js';
 import type { ServerUrls } from '../servers/servers.js';
 import { COMPUTER_FIX, tryComputer } from './computer.js';
 import { checkDocker } from './docker.js';
+import { DESKTOP_FIX, lookForDesktop } from './desktop.js';
 import { checkGitHubLive } from './live-github.js';
 import { checkSlackLive } from './live-slack.js';
 import { modelFix, tryModelTurn } from './model-turn.js';
@@ -74,6 +75,7 @@ export async function* examine(given: Settings, options: DoctorOptions, scratch:
     return tryComputer(new Settings(environment));
   });
   yield computer;
+  if (settings.computers === 'sandbox') yield await check('Desktop', DESKTOP_FIX, () => lookForDesktop(settings));
 
   const { slack, github } = settings;
   if (slack) yield* marked('slack', await checkSlack(slack));

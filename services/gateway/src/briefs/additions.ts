@@ -1,6 +1,7 @@
 import type { Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { accessInstructions } from '../access/mode.js';
+import { screenInstructions } from '../desktop/computer-tool.js';
 import { memoryInstructions } from '../memory/memory-instructions.js';
 import { webInstructions } from '../web/web-tools.js';
 import { ownersInstructions } from './owners-instructions.js';
@@ -14,6 +15,7 @@ export const ADDITIONS: Addition[] = [
   accessInstructions,
   memoryInstructions,
   webInstructions,
+  screenInstructions,
   aboutRuns,
   newsOfChecks,
 ];

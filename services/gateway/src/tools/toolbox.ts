@@ -3,6 +3,7 @@ import { causedBy, type Context } from '#eventing';
 import { logger } from '#platform';
 import type { ToolCall, ToolResult } from '#worker-protocol';
 import { permitTool } from '../access/permit.js';
+import { computerTool } from '../desktop/computer-tool.js';
 import { sendFile } from '../files/send-file.js';
 import { noteTools } from '../memory/note-tools.js';
 import { searchTools } from '../memory/search-tools.js';
@@ -24,6 +25,7 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...handoffTools,
     createPullRequest,
     sendFile,
+    computerTool,
     askUser,
     ...noteTools,
     ...searchTools,
@@ -32,8 +34,8 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...checkTools,
   ],
   coordinator: [...ledgerTools, ...jobTools],
-  engineer: [createPullRequest],
-  verifier: [reportVerdict],
+  engineer: [createPullRequest, computerTool],
+  verifier: [reportVerdict, computerTool],
 };
 
 export const toolsFor = (turn: Turn): Tool[] => TOOLS[turn.agent.kind].filter((one) => one.offeredTo?.(turn) ?? true);

@@ -1,6 +1,7 @@
 import type { Completion, CompletionRequest } from './completions.js';
 import { accessDemo } from './demos/access.js';
 import { whoAreYouDemo } from './demos/bots.js';
+import { desktopDemo } from './demos/desktop.js';
 import { filesDemo } from './demos/files.js';
 import { readPageDemo, recallDemo, rememberDemo } from './demos/memory.js';
 import { questionDemo } from './demos/questions.js';
@@ -22,6 +23,7 @@ export const DEMOS: Demo[] = [
   heardDemo,
   ...steeringDemos,
   filesDemo,
+  desktopDemo,
   questionDemo,
   accessDemo,
   rememberDemo,

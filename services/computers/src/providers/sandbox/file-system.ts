@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { run } from '#platform';
+import { UNPACKED_DESKTOP } from '#worker-protocol';
 import type { Disk } from './disk.js';
 import { GUEST } from './guest.js';
 import { workerFiles, type Product } from './product.js';
@@ -20,6 +21,12 @@ export interface FileSystem {
   hidden: string[];
 }
 
+interface Folders {
+  data: string;
+  gateway: string;
+  desktop?: string;
+}
+
 const BESIDE_USR = ['/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 const FROM_ETC = ['/etc/alternatives', '/etc/ssl/certs', '/etc/ssl/openssl.cnf', '/etc/ld.so.cache', '/etc/os-release'];
 const NPM = 'lib/node_modules/npm';
@@ -28,13 +35,18 @@ export const isBelow = (path: string, folder: string): boolean => path.startsWit
 const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 const mount = (from: string, to = from, writable = false): Mount => ({ from: realpathSync(from), to, writable });
 
-export async function fileSystemOf(disk: Disk, product: Product, data: string, gateway: string): Promise<FileSystem> {
+export async function fileSystemOf(
+  disk: Disk,
+  product: Product,
+  { data, gateway, desktop }: Folders,
+): Promise<FileSystem> {
   const node = await nodeInstallation(realpathSync(product.node));
   const system = ['/usr', ...BESIDE_USR.filter((path) => !isLink(path)), ...FROM_ETC].filter(existsSync);
   return {
     mounts: [
       ...system.map((path) => mount(path)),
       ...node.mounts,
+      ...(desktop ? [mount(desktop, UNPACKED_DESKTOP.mount)] : []),
       ...workerFiles(product).map(({ from, to }) => mount(from, join(GUEST.product, to))),
       ...disk.etc.map(({ path, name }) => mount(path, join('/etc', name))),
       mount(disk.credential, GUEST.credential),

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { causeIn, clip, isAlive, readIfPresent, startOf, writePrivateFile, type KnownProcess } from '#platform';
+import { closeBrowsers } from './browsers.js';
 import type { Disk } from './disk.js';
 import { SYSTEM_PATH } from './guest.js';
 
@@ -64,6 +65,7 @@ export async function startKeeper(disk: Disk, command: string[]): Promise<void> 
 export async function endKeeper(disk: Disk): Promise<void> {
   const keeper = livingKeeper(disk);
   if (!keeper) return;
+  await closeBrowsers(familyOf(keeper.pid), (pid) => kill(pid, 'SIGINT'));
   const family = familyOf(keeper.pid);
   // Youngest first, so that the keeper is still there to be found if this is cut short.
   for (const member of family.toReversed()) if (isAlive(member)) kill(member.pid);
@@ -73,9 +75,9 @@ export async function endKeeper(disk: Disk): Promise<void> {
   }
 }
 
-function kill(pid: number): void {
+function kill(pid: number, signal = 'SIGKILL'): void {
   try {
-    process.kill(pid, 'SIGKILL');
+    process.kill(pid, signal);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
   }

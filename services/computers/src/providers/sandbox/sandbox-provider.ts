@@ -6,6 +6,7 @@ import { isRoot, KeyedQueue, messageOf, namespaceFix, type Settings } from '#pla
 import { companyFiles } from '../company-files.js';
 import type { ComputerProvider } from '../provider.js';
 import { sandboxed, sandboxedFromRoot } from './bubblewrap.js';
+import { desktopFolderIn } from './desktop.js';
 import { Disk } from './disk.js';
 import { fileSystemOf } from './file-system.js';
 import { GUEST } from './guest.js';
@@ -21,7 +22,8 @@ export class SandboxProvider implements ComputerProvider {
   private readonly queue = new KeyedQueue();
 
   constructor(
-    private readonly settings: Partial<Pick<Settings, 'companyCertificates'>> & Pick<Settings, 'home' | 'bwrap'>,
+    private readonly settings: Partial<Pick<Settings, 'companyCertificates'>> &
+      Pick<Settings, 'home' | 'bwrap'> & { cache?: string },
     private readonly product: Product = thisProduct(),
   ) {
     this.folder = join(settings.home, 'computers');
@@ -80,12 +82,13 @@ export class SandboxProvider implements ComputerProvider {
   }
 
   private async commandFor(disk: Disk): Promise<string[]> {
-    const { home, bwrap } = this.settings;
+    const { home, bwrap, cache } = this.settings;
     const worker = join(this.product.root, WORKER);
     if (!existsSync(worker)) throw new Error(`${worker} is missing. Run \`npm run build\`.`);
     const gateway = join(home, 'gateway');
     if (await mkdir(gateway, { recursive: true })) await chmod(gateway, 0o755);
-    const files = await fileSystemOf(disk, this.product, home, gateway);
+    const desktop = cache && (await desktopFolderIn(cache));
+    const files = await fileSystemOf(disk, this.product, { data: home, gateway, desktop });
     // In a session of its own, the worker cannot signal the keeper's process group.
     const command = ['setsid', 'prlimit', ...limitFlags(), '--', ...REPORT_READY, 'node', join(GUEST.product, WORKER)];
     return (isRoot() ? sandboxedFromRoot : sandboxed)(locate(bwrap), files, command);

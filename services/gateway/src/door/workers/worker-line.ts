@@ -1,9 +1,11 @@
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import { isJob, ListRunningTurns, parseOrRefuse, Refusal, REPLY_DELTAS, type ReplyDelta } from '#contracts';
-import { Live, type Context } from '#eventing';
+import { screenshotSubject, ScreenshotWish } from '#contracts';
+import { Blobs, Live, type Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { FromWorker, Numbered, PROTOCOL, type Delta, type Hello, type ToWorker } from '#worker-protocol';
+import { Screenshots } from '../../desktop/screenshots.js';
 import { BackgroundWatch } from './background-watch.js';
 import { Delivery, type Line } from './delivery.js';
 import { Reports } from './reports.js';
@@ -21,6 +23,7 @@ const otherVersion = (protocol: number): string =>
 
 /** One worker's open socket. Its messages are handled strictly in order, so a turn's entries precede its end. */
 export class WorkerLine implements Line {
+  private readonly screenshots: Screenshots;
   private delivery?: Delivery;
   private background?: BackgroundWatch;
   private handled = Promise.resolve();
@@ -32,6 +35,7 @@ export class WorkerLine implements Line {
     private readonly socket: WebSocket,
     private readonly context: Context,
   ) {
+    this.screenshots = new Screenshots((order) => this.send(order), context.get(Blobs));
     socket.on('error', (error) => log.warn({ computerId }, `A worker's socket failed: ${error.message}`));
     socket.on('message', (data: Buffer) => {
       if (++this.waiting >= MAX_WAITING) socket.pause();
@@ -67,6 +71,7 @@ export class WorkerLine implements Line {
     if (!this.delivery || !this.background) throw new Refusal('no-hello', 'A worker must say hello first.');
     if (message.type === 'delta') return this.publish(message);
     if (message.type === 'step') return publishStep(message, this.delivery.runningTurn(message.turnId), this.context);
+    if (message.type === 'screenshot-piece') return this.screenshots.receive(message);
     const reports = this.context.get(Reports);
     if (message.type === 'command-ended') await this.background.ended(message);
     else if (message.type !== 'command-started') await reports.store(this.computerId, message);
@@ -83,6 +88,7 @@ export class WorkerLine implements Line {
     const reconcile = (): void => void reconcileAll().catch((error: unknown) => this.startOver(error));
     const live = this.context.get(Live);
     const stops = [
+      live.listen(screenshotSubject(this.computerId), ScreenshotWish, (wish) => this.screenshots.take(wish)),
       live.listen(pokeSubject(this.computerId), z.unknown(), reconcile),
       live.listen(probeSubject(this.computerId), z.array(z.string()), (running) => {
         if (!delivery.hasExactly(running)) reconcile();

@@ -1,0 +1,15 @@
+import { FindConversation, FindPerson, FindProject, ListBots, Refusal } from '#contracts';
+import type { Agent, ReceivedMessage } from '#contracts';
+import type { Context } from '#eventing';
+
+/** The agent that an ordinary message in its place would have reached. */
+export async function agentFor({ thread, direct, author }: ReceivedMessage, { send }: Context): Promise<Agent> {
+  const conversation = await send(new FindConversation(thread));
+  if (conversation) return conversation.agent;
+  const project = direct ? undefined : await send(new FindProject({ channel: thread.channel }));
+  if (project) return { kind: 'coordinator', projectId: project.id };
+  const [first] = await send(new ListBots({ owner: author }));
+  if (first) return { kind: 'bot', botId: first.id };
+  const signedIn = (await send(new FindPerson({ id: author })))?.github;
+  throw new Refusal('no-bot', `You have no bot yet. ${signedIn ? 'Make one' : 'Sign in'} in my Home tab.`);
+}
