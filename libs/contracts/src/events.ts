@@ -6,6 +6,7 @@ import { StallEvent } from './attention.js';
 import { BackgroundEvent } from './background.js';
 import { BotEvent, RosterEvent } from './bot.js';
 import { ComputerEvent } from './computer.js';
+import { ConfigEvent } from './config.js';
 import { UploadEvent } from './files.js';
 import { HandoffEvent } from './handoff.js';
 import { PersonEvent } from './identity.js';
@@ -33,6 +34,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   BotEvent,
   CapsEvent,
   ComputerEvent,
+  ConfigEvent,
   ConversationEvent,
   GrantEvent,
   HandoffEvent,

@@ -29,6 +29,9 @@ export class ReadBranchHead extends query(
   Sha.optional(),
 ) {}
 
+/** Nothing for a repo with no commits. */
+export class ReadDefaultHead extends query('github.default-head', z.object({ repo: Repo }), Sha.optional()) {}
+
 export const PullRequest = z.object({
   number: z.number(),
   url: z.url(),

@@ -6,6 +6,8 @@ export * from './background.js';
 export * from './bot.js';
 export * from './bot-names.js';
 export * from './computer.js';
+export * from './config-keys.js';
+export * from './config.js';
 export * from './events.js';
 export * from './export.js';
 export * from './files.js';

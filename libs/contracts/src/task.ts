@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ProjectCommands } from './config-keys.js';
 import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
 import { StackChoice } from './template.js';
@@ -32,21 +33,18 @@ const filing = z.object({
 });
 const opening = filing.extend({ number: z.number(), repo: Repo, branch: z.string(), detail: TextRef });
 
-export const ProjectCommands = z.object({
-  setup: z.string().optional(),
-  build: z.string().optional(),
-  test: z.string().optional(),
-  dev: z.string().optional(),
-});
-export type ProjectCommands = z.infer<typeof ProjectCommands>;
-
 const dispatch = z.object({
   jobId: Id,
   kind: JobKind,
   /** The member whose turn sent it out, who answers its cards. */
   requester: Id,
   instructions: TextRef.optional(),
-  commands: ProjectCommands,
+  /** The project's config at that moment. `configOfJob` reads it. */
+  config: TextRef.optional(),
+  /** Only a job with no `config` has them here. */
+  commands: ProjectCommands.optional(),
+  /** The project file's name, if it was invalid and so left out of the config. */
+  invalidFile: z.string().optional(),
   places: z.number().int().min(1),
   stack: StackChoice.optional(),
   /** The commit a verifier checks. */
@@ -259,7 +257,7 @@ export class UpdateTask extends action(
   }),
   TaskView,
 ) {}
-/** Reads the project file, and for a verifier pins the pull request's head. */
+/** Pins the project's config, and for a verifier the pull request's head. */
 export class DispatchJob extends action(
   'task.dispatch-job',
   z.object({ taskId: Id, jobId: Id, kind: JobKind, requester: Id, instructions: LongText.optional() }),

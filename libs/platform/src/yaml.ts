@@ -1,27 +1,83 @@
-import { parseDocument } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { clip } from './clip.js';
 import { messageOf } from './errors.js';
 
-function decode(bytes: Uint8Array): string {
-  const mark = Buffer.from(bytes.subarray(0, 2)).toString('hex');
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error('Save it as UTF-8.');
-  }
+export interface YamlFile {
+  /** Every scalar is text. */
+  value: unknown;
+  /** For changing it with its comments kept. */
+  document: Document;
+  /** The line of a key or entry, or else of the nearest one around it. */
+  lineOf(path: PropertyKey[]): number;
 }
 
-/** Reads a file that a person wrote, with every scalar as text. A failure is one line, which names the place. */
-export function readYaml(bytes: Uint8Array): unknown {
+function decode(bytes: Uint8Array): string {
+  const start = Buffer.from(bytes.subarray(0, 2)).toString('hex');
+  // Without a byte-order mark, UTF-16 shows by the zero half of its first character.
+  const encoding = /^(fffe|..00)$/.test(start) ? 'utf-16le' : /^(feff|00..)$/.test(start) ? 'utf-16be' : 'utf-8';
   try {
-    const lines = decode(bytes).split(/\r\n?|\n/);
-    // It looks like a space, as pasted from a web page, but neither YAML nor a shell takes it for one.
-    const pasted = lines.findIndex((line) => /^[^#]*\u00A0/.test(line));
-    if (pasted >= 0) throw new Error(`Line ${pasted + 1} has a no-break space. Type a plain one in its place.`);
-    const document = parseDocument(lines.join('\n'), { schema: 'failsafe', merge: true });
-    if (document.errors[0]) throw document.errors[0];
-    return document.toJS();
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    if (!text.includes('\0')) return text;
+  } catch {
+    // Said below.
+  }
+  throw new Error('Save it as UTF-8.');
+}
+
+function parse(lines: string[]): { document: Document; lineAt(offset: number): number } {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(lines.join('\n'), { schema: 'failsafe', merge: true, lineCounter, logLevel: 'error' });
+  const hasTabs = lines.some((line) => line.startsWith('\t'));
+  // YAML forbids indenting with tabs, but their meaning is plain unless they are mixed with spaces.
+  if (document.errors.length && hasTabs && !lines.some((line) => /^ +\s*[^\s#]/.test(line))) {
+    return parse(lines.map((line) => line.replace(/^\t+/, (tabs) => '    '.repeat(tabs.length))));
+  }
+  return { document, lineAt: (offset) => lineCounter.linePos(offset).line };
+}
+
+function keyAt(document: Document, offset: number): string {
+  let found = '';
+  visit(document, {
+    Pair(_index, { key }) {
+      if (isScalar(key) && key.range?.[0] === offset) found = String(key.value);
+    },
+  });
+  return found;
+}
+
+function offsetOf(node: unknown, [step, ...rest]: PropertyKey[]): number | undefined {
+  const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+  const item = isSeq(node) && typeof step === 'number' ? node.items[step] : undefined;
+  const named = pair?.key ?? item;
+  return isNode(named) ? (offsetOf(pair ? pair.value : item, rest) ?? named.range?.[0]) : undefined;
+}
+
+function open(bytes: Uint8Array): YamlFile {
+  const lines = decode(bytes).split(/\r\n?|\n/);
+  // It looks like a space, as pasted from a web page, but neither YAML nor a shell takes it for one.
+  const pasted = lines.findIndex((line) => /^[^#]*\u00A0/.test(line));
+  if (pasted >= 0) throw new Error(`Line ${pasted + 1} has a no-break space. Type a plain one in its place.`);
+  const { document, lineAt } = parse(lines);
+  const [error] = document.errors;
+  if (error) {
+    const [offset, line] = [error.pos[0], lineAt(error.pos[0])];
+    if (error.code === 'DUPLICATE_KEY') {
+      throw new Error(`Keys must be unique, and "${clip(keyAt(document, offset), 80)}" comes again at line ${line}.`);
+    }
+    if (error.code === 'MULTIPLE_DOCS') throw new Error(`A second document begins at line ${line}. Remove its "---".`);
+    if (error.code === 'TAB_AS_INDENT') throw new Error(`There is a tab at line ${line}. Indent with spaces only.`);
+    throw error;
+  }
+  return { value: document.toJS(), document, lineOf: (path) => lineAt(offsetOf(document.contents, path) ?? 0) || 1 };
+}
+
+/** Opens a file that a person wrote. A failure is one line, which names the place. */
+export function openYaml(bytes: Uint8Array): YamlFile {
+  try {
+    return open(bytes);
   } catch (error) {
     throw new Error(messageOf(error).split(/:?\n/)[0], { cause: error });
   }
 }
+
+export const readYaml = (bytes: Uint8Array): unknown => openYaml(bytes).value;

@@ -15,7 +15,7 @@ import { lane } from './lane/lane.js';
 import { followCards } from './lane/lane.reactors.js';
 import { claimTurn, endTurnsOfRemovedMembers } from './lane/outsiders.js';
 import { endOverdueTurns } from './lane/time-limit.js';
-import { takeNews } from './news/news.js';
+import { newsHandlers } from './news/news.js';
 import { noteProviders } from './notes/index.js';
 import { routineProviders } from './routine/index.js';
 import { searchProviders } from './search/index.js';
@@ -47,7 +47,7 @@ const queries = [
     ...workProviders,
     ...backgroundProviders,
     ...queries,
-    takeNews,
+    ...newsHandlers,
     deliverMessage,
     claimTurn,
     endTurnsOfRemovedMembers,

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { BindChannel, CreateProject, ReleasePlace, RequestPlace } from '#contracts';
 import { handlersFor } from '#eventing';
 import { attentionProviders } from './attention/attention.handlers.js';
+import { configProviders } from './config/index.js';
 import { handoffHandlers } from './handoff/handoff.handlers.js';
 import { tellCoordinatorOfHandoffs } from './handoff/handoff.reactors.js';
 import { followCardsOnTasks, runJobs } from './job/job.reactors.js';
@@ -25,6 +26,7 @@ import { taskQueries } from './task/task.queries.js';
     ...handlersFor(task, taskCommands),
     ...projectQueries,
     ...deletionProviders,
+    ...configProviders,
     ...taskActions,
     ...taskQueries,
     ...taskSearchProviders,

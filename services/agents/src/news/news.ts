@@ -1,5 +1,5 @@
 import { HandOverNews, idFrom, LeaveNews, TakeNews, textOwnerOf, type NewsEvent, type Turn } from '#contracts';
-import { handler, type Context, type Decider } from '#eventing';
+import { handler, handlersFor, type Context, type Decider } from '#eventing';
 
 interface News {
   unread: string[];
@@ -29,9 +29,11 @@ export async function leaveNews(turn: Turn, id: string, words: string, { store, 
   await store.run(news, new LeaveNews(turn.conversationId, { text }, id));
 }
 
-export const takeNews = handler(TakeNews, async ({ data: { turn } }, { store }) => {
+const takeNews = handler(TakeNews, async ({ data: { turn } }, { store }) => {
   const { id: turnId, conversationId } = turn;
   await store.run(news, new HandOverNews(conversationId, { turnId }, idFrom('hand-over', turnId)));
   const { handedOver } = (await store.load(news, conversationId)) ?? NO_NEWS;
   return handedOver?.turnId === turnId ? handedOver.texts : [];
 });
+
+export const newsHandlers = [takeNews, ...handlersFor(news, [LeaveNews])];

@@ -1,4 +1,14 @@
-import { FindBot, FindPerson, FindProject, FindTask, ListTasks, Refusal, type JobAgent, type Turn } from '#contracts';
+import {
+  configOfJob,
+  FindBot,
+  FindPerson,
+  FindProject,
+  FindTask,
+  ListTasks,
+  Refusal,
+  type JobAgent,
+  type Turn,
+} from '#contracts';
 import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
 import { gatedIn, modeOf } from '../access/mode.js';
@@ -24,17 +34,18 @@ function present<T>(found: T | undefined, what: string): T {
   return found;
 }
 
-async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, { send }: Context): Promise<Role> {
+async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, { send, texts }: Context): Promise<Role> {
   const task = present(await send(new FindTask({ id: taskId })), 'task');
   const job = present(
     task.jobs.find((candidate) => candidate.jobId === jobId),
     'job',
   );
+  const config = await configOfJob(job, texts);
   return {
     mode: 'full',
-    instructions: (kind === 'engineer' ? engineerInstructions : verifierInstructions)(task, job),
+    instructions: (kind === 'engineer' ? engineerInstructions : verifierInstructions)(task, job, config),
     directory: `workspace/${task.repo.split('/')[1]}`,
-    setup: resumed ? [] : setupSteps(task, job),
+    setup: resumed ? [] : setupSteps(task, job, config),
   };
 }
 

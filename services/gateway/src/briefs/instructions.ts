@@ -1,4 +1,4 @@
-import type { Job, ProjectView, TaskSummary, TaskView } from '#contracts';
+import type { Job, ProjectConfig, ProjectView, TaskSummary, TaskView } from '#contracts';
 import { clip } from '#platform';
 
 const UNTRUSTED =
@@ -14,10 +14,14 @@ const APPROVALS =
 
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
-function commandsOf({ commands }: Job): string | false {
+function commandsOf({ commands }: ProjectConfig): string | false {
   const lines = Object.entries(commands).map(([name, command]) => `- ${name}: ${command}`);
   return lines.length > 0 && `The project's commands (setup has already run):\n${lines.join('\n')}`;
 }
+
+const leftOut = ({ invalidFile }: Job): string | undefined =>
+  invalidFile &&
+  `The ${invalidFile} of the default branch is invalid, so none of it applies to this job. Say so in your report.`;
 
 const questionOf = ({ number, question = '' }: TaskSummary): string =>
   `- task ${number}: ${JSON.stringify(clip(question, 300))}`;
@@ -49,11 +53,12 @@ export const coordinatorInstructions = ({ name, repo }: ProjectView, asking: Tas
     UNTRUSTED,
   );
 
-export const engineerInstructions = ({ repo, branch }: TaskView, job: Job): string =>
+export const engineerInstructions = ({ repo, branch }: TaskView, job: Job, config: ProjectConfig): string =>
   paragraphs(
     `You are an engineer with one task. The working directory is a clone of ${repo}, on the branch ${branch}, ` +
       'the only one you may push. Follow the AGENTS.md of the repo if it has one.',
-    commandsOf(job),
+    commandsOf(config),
+    leftOut(job),
     'If the task is about a fault, reproduce it first. Make the change, test it, commit it, and push with ' +
       '`git push -u origin HEAD`. Then call create_pull_request, unless the task already has one. ' +
       'If nothing needs to change, push nothing.',
@@ -62,11 +67,12 @@ export const engineerInstructions = ({ repo, branch }: TaskView, job: Job): stri
     UNTRUSTED,
   );
 
-export const verifierInstructions = ({ repo }: TaskView, job: Job): string =>
+export const verifierInstructions = ({ repo }: TaskView, job: Job, config: ProjectConfig): string =>
   paragraphs(
     `You are an independent verifier. The working directory is a clone of ${repo} at commit ${job.sha}, the head of ` +
       'a pull request that someone else wrote. `git diff origin/HEAD...HEAD` shows the change. You cannot push.',
-    commandsOf(job),
+    commandsOf(config),
+    leftOut(job),
     'Find out whether it does what the task asks. Run the tests, try the change yourself, and look hard at any test ' +
       'it alters. Trust what you see, not what the change says of itself, and fix nothing.',
     'End by calling report_verdict once. Ending without it counts as blocked.',

@@ -1,4 +1,4 @@
-import type { Job, TaskView } from '#contracts';
+import type { Job, ProjectConfig, TaskView } from '#contracts';
 import type { Brief } from '#worker-protocol';
 
 const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
@@ -15,7 +15,7 @@ function checkOutBranch(branch: string): string {
   ].join('\n');
 }
 
-export function setupSteps({ repo, branch }: TaskView, { sha, commands }: Job): Brief['setup'] {
+export function setupSteps({ repo, branch }: TaskView, { sha }: Job, { commands }: ProjectConfig): Brief['setup'] {
   const url = quoted(`https://github.com/${repo}`);
   // A clone cut short leaves a .git with no HEAD commit, and git clones only into an empty folder.
   const clone = `if git rev-parse -q --verify HEAD >/dev/null 2>&1; then git fetch -q --prune origin; else find . -mindepth 1 -delete && git clone -q ${url} .; fi`;

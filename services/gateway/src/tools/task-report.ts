@@ -1,11 +1,12 @@
 import type { Job, TaskView } from '#contracts';
 
-const jobReport = ({ kind, status, paused, reason, sha }: Job, index: number): object => ({
+const jobReport = ({ kind, status, paused, reason, sha, invalidFile }: Job, index: number): object => ({
   job: index + 1,
   kind,
   status: status !== 'waiting' ? status : paused ? 'paused at a daily cap' : 'waiting for approval',
   reason,
   commit: sha,
+  warning: invalidFile && `${invalidFile} is invalid, so this job has the project's settings alone.`,
 });
 
 /** A task as a model reads it, without ids that mean nothing to it. */

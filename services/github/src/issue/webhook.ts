@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseOrRefuse, ReceiveComment, ReceiveWebhook, Refusal, Repo } from '#contracts';
 import { causedBy, handler } from '#eventing';
 import { GitHubApi } from '../api/github-api.js';
+import { noticePush } from '../repo/push-webhook.js';
 import { issue, issueIdOf } from './issue.js';
 import type { CommentText } from './request.js';
 
@@ -16,9 +17,10 @@ const CommentWebhook = z.object({
   }),
 });
 
-/** Asks nothing of GitHub or another service, because GitHub waits ten seconds and never tries again. */
+/** Waits for neither GitHub nor another service, because GitHub waits ten seconds and never tries again. */
 export const receiveWebhook = handler(ReceiveWebhook, async ({ data }, { get, send, store, texts }) => {
   await get(GitHubApi).checkSignature(data.body, data.signature);
+  if (data.event === 'push') noticePush(jsonIn(data.body), send);
   if (data.event !== 'issue_comment') return {};
   const { action, comment, ...about } = parseOrRefuse(CommentWebhook, jsonIn(data.body), 'issue_comment webhook');
   // Any writer can edit another's comment, so only the first wording is its author's.

@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { CheckRepoAccess, FindPerson, MintRepoToken, ReadBranchHead, ReadRepoFile, Refusal, Sha } from '#contracts';
+import {
+  CheckRepoAccess,
+  FindPerson,
+  MintRepoToken,
+  ReadBranchHead,
+  ReadDefaultHead,
+  ReadRepoFile,
+  Refusal,
+  Sha,
+} from '#contracts';
 import { handler } from '#eventing';
 import { ifMissing } from '../api/failures.js';
 import { GitHubApi, mayChangeWorkflows } from '../api/github-api.js';
@@ -50,6 +59,11 @@ export const repoHandlers = [
       throw new Refusal('too-long', `${path} in ${repo} is ${entry.size} bytes long, and the limit is ${limit}.`);
     }
     return entry.content.replace(/\s/g, '');
+  }),
+
+  handler(ReadDefaultHead, async ({ data: { repo } }, { get, send }) => {
+    const details = await get(GitHubApi).call(repo, 'GET ', RepoDetails);
+    return send(new ReadBranchHead({ repo, branch: details.default_branch }));
   }),
 
   handler(ReadBranchHead, async ({ data: { repo, branch } }, { get }) => {

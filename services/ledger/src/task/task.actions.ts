@@ -12,7 +12,7 @@ import {
   UpdateTask,
 } from '#contracts';
 import { handler } from '#eventing';
-import { readProjectConfig } from '../project/project-file.js';
+import { pinConfig } from '../config/read-config.js';
 import { project } from '../project/project.js';
 import { projectOfMember } from '../project/project.queries.js';
 import { loadTask, lookAtPullRequest } from './load-task.js';
@@ -48,9 +48,9 @@ const updateTask = handler(UpdateTask, async ({ data: { taskId, title, detail, q
 
 const dispatchJob = handler(DispatchJob, async ({ data: { taskId, instructions, ...job } }, context) => {
   const before = await loadTask(taskId, context);
-  await projectOfMember(before.projectId, job.requester, context);
+  const ofTask = await projectOfMember(before.projectId, job.requester, context);
   const [config, seen, stored] = await Promise.all([
-    readProjectConfig(before.repo, context),
+    pinConfig(ofTask, context),
     job.kind === 'verifier' ? lookAtPullRequest(before, context) : undefined,
     instructions && context.texts.put(before.projectId, job.jobId, instructions),
   ]);
