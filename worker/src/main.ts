@@ -7,6 +7,7 @@ import { serveDesktopCommand } from './desktop/command-server.js';
 import { Desktop } from './desktop/desktop.js';
 import { forwardLoopback } from './gateway/forwarder.js';
 import { Link } from './gateway/link.js';
+import { Screens } from './screen/screens.js';
 import { reasonOf, warn } from './text.js';
 import { Turns } from './turn/turns.js';
 
@@ -34,7 +35,8 @@ const scratch = await mkdtemp(join(tmpdir(), 'adjutant-'));
 environment.PATH += `:${join(scratch, 'bin')}`;
 const desktop = new Desktop({ folder: join(scratch, 'desktop'), environment }, socket);
 await serveDesktopCommand(join(scratch, 'bin'), desktop);
-const turns = new Turns({ link, commands, desktop, socket, environment, port: await forwardLoopback(socket) });
+const screens = new Screens(link, desktop);
+const turns = new Turns({ link, commands, desktop, screens, socket, environment, port: await forwardLoopback(socket) });
 link.keepOpen(turns);
 
 for (const signal of ['SIGTERM', 'SIGINT']) {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id, Repo, Sha, TextRef, Time } from './ids.js';
 import { command, event, Nothing, query } from './message.js';
+import { Driver } from './screen.js';
 import { Turn } from './turn.js';
 
 export const RefUpdate = z.object({
@@ -61,12 +62,30 @@ export const Call = z.object({
 });
 export type Call = z.infer<typeof Call>;
 
-export const ApprovalAction = z.discriminatedUnion('kind', [Push, DraftPullRequest, Asking, Call]);
+/** The agent asks a person to take control of its screen. */
+export const TakeOver = z.object({ kind: z.literal('take-over'), reason: TextRef, taskId: Id.optional() });
+export type TakeOver = z.infer<typeof TakeOver>;
+
+/** The agent's next action waits for a person who has control of its screen. Nobody is asked anything. */
+export const ScreenWait = z.object({ kind: z.literal('screen-wait'), driver: Driver, taskId: Id.optional() });
+export type ScreenWait = z.infer<typeof ScreenWait>;
+
+export const ApprovalAction = z.discriminatedUnion('kind', [
+  Push,
+  DraftPullRequest,
+  Asking,
+  Call,
+  TakeOver,
+  ScreenWait,
+]);
 export type ApprovalAction = z.infer<typeof ApprovalAction>;
 
 /** The gateway carries these out, and only they wait while repo writing is paused. */
 export const writesToRepo = (action: ApprovalAction): action is Push | DraftPullRequest =>
   action.kind === 'push' || action.kind === 'pull-request';
+
+export const isAboutScreen = (action: ApprovalAction): action is TakeOver | ScreenWait =>
+  action.kind === 'take-over' || action.kind === 'screen-wait';
 
 export const tasksTouchedBy = (action: ApprovalAction): string[] => [
   ...new Set((action.kind === 'push' ? action.refs : [action]).flatMap(({ taskId }) => taskId ?? [])),
@@ -84,6 +103,8 @@ export const NOT_THE_APPROVER = 'Only the person who asked for this work can ans
 
 export class RequestApproval extends command('approval.request', request) {}
 export class AnswerApproval extends command('approval.answer', answer) {}
+/** Settles a card about the screen, for whoever handed it back. */
+export class ReturnScreen extends command('approval.return-screen', z.object({ by: Id })) {}
 export class ExpireApproval extends command('approval.expire', Nothing) {}
 export class WithdrawApproval extends command('approval.withdraw', withdrawal) {}
 /** Records what came of a granted action. */

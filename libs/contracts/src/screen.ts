@@ -11,12 +11,12 @@ export type Driver = z.infer<typeof Driver>;
 
 /** `gone`: the tab closed or the connection died, so nobody said that they were done. */
 const handingBack = z.object({ viewerId: Id, how: z.enum(['pressed', 'gone']) });
-const handedBack = handingBack.extend({ personId: Id, at: Time });
+const handedBack = handingBack.extend({ personId: Id });
 
 /** The stream's id is the computer's. Only the gateway that relays this viewer's screen sends it. */
 export class TakeControl extends command('screen.take-control', Driver) {}
 /** Changes nothing unless this viewer drives. */
-export class HandBack extends command('screen.hand-back', handingBack.extend({ at: Time })) {}
+export class HandBack extends command('screen.hand-back', handingBack) {}
 
 export const ScreenEvent = z.discriminatedUnion('type', [
   event('screen.taken', Driver),
@@ -37,8 +37,6 @@ export type Screen = z.infer<typeof Screen>;
 export class FindScreen extends query('screen.find', onComputer, Screen) {}
 /** Refused (`cannot-wake`) unless `canWake`. */
 export class WakeScreen extends action('screen.wake', onComputer, Nothing) {}
-/** For how many milliseconds people have driven a computer between `since` and now. */
-export class TimeDriven extends query('screen.time-driven', onComputer.extend({ since: Time }), z.number()) {}
 
 export const TakeOverRequest = z.object({ id: Id, requester: Id, reason: TextRef });
 /** The open cards on which agents ask for a take-over of this computer, oldest first. */

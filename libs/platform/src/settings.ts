@@ -104,6 +104,7 @@ const variables = z.object({
 
   // The runtime moves a command to the background at 30 seconds, so git must have its answer well before.
   ADJUTANT_HOLD_SECONDS: seconds(0, 20).default(20),
+  ADJUTANT_SCREEN_WAIT_SECONDS: seconds(0, DAY).default(600),
   ADJUTANT_STALL_SECONDS: seconds(1, DAY).default(300),
   ADJUTANT_TURN_SECONDS: seconds(1, DAY).default(3600),
   ADJUTANT_ROUTINE_SECONDS: seconds(1, DAY).default(1800),
@@ -158,6 +159,7 @@ export class Settings {
   readonly allowed: Outsiders[];
   /** How long a push or tool call waits for its card before the turn is parked. */
   readonly holdSeconds: number;
+  readonly screenWaitSeconds: number;
   /** How long a runtime may stay silent before its turn fails. */
   readonly stallSeconds: number;
   /** How long a turn may run. */
@@ -199,6 +201,7 @@ export class Settings {
     this.companyCertificates = companyCertificatesOf(env);
     this.privateHosts = env.ADJUTANT_PRIVATE_HOSTS;
     this.holdSeconds = env.ADJUTANT_HOLD_SECONDS;
+    this.screenWaitSeconds = env.ADJUTANT_SCREEN_WAIT_SECONDS;
     this.stallSeconds = env.ADJUTANT_STALL_SECONDS;
     this.turnSeconds = env.ADJUTANT_TURN_SECONDS;
     this.idleSeconds = env.ADJUTANT_IDLE_SECONDS;

@@ -6,3 +6,4 @@ export * from './file-name.js';
 export * from './files.js';
 export * from './messages.js';
 export * from './permission.js';
+export * from './screen-stream.js';

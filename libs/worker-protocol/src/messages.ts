@@ -5,9 +5,11 @@ import { ScreenshotOrder, ScreenshotPiece } from './desktop.js';
 /** Computers outlive an upgrade of the services. Raise this with any change that an older worker would misread. */
 export const PROTOCOL = 4;
 
-/** What the gateway serves on its socket. The first takes the computer's credential, the others a turn's key. */
+/** What the gateway serves on its socket. The first two take the computer's credential, the others a turn's key. */
 export const ROUTES = {
   worker: '/worker',
+  screens: '/screens/',
+  screenWait: '/screen-wait',
   tools: '/tools',
   toolsWithBytes: '/tools/with-bytes',
   files: '/files/',
@@ -79,6 +81,8 @@ const Hello = z.object({
   turns: z.array(Name).max(1000),
   /** The background commands that still run, and whose start has been acknowledged. */
   commands: z.array(Name).max(MAX_BACKGROUND_COMMANDS).default([]),
+  /** An older worker would ignore `show-screen`. */
+  showsScreens: z.boolean().optional(),
 });
 export type Hello = z.infer<typeof Hello>;
 
@@ -132,6 +136,7 @@ export const ToWorker = z.discriminatedUnion('type', [
   Steer,
   ScreenshotOrder,
   z.object({ type: z.literal('stop'), turnId: Name }),
+  z.object({ type: z.literal('show-screen'), viewerId: Name }),
   z.object({ type: z.literal('kill'), commandId: Name }),
   z.object({ type: z.literal('ack'), number: Count }),
   // With a number, it also acknowledges: sending that message again would not help.

@@ -2,6 +2,7 @@ import { Column, Entity, PrimaryColumn, type MigrationInterface, type QueryRunne
 import type { Turn } from '#contracts';
 import { projection, readModel } from '#eventing';
 import { AddBackgroundCommands1798295429076, backgroundCommands, BackgroundRow } from './background/background.rows.js';
+import { AddDrivenComputers1798297100000, drivenComputers, DrivenRow } from './screen/spell.rows.js';
 import { CreateStalls1798300000000, StallRow, stallRows } from './stall/stall.rows.js';
 
 @Entity('running_turn')
@@ -58,7 +59,12 @@ const runningTurns = projection({
 
 export class AgentsRows extends readModel({
   name: 'agents',
-  tables: [StallRow, RunningTurnRow, WaitingTurnRow, BackgroundRow],
-  migrations: [CreateAgents1798156800000, CreateStalls1798300000000, AddBackgroundCommands1798295429076],
-  projections: [stallRows, runningTurns, waitingTurns, backgroundCommands],
+  tables: [StallRow, RunningTurnRow, WaitingTurnRow, BackgroundRow, DrivenRow],
+  migrations: [
+    CreateAgents1798156800000,
+    CreateStalls1798300000000,
+    AddBackgroundCommands1798295429076,
+    AddDrivenComputers1798297100000,
+  ],
+  projections: [stallRows, runningTurns, waitingTurns, backgroundCommands, drivenComputers],
 }) {}

@@ -11,6 +11,11 @@ const TOO_LATE = {
 };
 
 function checkFits({ verdict, reply }: Answer, { action }: Approval): void {
+  if (action.kind === 'screen-wait') throw new Refusal('not-a-question', 'This ends when the screen is handed back.');
+  if (action.kind === 'take-over') {
+    if (verdict === 'granted' || reply) throw new Refusal('not-an-approval', 'Say that you are done, or decline.');
+    return;
+  }
   const isQuestion = action.kind === 'question';
   if (isQuestion && verdict === 'granted') {
     throw new Refusal('not-an-approval', 'This is a question, so there is nothing to approve.');

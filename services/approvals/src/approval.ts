@@ -1,4 +1,4 @@
-import { Refusal, tasksTouchedBy, writesToRepo } from '#contracts';
+import { isAboutScreen, Refusal, tasksTouchedBy, writesToRepo } from '#contracts';
 import type {
   AnswerApproval,
   Approval,
@@ -9,6 +9,7 @@ import type {
   ParkApproval,
   ReleaseApproval,
   RequestApproval,
+  ReturnScreen,
   SettleApproval,
   WithdrawApproval,
 } from '#contracts';
@@ -19,6 +20,7 @@ import { outcomeOf } from './outcome.js';
 type ApprovalCommand =
   | RequestApproval
   | AnswerApproval
+  | ReturnScreen
   | ExpireApproval
   | WithdrawApproval
   | SettleApproval
@@ -37,6 +39,9 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
     switch (type) {
       case 'approval.answer':
         return counts(data, state) ? withDelivery(state, { type: 'approval.answered', data }) : [];
+      case 'approval.return-screen':
+        if (!pending || !isAboutScreen(state.action)) return [];
+        return withDelivery(state, { type: 'approval.answered', data: { ...data, verdict: 'answered' } });
       case 'approval.expire':
         return pending ? withDelivery(state, { type: 'approval.expired', data }) : [];
       case 'approval.withdraw':

@@ -5,6 +5,7 @@ import {
   ExpireApproval,
   ParkApproval,
   RequestApproval,
+  ReturnScreen,
   SettleApproval,
   UseGrant,
   WithdrawApproval,
@@ -16,6 +17,7 @@ import { parkAndExpireWhenDue, parkCardsOfEndedTurns } from './approval.reactors
 import { ApprovalRows } from './approval.rows.js';
 import { grant } from './grant/grant.js';
 import { listOpenCards } from './open-cards.js';
+import { screenCards } from './screen-cards.js';
 import { writingProviders } from './writing/index.js';
 
 @Module({
@@ -23,6 +25,7 @@ import { writingProviders } from './writing/index.js';
     ...handlersFor(approval, [
       RequestApproval,
       AnswerApproval,
+      ReturnScreen,
       ExpireApproval,
       WithdrawApproval,
       SettleApproval,
@@ -32,6 +35,7 @@ import { writingProviders } from './writing/index.js';
     ...handlersFor(grant, [UseGrant]),
     ...approvalQueries,
     listOpenCards,
+    ...screenCards,
     ...writingProviders,
     ApprovalRows,
     parkCardsOfEndedTurns,

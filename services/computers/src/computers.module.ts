@@ -38,6 +38,7 @@ import { chooseProvider } from './providers/choose.js';
 import { DockerProvider } from './providers/docker/docker-provider.js';
 import { sweepDockerObjects } from './providers/docker/sweep.js';
 import { ComputerProvider } from './providers/provider.js';
+import { screenProviders } from './screen/index.js';
 
 @Module({
   providers: [
@@ -67,6 +68,7 @@ import { ComputerProvider } from './providers/provider.js';
     Lookout,
     Operator,
     ...botComputers,
+    ...screenProviders,
     useComputersForTurns,
     holdComputersForCommands,
     dismissComputersOfJobs,

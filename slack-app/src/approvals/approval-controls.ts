@@ -1,5 +1,5 @@
 import type { ModalView } from '@slack/types';
-import { Refusal, type ApprovalView } from '#contracts';
+import { isAboutScreen, Refusal, type ApprovalView } from '#contracts';
 import type { Context } from '#eventing';
 import { EXPLAIN } from '../cards/approval.js';
 import { faceOf } from '../cards/face.js';
@@ -13,6 +13,7 @@ import { approvalCardId } from './show-approval.js';
 async function ownApproval({ user, value }: Press, context: Context): Promise<ApprovalView> {
   const card = await ownCard(user, value, context);
   if (card.action.kind === 'question') throw new Refusal('not-an-approval', 'This is a question, not an approval.');
+  if (isAboutScreen(card.action)) throw new Refusal('not-an-approval', 'This card is not an approval.');
   return card;
 }
 

@@ -1,4 +1,12 @@
-import { FindApproval, idFrom, tasksTouchedBy, type ApprovalView, type Destination, type Turn } from '#contracts';
+import {
+  FindApproval,
+  idFrom,
+  isAboutScreen,
+  tasksTouchedBy,
+  type ApprovalView,
+  type Destination,
+  type Turn,
+} from '#contracts';
 import type { Context } from '#eventing';
 import { approvalCard } from '../cards/approval.js';
 import { faceOf } from '../cards/face.js';
@@ -10,6 +18,7 @@ import { speakerOf, voiceOf } from '../replies/speaker.js';
 import { refusalOf } from '../slack/failures.js';
 import { TaskCards } from '../tasks/task-cards.js';
 import { detailsOf } from './details.js';
+import { screenCard } from './screen-cards.js';
 
 export const approvalCardId = (approvalId: string): string => idFrom('approval-card', approvalId);
 
@@ -53,6 +62,9 @@ export async function showApproval(id: string, context: Context): Promise<void> 
   const outbox = context.get(Outbox);
   const to = (await outbox.find(approvalCardId(id)))?.to ?? (await destinationOf(card.turn, context));
   if (card.action.kind === 'question') return showQuestion(card, to, context);
+  if (isAboutScreen(card.action)) {
+    return void (await outbox.show(approvalCardId(id), to, await screenCard(card, card.action, context)));
+  }
   try {
     await showRequest(card, to, context);
   } catch (error) {

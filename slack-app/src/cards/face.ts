@@ -55,6 +55,8 @@ export function faceOf(action: ApprovalAction, body: string): Face {
     case 'call':
       return callFace(action, body);
     case 'question':
-      throw new Error('A question is not shown as an approval');
+    case 'take-over':
+    case 'screen-wait':
+      throw new Error(`A ${action.kind} is not shown as an approval`);
   }
 }

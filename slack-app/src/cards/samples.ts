@@ -17,6 +17,7 @@ import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
 import { USAGE_SAMPLES } from './sample-usage.js';
 import { sampleApproval, sampleDraft, samplePullRequest, sampleTask } from './sample-work.js';
 import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
+import { TAKE_OVER_CARDS, TAKE_OVER_ROW } from './sample-take-over.js';
 import { taskCard } from './task.js';
 import { doneModal, nextStepModal, waitingModal } from './waiting.js';
 import { linkMessage, linkModal } from './watch.js';
@@ -58,6 +59,8 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task that is done', taskCard(doneTask, where)),
   ...QUESTION_CARDS.flatMap(([name, card]) => formsOf(name, card)),
   ...ANSWERING_SAMPLES,
+  ...TAKE_OVER_CARDS.flatMap(([name, card]) => formsOf(name, card)),
+  TAKE_OVER_ROW,
   ...formsOf(
     'command waiting for approval',
     approvalCard(sampleApproval({ action: sampleCall }), { ...asked, body: SAMPLE_COMMAND }),

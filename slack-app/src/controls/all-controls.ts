@@ -1,5 +1,6 @@
 import { accessControls } from '../access/access-controls.js';
 import { approvalControls } from '../approvals/approval-controls.js';
+import { takeOverControls } from '../approvals/screen-cards.js';
 import { botControls } from '../bots/bot-controls.js';
 import { homeControls } from '../home/home-controls.js';
 import { noteControls } from '../memory/note-controls.js';
@@ -27,6 +28,7 @@ export const ALL_CONTROLS: Controls[] = [
   usageControls,
   approvalControls,
   questionControls,
+  takeOverControls,
   accessControls,
   noteControls,
   pageControls,

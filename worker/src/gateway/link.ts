@@ -26,6 +26,7 @@ export interface Orders {
   steer(steer: Steer): void;
   stop(turnId: string): void;
   kill(commandId: string): void;
+  showScreen(viewerId: string): void;
   screenshot(order: ScreenshotOrder): void;
 }
 
@@ -66,15 +67,26 @@ export class Link {
     })();
   }
 
-  private async converse(orders: Orders): Promise<void> {
+  /** A socket to the gateway, in the computer's name. It is still connecting. */
+  async dial(route: string): Promise<WebSocket> {
     const credential = (await readFile(this.credentialFile, 'utf8')).trim();
-    const socket = new WebSocket(`ws://gateway${ROUTES.worker}`, {
+    return new WebSocket(`ws://gateway${route}`, {
       createConnection: () => connect(this.socketPath),
       headers: { authorization: `Bearer ${credential}` },
     });
+  }
+
+  private async converse(orders: Orders): Promise<void> {
+    const socket = await this.dial(ROUTES.worker);
     socket.on('open', () => {
       this.socket = socket;
-      this.send({ type: 'hello', protocol: PROTOCOL, workerRun: this.workerRun, ...orders.known() });
+      this.send({
+        type: 'hello',
+        protocol: PROTOCOL,
+        workerRun: this.workerRun,
+        showsScreens: true,
+        ...orders.known(),
+      });
       for (const [number, { report }] of this.unacknowledged) this.send({ ...report, number });
     });
     socket.on('message', (data: Buffer) => {
@@ -98,6 +110,7 @@ export class Link {
     if (message.type === 'steer') return orders.steer(message);
     if (message.type === 'kill') return orders.kill(message.commandId);
     if (message.type === 'screenshot') return orders.screenshot(message);
+    if (message.type === 'show-screen') return orders.showScreen(message.viewerId);
     if (message.type === 'refused') warn(`The gateway refused a message: ${message.reason}`);
     if (message.number === undefined) return;
     this.unacknowledged.get(message.number)?.settle();

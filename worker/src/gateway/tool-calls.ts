@@ -7,6 +7,8 @@ export const forwardCall = (call: ToolCall, caller: Caller): Promise<ToolResult>
 export const forwardPermission = (permission: Permission, caller: Caller): Promise<ToolResult> =>
   forward(ROUTES.permissions, permission, caller);
 
+export const awaitHandBack = (caller: Caller): Promise<ToolResult> => forward(ROUTES.screenWait, {}, caller);
+
 async function forward(route: string, body: object, caller: Caller): Promise<ToolResult> {
   const answer = await askGateway(route, caller, body);
   if (!answer) return { ok: false, text: 'The turn ended before this call was answered.' };

@@ -6,6 +6,7 @@ import { CopilotClient, type CopilotSession, type SessionConfigBase, type Tool }
 import type { Start, ToolCall } from '#worker-protocol';
 import type { Gate } from '../access/gate.js';
 import { backgroundAdvice, PROCESSES_END } from '../background/advice.js';
+import type { DriverWait } from '../screen/driver-wait.js';
 import { reasonOf, warn } from '../text.js';
 import { resultForModel, type LocalResult } from '../tools/local-half.js';
 import type { Computer } from './computer.js';
@@ -19,6 +20,7 @@ export interface SessionParts {
   callTool(call: ToolCall, givenUp?: AbortSignal): Promise<LocalResult>;
   onEvent: SessionConfigBase['onEvent'];
   gate: Gate;
+  driverWait: DriverWait;
   beforeTool: BeforeTool;
 }
 
@@ -139,6 +141,11 @@ function configOf(start: Start, computer: Computer, parts: SessionParts): Sessio
     systemMessage: { mode: 'append', content: `${brief.instructions}\n\n${processes}` },
     coauthorEnabled: false,
     ...gated,
-    hooks: { onPreToolUse: async (...use) => (await gated.hooks?.onPreToolUse?.(...use)) ?? parts.beforeTool(...use) },
+    hooks: {
+      onPreToolUse: async (...use) =>
+        (await parts.driverWait.beforeTool()) ??
+        (await gated.hooks?.onPreToolUse?.(...use)) ??
+        parts.beforeTool(...use),
+    },
   };
 }

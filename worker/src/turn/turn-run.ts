@@ -9,7 +9,8 @@ import { caveatsOf, openingOf } from '../files/opening.js';
 import { saveFiles } from '../files/save-files.js';
 import { fetchFile } from '../gateway/fetch-file.js';
 import type { Caller } from '../gateway/requests.js';
-import { forwardPermission } from '../gateway/tool-calls.js';
+import { awaitHandBack, forwardPermission } from '../gateway/tool-calls.js';
+import { DriverWait } from '../screen/driver-wait.js';
 import { reasonOf, tail, warn } from '../text.js';
 import { callTool } from '../tools/call-tool.js';
 import type { LocalResult } from '../tools/local-half.js';
@@ -37,6 +38,7 @@ export class TurnRun {
   private readonly shells: TurnShells;
   private readonly recorder: Recorder;
   private readonly progress: Progress;
+  private readonly driverWait: DriverWait;
   private readonly place: { cwd: string; env: Record<string, string> };
   private readonly over = new AbortController();
   private readonly stopping = new AbortController();
@@ -52,6 +54,9 @@ export class TurnRun {
   ) {
     this.recorder = new Recorder(start, computer.link);
     this.progress = new Progress(this.recorder);
+    this.driverWait = new DriverWait(computer.screens, () =>
+      this.recorder.stored.then(() => awaitHandBack(this.caller)),
+    );
     this.shells = new TurnShells(start, computer.commands);
     this.steering = new Steering({
       taken: (id) => {
@@ -103,11 +108,12 @@ export class TurnRun {
     const gate = new Gate(this.start.brief.gated, async (permission) => {
       // Asking may park the turn, and what was said before belongs in the reply.
       await this.recorder.stored;
-      return forwardPermission(permission, this.caller);
+      return this.driverWait.after(await forwardPermission(permission, this.caller));
     });
     const parts = {
       ...this.place,
       gate,
+      driverWait: this.driverWait,
       beforeTool: this.shells.beforeTool,
       onEvent: this.follow,
       callTool: this.callTool,
@@ -178,7 +184,8 @@ export class TurnRun {
       await delay(CHECK_MS);
       try {
         const answers = this.session && (await atMost(CHECK_MS * 4, client.ping()));
-        if ((answers && this.progress.isRunningTool) || !this.computer.link.isUp) excusedAt = performance.now();
+        if ((answers && (this.progress.isRunningTool || this.driverWait.isWaiting)) || !this.computer.link.isUp)
+          excusedAt = performance.now();
       } catch {
         return this.end(RUNTIME_DIED);
       }

@@ -57,6 +57,10 @@ export class Turns implements Orders {
     void screenshotPieces(order, desktop).then((pieces) => pieces.forEach((piece) => link.stream(piece)));
   }
 
+  showScreen(viewerId: string): void {
+    this.computer.screens.show(viewerId);
+  }
+
   stop(turnId: string): void {
     this.turns.get(turnId)?.run.stop();
   }

@@ -3,6 +3,8 @@ import { endTurn } from '#contracts';
 import { timer } from '#eventing';
 import { Settings } from '#platform';
 import { AgentsRows, RunningTurnRow } from '../agents.rows.js';
+import { spellsOn } from '../screen/spell.rows.js';
+import { timeDriven } from '../screen/spells.js';
 
 export function lengthOf(seconds: number): string {
   const [count, unit] = seconds % 60 ? [seconds, 'second'] : [seconds / 60, 'minute'];
@@ -12,7 +14,12 @@ export function lengthOf(seconds: number): string {
 export const endOverdueTurns = timer('end-overdue-turns', 1000, async (now, { get }) => {
   const { turnSeconds } = get(Settings);
   const startedAt = LessThanOrEqual(new Date(now.getTime() - turnSeconds * 1000));
-  const overdue = await (await get(AgentsRows).current()).findBy(RunningTurnRow, { startedAt });
+  const rows = await get(AgentsRows).current();
+  const overdue: RunningTurnRow[] = [];
+  for (const row of await rows.findBy(RunningTurnRow, { startedAt })) {
+    const excusedMs = timeDriven(await spellsOn(row.computerId, rows), row.startedAt, now);
+    if (now.getTime() - row.startedAt.getTime() - excusedMs >= turnSeconds * 1000) overdue.push(row);
+  }
   const reason = `The turn reached its time limit of ${lengthOf(turnSeconds)}, so it was stopped.`;
   return overdue.map(({ turn }) => endTurn(turn, { status: 'failed', reason }));
 });

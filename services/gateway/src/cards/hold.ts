@@ -24,6 +24,8 @@ interface Holding {
   action: ApprovalAction;
   /** When the call began. The work done since then comes out of the hold. */
   since: number;
+  /** How long to wait, if not as long as other cards. */
+  seconds?: number;
   hungUp?: AbortSignal;
 }
 
@@ -32,7 +34,7 @@ export function hold(holding: Holding, context: Context): Promise<ApprovalView |
   const { id, turn, action, since, hungUp } = holding;
   const { send, get } = context;
   const { holdSeconds, cardSeconds } = get(Settings);
-  const deadline = since + holdSeconds * 1000;
+  const deadline = since + (holding.seconds ?? holdSeconds) * 1000;
 
   return causedBy({ causationId: id, correlationId: turn.id, actor: turn.requester }, async () => {
     const parkAt = new Date(Math.max(deadline, Date.now()) + GRACE_MS).toISOString();

@@ -1,7 +1,7 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
-import type { Duplex } from 'node:stream';
+import type { Duplex, Writable } from 'node:stream';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { IdentifyComputer, parseOrRefuse, type Turn } from '#contracts';
 import { Context } from '#eventing';
@@ -10,6 +10,9 @@ import { MAX_PART_BYTES, Permission, ROUTES, ToolCall } from '#worker-protocol';
 import { answerPermission } from '../access/permit.js';
 import { serveFile } from '../files/attachments.js';
 import { GitProxy } from '../git/index.js';
+import { DriverKeys } from '../screen/driver-keys.js';
+import { Screens } from '../screen/screens.js';
+import { waitForDriver } from '../screen/wait-for-driver.js';
 import { callTool } from '../tools/index.js';
 import { Denial, deny, denyOnSocket, readJson, secretIn } from './http.js';
 import { isModelRoute, ModelProxy } from './model/model-proxy.js';
@@ -28,6 +31,9 @@ const CALL_LIMITS = new Map<string, number>([
 const STAND_BY_MS = 1000;
 const CHALLENGE = 'Basic realm="Adjutant"';
 const NEEDS_KEY = 'This needs the key of a running turn.';
+
+const answer = (response: ServerResponse, result: object): void =>
+  void response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(result));
 
 /** The one way out of a computer. It finds out who is asking, and hands the request on. */
 @Injectable()
@@ -86,7 +92,7 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
   private async route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { url = '', method } = request;
     if (!url.startsWith('/')) {
-      this.keys.closeAtEnd(await this.proxyUser(request), response);
+      await this.admitToProxy(request, response);
       return this.outbound.forward(request, response);
     }
     const turn = await this.keys.turnOf(secretIn(request.headers.authorization));
@@ -96,6 +102,8 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     const limit = method === 'POST' && CALL_LIMITS.get(url);
     if (limit) return this.answerCall(await readJson(request, limit), response, turn);
     if (method === 'POST' && url === ROUTES.permissions) return this.answerRuntime(request, response, turn);
+    if (method === 'POST' && url === ROUTES.screenWait)
+      return answer(response, await waitForDriver(turn, this.context));
     if (method === 'GET' && url.startsWith(ROUTES.files)) {
       return serveFile(url.slice(ROUTES.files.length), response, turn, this.context);
     }
@@ -108,32 +116,34 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async answerCall(body: unknown, response: ServerResponse, turn: Turn): Promise<void> {
     const call = parseOrRefuse(ToolCall, body, 'tool call');
-    const result = await callTool(turn, call, this.context);
-    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(result));
+    answer(response, await callTool(turn, call, this.context));
   }
 
   private async answerRuntime(request: IncomingMessage, response: ServerResponse, turn: Turn): Promise<void> {
     const asked = parseOrRefuse(Permission, await readJson(request, MAX_CALL_BYTES), 'permission request');
-    const result = await answerPermission(turn, asked, this.context);
-    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(result));
+    answer(response, await answerPermission(turn, asked, this.context));
   }
 
   private async admitWorker(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    if (request.url !== ROUTES.worker) throw new Denial(404, 'The gateway has no such route.');
+    const isScreen = request.url?.startsWith(ROUTES.screens);
+    if (!isScreen && request.url !== ROUTES.worker) throw new Denial(404, 'The gateway has no such route.');
     const credential = secretIn(request.headers.authorization);
     const computerId = credential && (await this.context.send(new IdentifyComputer({ credential })));
     if (!computerId) throw new Denial(401, "This needs a computer's credential.");
+    if (isScreen) return this.context.get(Screens).accept(computerId, request, socket, head);
     this.workers.accept(computerId, request, socket, head);
   }
 
   private async tunnel(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    this.keys.closeAtEnd(await this.proxyUser(request), socket);
+    await this.admitToProxy(request, socket);
     await this.outbound.tunnel(request, socket, head);
   }
 
-  private async proxyUser({ headers }: IncomingMessage): Promise<Turn> {
-    const turn = await this.keys.turnOf(secretIn(headers['proxy-authorization']));
+  private async admitToProxy({ headers }: IncomingMessage, stream: Writable): Promise<void> {
+    const key = secretIn(headers['proxy-authorization']);
+    if (this.context.get(DriverKeys).admits(key, stream)) return;
+    const turn = await this.keys.turnOf(key);
     if (!turn) throw new Denial(407, NEEDS_KEY, { 'proxy-authenticate': CHALLENGE });
-    return turn;
+    this.keys.closeAtEnd(turn, stream);
   }
 }

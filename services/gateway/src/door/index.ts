@@ -1,4 +1,6 @@
 import type { Provider } from '@nestjs/common';
+import { DriverKeys } from '../screen/driver-keys.js';
+import { Screens } from '../screen/screens.js';
 import { Door } from './door.js';
 import { ModelProxy } from './model/model-proxy.js';
 import { OutboundProxy, Resolver } from './outbound/outbound-proxy.js';
@@ -11,6 +13,8 @@ import { Workers } from './workers/workers.js';
 export const doorProviders: Provider[] = [
   Door,
   TurnKeys,
+  DriverKeys,
+  Screens,
   ModelProxy,
   OutboundProxy,
   Resolver,

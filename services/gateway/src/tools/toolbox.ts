@@ -8,6 +8,7 @@ import { sendFile } from '../files/send-file.js';
 import { noteTools } from '../memory/note-tools.js';
 import { searchTools } from '../memory/search-tools.js';
 import { createPullRequest } from '../pull-requests/index.js';
+import { requestTakeOver } from '../screen/request-take-over.js';
 import { webTools } from '../web/web-tools.js';
 import { askUser } from './ask-user.js';
 import { checkTools } from './check-tools.js';
@@ -27,6 +28,7 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     sendFile,
     computerTool,
     askUser,
+    requestTakeOver,
     ...noteTools,
     ...searchTools,
     ...webTools,
@@ -34,8 +36,8 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...checkTools,
   ],
   coordinator: [...ledgerTools, ...jobTools],
-  engineer: [createPullRequest, computerTool],
-  verifier: [reportVerdict, computerTool],
+  engineer: [createPullRequest, computerTool, requestTakeOver],
+  verifier: [reportVerdict, computerTool, requestTakeOver],
 };
 
 export const toolsFor = (turn: Turn): Tool[] => TOOLS[turn.agent.kind].filter((one) => one.offeredTo?.(turn) ?? true);

@@ -7,6 +7,7 @@ import { readPageDemo, recallDemo, rememberDemo } from './demos/memory.js';
 import { questionDemo } from './demos/questions.js';
 import { checkDemo, routineDemo } from './demos/routines.js';
 import { steeringDemos } from './demos/steering.js';
+import { takeOverDemo } from './demos/take-over.js';
 import { heardDemo, stepsDemo } from './demos/threads.js';
 
 /** Something short that the scripted model can show in a bot's thread. */
@@ -25,6 +26,7 @@ export const DEMOS: Demo[] = [
   filesDemo,
   desktopDemo,
   questionDemo,
+  takeOverDemo,
   accessDemo,
   rememberDemo,
   recallDemo,

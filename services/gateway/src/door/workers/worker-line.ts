@@ -1,5 +1,6 @@
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
+import { Id, screenSubjects } from '#contracts';
 import { isJob, ListRunningTurns, parseOrRefuse, Refusal, REPLY_DELTAS, type ReplyDelta } from '#contracts';
 import { screenshotSubject, ScreenshotWish } from '#contracts';
 import { Blobs, Live, type Context } from '#eventing';
@@ -90,6 +91,11 @@ export class WorkerLine implements Line {
     const stops = [
       live.listen(screenshotSubject(this.computerId), ScreenshotWish, (wish) => this.screenshots.take(wish)),
       live.listen(pokeSubject(this.computerId), z.unknown(), reconcile),
+      live.listen(screenSubjects.ask(this.computerId), Id, (viewerId) => {
+        if (!hello.showsScreens) return 'too-old';
+        this.send({ type: 'show-screen', viewerId });
+        return 'dialling';
+      }),
       live.listen(probeSubject(this.computerId), z.array(z.string()), (running) => {
         if (!delivery.hasExactly(running)) reconcile();
         return this.ping();
