@@ -7,6 +7,7 @@ import { Blobs, Live, type Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { FromWorker, Numbered, PROTOCOL, type Delta, type Hello, type ToWorker } from '#worker-protocol';
 import { Screenshots } from '../../desktop/screenshots.js';
+import { publishActivity } from './activity.js';
 import { BackgroundWatch } from './background-watch.js';
 import { Delivery, type Line } from './delivery.js';
 import { Reports } from './reports.js';
@@ -70,6 +71,9 @@ export class WorkerLine implements Line {
   private async handle(message: FromWorker): Promise<void> {
     if (message.type === 'hello') return this.greet(message);
     if (!this.delivery || !this.background) throw new Refusal('no-hello', 'A worker must say hello first.');
+    if (message.type === 'delta' || message.type === 'step') {
+      publishActivity(message, this.delivery.runningTurn(message.turnId), this.context);
+    }
     if (message.type === 'delta') return this.publish(message);
     if (message.type === 'step') return publishStep(message, this.delivery.runningTurn(message.turnId), this.context);
     if (message.type === 'screenshot-piece') return this.screenshots.receive(message);
