@@ -46,6 +46,7 @@ const DAY = 24 * 60 * 60;
 const variables = z.object({
   ADJUTANT_HOME: folder.optional(),
   ADJUTANT_CACHE: folder.optional(),
+  ADJUTANT_TEMPLATES: folder.optional(),
   ADJUTANT_BWRAP: text.default('bwrap'),
   ADJUTANT_HOST: text.default('127.0.0.1'),
   ADJUTANT_PORT: port.default(7400),
@@ -128,6 +129,8 @@ export class Settings {
   readonly cache: string;
   /** The bubblewrap program: a path, or a name on the PATH. */
   readonly bwrap: string;
+  /** A team's own templates, beside those that are shipped. */
+  readonly templatesFolder?: string;
   readonly host: string;
   readonly port: number;
   /** The origin at which people's browsers reach the web service. Unless it is set, only this machine's can. */
@@ -184,6 +187,7 @@ export class Settings {
     this.home = env.ADJUTANT_HOME ?? join(homedir(), '.adjutant');
     this.cache = env.ADJUTANT_CACHE ?? defaultCache();
     this.bwrap = env.ADJUTANT_BWRAP;
+    this.templatesFolder = env.ADJUTANT_TEMPLATES;
     this.host = env.ADJUTANT_HOST;
     this.port = env.ADJUTANT_PORT;
     this.publicUrl = env.ADJUTANT_PUBLIC_URL ?? localUrl(this.host, this.port);

@@ -39,6 +39,8 @@ import { DockerProvider } from './providers/docker/docker-provider.js';
 import { sweepDockerObjects } from './providers/docker/sweep.js';
 import { ComputerProvider } from './providers/provider.js';
 import { screenProviders } from './screen/index.js';
+import { stacks } from './stacks/index.js';
+import { templates } from './templates/template.handlers.js';
 
 @Module({
   providers: [
@@ -68,6 +70,8 @@ import { screenProviders } from './screen/index.js';
     Lookout,
     Operator,
     ...botComputers,
+    ...templates,
+    ...stacks,
     ...screenProviders,
     useComputersForTurns,
     holdComputersForCommands,

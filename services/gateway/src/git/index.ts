@@ -2,7 +2,8 @@ import type { Provider } from '@nestjs/common';
 import { carryOutWhenGranted } from '../cards/carry-out.js';
 import { GitProxy } from './git-proxy.js';
 import { Mirrors } from './mirrors.js';
+import { serviceSources } from './service-sources.js';
 
 export { GitProxy };
 
-export const gitProviders: Provider[] = [GitProxy, Mirrors, carryOutWhenGranted];
+export const gitProviders: Provider[] = [GitProxy, Mirrors, carryOutWhenGranted, ...serviceSources];

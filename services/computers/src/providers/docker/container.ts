@@ -13,6 +13,12 @@ const CPU_PERIOD = 100_000;
 /** An agent that locked its own home would otherwise never start again. The image's variables stay outside. */
 const ENTER = `chmod 700 ${GUEST.home} && cd ${GUEST.home} && exec env -i "$@"`;
 
+/** Unlike NanoCpus, a quota may exceed what the machine has. */
+export const cpuLimit = (cpus: number): { CpuPeriod: number; CpuQuota: number } => ({
+  CpuPeriod: CPU_PERIOD,
+  CpuQuota: Math.round(cpus * CPU_PERIOD),
+});
+
 export interface Blueprint {
   name: string;
   labels: Record<string, string>;
@@ -50,9 +56,7 @@ export function containerFor(
       ],
       Memory: limits.mebibytes * MIB,
       MemorySwap: limits.mebibytes * MIB,
-      // Unlike NanoCpus, a quota may exceed what the machine has.
-      CpuPeriod: CPU_PERIOD,
-      CpuQuota: Math.round(limits.cpus * CPU_PERIOD),
+      ...cpuLimit(limits.cpus),
       // A ulimit on processes would count those of every computer together, since they share one user id.
       PidsLimit: limits.processes,
       Ulimits: Object.entries({ nofile: 16_384, fsize: 16 * 1024 * MIB, core: 0 }).map(([Name, max]) => ({
@@ -76,12 +80,14 @@ export function archiveOf(files: GuestFile[]): Promise<Buffer> {
 }
 
 /** The engine frames each piece of a log: eight bytes, of which the last four give its length. */
-export function lastWordsIn(log: Buffer): string {
+export function textOfLog(log: Buffer): string {
   const pieces: Buffer[] = [];
   for (let at = 0; at + 8 <= log.length;) {
     const end = at + 8 + log.readUInt32BE(at + 4);
     pieces.push(log.subarray(at + 8, end));
     at = end;
   }
-  return causeIn(Buffer.concat(pieces).toString().split('\n')) ?? '';
+  return Buffer.concat(pieces).toString();
 }
+
+export const lastWordsIn = (log: Buffer): string => causeIn(textOfLog(log).split('\n')) ?? '';

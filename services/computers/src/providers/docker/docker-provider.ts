@@ -2,6 +2,7 @@ import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type Docker from 'dockerode';
 import { clip, KeyedQueue, type Settings } from '#platform';
+import { removeStack } from '../../stacks/site.js';
 import { companyFiles } from '../company-files.js';
 import type { ComputerProvider } from '../provider.js';
 import { GUEST } from '../sandbox/guest.js';
@@ -146,7 +147,7 @@ export class DockerProvider implements ComputerProvider {
   }
 
   private async end(id: string): Promise<void> {
-    if (!(await this.inspect(id))) return;
+    if (!(await this.inspect(id))) return this.discard(id);
     await this.containerOf(id)
       .stop({ t: GRACE_SECONDS })
       .catch((error: unknown) => (hasStatus(error, 304) ? undefined : unlessMissing(error)));
@@ -156,7 +157,9 @@ export class DockerProvider implements ComputerProvider {
   }
 
   private async discard(id: string): Promise<void> {
-    if (this.objects.mayExist) await this.containerOf(id).remove({ force: true, v: true }).catch(unlessMissing);
+    if (!this.objects.mayExist) return;
+    await this.containerOf(id).remove({ force: true, v: true }).catch(unlessMissing);
+    await removeStack(this, id);
   }
 
   private async readWords(id: string): Promise<string> {

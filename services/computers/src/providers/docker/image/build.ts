@@ -1,18 +1,12 @@
-import { createInterface } from 'node:readline';
-import { z } from 'zod';
 import { OperatorError, packageRoot, proxyVariables, type Settings } from '#platform';
 import { PROTOCOL } from '#worker-protocol';
 import { connectTo, explain, unlessMissing } from '../engine.js';
 import { archiveOfContext, contextFiles, DOCKERFILE } from './context.js';
 import { mirrored } from './mirror.js';
+import { followOutput } from './output.js';
 
 export const DEFAULT_BASE = 'node:22-bookworm-slim';
 export const PROTOCOL_LABEL = 'adjutant.protocol';
-
-const Progress = z.object({
-  stream: z.string().optional(),
-  errorDetail: z.object({ message: z.string() }).optional(),
-});
 
 export interface BuildOptions {
   base?: string;
@@ -46,11 +40,7 @@ export async function buildImage(
       nocache: fresh,
       ...(fresh && !isHomeMade && { pull: true }),
     });
-    for await (const line of createInterface(output)) {
-      const { stream, errorDetail } = Progress.parse(JSON.parse(line || '{}'));
-      if (errorDetail) throw new Error(errorDetail.message);
-      if (stream) onOutput?.(stream);
-    }
+    await followOutput(output, onOutput);
     return (await docker.getImage(image).inspect()).Id;
   } catch (error) {
     throw new OperatorError(`The image could not be built from ${base}: ${explain(error, host)}`);

@@ -1,0 +1,44 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { CheckRepoAccess, PackCommit, Refusal, ResolveRef } from '#contracts';
+import { Blobs, handler } from '#eventing';
+import { Mirrors } from './mirrors.js';
+import { git, tryGit } from './run-git.js';
+
+const MAX_MEBIBYTES = 500;
+
+/** Gives a stack the files of another repo, so that its build needs neither git nor a token. */
+export const serviceSources = [
+  handler(ResolveRef, async ({ data: { source, personId } }, { get, send }) => {
+    const { repo } = source;
+    const { defaultBranch } = await send(new CheckRepoAccess({ repo, personId }));
+    const ref = source.ref ?? defaultBranch;
+    const { dir } = await get(Mirrors).refresh(repo);
+    const { status, stdout } = await tryGit(dir, [
+      'rev-parse',
+      '--quiet',
+      '--verify',
+      '--end-of-options',
+      `${ref}^{commit}`,
+    ]);
+    if (status !== 0) throw new Refusal('unknown-ref', `${repo} has no branch, tag or commit ${ref}.`);
+    return stdout.trim();
+  }),
+
+  handler(PackCommit, async ({ data: { repo, sha, blob } }, { get }) => {
+    const { dir } = await get(Mirrors).open(repo);
+    await get(Mirrors).withScratch(async (scratch) => {
+      const archive = join(scratch, 'commit.tar');
+      await git(dir, ['-c', 'tar.umask=0022', 'archive', '--format=tar', `--output=${archive}`, sha]);
+      if ((await stat(archive)).size > MAX_MEBIBYTES * 2 ** 20) {
+        throw new Refusal(
+          'too-large',
+          `The files of ${repo} are over ${MAX_MEBIBYTES} MiB, which is too much to build.`,
+        );
+      }
+      await get(Blobs).put(blob, createReadStream(archive));
+    });
+    return {};
+  }),
+];

@@ -1,0 +1,3 @@
+FROM postgres:15-bookworm
+COPY seed.sql /seed.sql
+USER postgres
