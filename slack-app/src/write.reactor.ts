@@ -23,6 +23,8 @@ export const writeToSlack = reactor('write-to-slack', {
 
   ...onEvery(TaskEvent, ({ streamId }, { get }: Context) => get(TaskCards).update(streamId)),
   'task.status-changed': ({ id, streamId, data }, { get }) => get(TaskCards).announce(streamId, data.status, id),
+  'task.project-deleted': ({ id, streamId, data }, { get }) =>
+    data.cutShort ? get(TaskCards).announce(streamId, 'abandoned', id) : get(TaskCards).update(streamId),
 
   'upload.wanted': uploadFile,
   'upload.failed': tellOfFailedUpload,

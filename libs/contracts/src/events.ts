@@ -14,6 +14,7 @@ import { IssueEvent } from './issue.js';
 import { NotebookEvent } from './note.js';
 import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
 import { ProjectEvent, QueueEvent } from './project.js';
+import { RegistryEvent } from './registry.js';
 import { TimetableEvent } from './routine.js';
 import { ScreenEvent } from './screen.js';
 import { InboxEvent, LobbyEvent, PostEvent } from './slack.js';
@@ -50,6 +51,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   PostEvent,
   ProjectEvent,
   QueueEvent,
+  RegistryEvent,
   RosterEvent,
   ScreenEvent,
   SlotsEvent,

@@ -6,10 +6,16 @@ import { action, Nothing, query } from './message.js';
 export class CheckRepoAccess extends query(
   'github.repo-access',
   z.object({ repo: Repo, personId: Id }),
-  z.object({ canWrite: z.boolean(), defaultBranch: z.string(), appCanChangeWorkflows: z.boolean() }),
+  z.object({
+    canWrite: z.boolean(),
+    defaultBranch: z.string(),
+    appCanChangeWorkflows: z.boolean(),
+    /** A project's public repo can be read without the app. */
+    lacksApp: z.boolean().optional(),
+  }),
 ) {}
 
-/** A token for one repo's contents. One that writes is minted afresh each time. */
+/** A token for one repo's contents. One that writes is minted afresh each time. A public repo without the app has an empty one. */
 export class MintRepoToken extends action(
   'github.mint-repo-token',
   z.object({ repo: Repo, write: z.boolean() }),

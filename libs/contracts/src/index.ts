@@ -23,6 +23,7 @@ export * from './payer.js';
 export * from './project.js';
 export * from './question.js';
 export * from './refusal.js';
+export * from './registry.js';
 export * from './routine.js';
 export * from './screen.js';
 export * from './screenshot.js';

@@ -12,10 +12,12 @@ const project = z.object({
 const binding = z.object({ channel: z.string().min(1), by: Id });
 const deletion = project.omit({ createdBy: true }).extend({ channel: z.string().optional(), by: Id });
 
+/** These two check nothing, so they are only for seeding. People use `AddProject` and `BindProject`. */
 export class CreateProject extends command('project.create', project) {}
 export class BindChannel extends command('project.bind-channel', binding) {}
 export class NumberTask extends command('project.number-task', z.object({ taskId: Id })) {}
 export class RecordProjectDeletion extends command('project.record-deletion', deletion) {}
+export class RecordTasksClosed extends command('project.record-tasks-closed', Nothing) {}
 
 export const TaskNumbered = event('project.task-numbered', z.object({ taskId: Id, number: z.number() }));
 export const ProjectEvent = z.discriminatedUnion('type', [
@@ -24,6 +26,8 @@ export const ProjectEvent = z.discriminatedUnion('type', [
   TaskNumbered,
   /** From here on no query finds the project, and each service clears what it holds of it. */
   event('project.deleted', deletion),
+  /** Follows a deletion. Its turns can now be ended without a task asking how to go on. */
+  event('project.tasks-closed', Nothing),
 ]);
 export type ProjectEvent = z.infer<typeof ProjectEvent>;
 
@@ -59,7 +63,7 @@ export class ListWorkspaceProjects extends query(
   z.object({ workspaceId: Id }),
   z.array(ProjectView),
 ) {}
-/** Whether the project's workspace is without this person, as of this moment. */
+/** Whether the project's workspace is without this person, as of this moment. A deleted project has no members. */
 export class IsOutsider extends query('project.is-outsider', z.object({ projectId: Id, personId: Id }), z.boolean()) {}
 export const NO_LONGER_A_MEMBER = 'The person who asked is no longer a member of this project.';
 

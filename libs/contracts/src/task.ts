@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ProjectCommands } from './config-keys.js';
 import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
+import { IssueAddress } from './issue.js';
 import { action, command, event, Nothing, query } from './message.js';
 import { StackChoice } from './template.js';
 import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
@@ -98,6 +99,8 @@ const run = z.object({ jobId: Id, runId: Id });
 const answer = step.extend({ answer: TextRef, by: Id });
 const revisit = z.object({ revisitAt: Time.optional(), by: Id });
 const takeover = filing.pick({ requester: true, thread: true }).extend({ conversationId: Id.optional() });
+/** `project` is the name it had. `issue` is where the task was asked for, if on GitHub. */
+const projectEnd = z.object({ project: z.string(), issue: IssueAddress.optional() });
 
 export class OpenTask extends command('task.open', opening) {}
 export class AddDetail extends command('task.add-detail', z.object({ detail: TextRef })) {}
@@ -137,6 +140,7 @@ export class DropMember extends command('task.drop-member', z.object({ personId:
 export class RecordTaskAnswer extends command('task.record-answer', answer.extend({ questionId: Id })) {}
 export class SetRevisit extends command('task.set-revisit', revisit) {}
 export class TakeOverTask extends command('task.take-over', takeover) {}
+export class CloseWithProject extends command('task.close-with-project', projectEnd) {}
 
 export const TaskEvent = z.discriminatedUnion('type', [
   event('task.opened', opening),
@@ -161,6 +165,8 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.taken-over', takeover),
   event('task.answered', answer.extend({ question: Question })),
   event('task.revisit-set', revisit),
+  /** `cutShort`: it was still open, and is abandoned. */
+  event('task.project-deleted', projectEnd.extend({ cutShort: z.boolean() })),
   /** The coordinator is owed exactly one turn. Without a job, the cause is someone else's card or pull request. */
   event('task.step-due', step.extend({ jobId: Id.optional() })),
   event('task.step-awaited', step),
@@ -188,6 +194,8 @@ export const Task = opening.omit({ detail: true }).extend({
   moves: z.number().optional(),
   /** The coordinator's turns for this task that have yet to end. */
   openSteps: z.array(Id),
+  /** The name of its project, once that is deleted. Nothing reopens it then. */
+  deletedProject: z.string().optional(),
 });
 export type Task = z.infer<typeof Task>;
 

@@ -17,6 +17,7 @@ import { claimTurn, endTurnsOfRemovedMembers } from './lane/outsiders.js';
 import { endOverdueTurns } from './lane/time-limit.js';
 import { newsHandlers } from './news/news.js';
 import { noteProviders } from './notes/index.js';
+import { projectProviders } from './project/index.js';
 import { routineProviders } from './routine/index.js';
 import { searchProviders } from './search/index.js';
 import { slotsQueries } from './slots/slots.queries.js';
@@ -35,6 +36,7 @@ const queries = [
 @Module({
   providers: [
     ...botProviders,
+    ...projectProviders,
     ...accessHandlers,
     ...handlersFor(conversation, [OpenConversation]),
     ...laneHandlers,

@@ -15,6 +15,7 @@ import { approval } from './approval.js';
 import { approvalQueries } from './approval.queries.js';
 import { parkAndExpireWhenDue, parkCardsOfEndedTurns } from './approval.reactors.js';
 import { ApprovalRows } from './approval.rows.js';
+import { withdrawCardsOfDeletedProjects } from './deleted-projects.js';
 import { grant } from './grant/grant.js';
 import { listOpenCards } from './open-cards.js';
 import { screenCards } from './screen-cards.js';
@@ -39,6 +40,7 @@ import { writingProviders } from './writing/index.js';
     ...writingProviders,
     ApprovalRows,
     parkCardsOfEndedTurns,
+    withdrawCardsOfDeletedProjects,
     parkAndExpireWhenDue,
   ],
 })

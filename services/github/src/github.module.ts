@@ -8,6 +8,7 @@ import { answerMentions } from './issue/mention.reactors.js';
 import { postNotices, reportTasksOnIssues } from './issue/notice.reactors.js';
 import { receiveWebhook } from './issue/webhook.js';
 import { mintCopilotToken } from './repo/copilot-token.js';
+import { lookUpRepo } from './repo/look-up.js';
 import { pullRequestHandlers } from './repo/pull-requests.js';
 import { repoHandlers } from './repo/repos.js';
 
@@ -15,6 +16,7 @@ import { repoHandlers } from './repo/repos.js';
   providers: [
     GitHubApi,
     findAccount,
+    lookUpRepo,
     ...repoHandlers,
     ...pullRequestHandlers,
     ...handlersFor(issue, [ReceiveComment, RouteComment, WantNotice, RecordNotice]),

@@ -12,6 +12,7 @@ import { LedgerRows } from './ledger.rows.js';
 import { deletionProviders } from './project/deletion.js';
 import { project } from './project/project.js';
 import { projectQueries } from './project/project.queries.js';
+import { registryProviders } from './project/registry.handlers.js';
 import { removalHandlers } from './removal/removal.handlers.js';
 import { dropRemovedMembers } from './removal/removal.reactors.js';
 import { taskSearchProviders } from './search/task-search.js';
@@ -25,6 +26,7 @@ import { taskQueries } from './task/task.queries.js';
     ...handlersFor(queue, [RequestPlace, ReleasePlace]),
     ...handlersFor(task, taskCommands),
     ...projectQueries,
+    ...registryProviders,
     ...deletionProviders,
     ...configProviders,
     ...taskActions,

@@ -50,9 +50,10 @@ const pullRequestLink = ({ pullRequest }: TaskView): string | undefined =>
   pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`);
 
 function activityOf(
-  { jobs, status, openCards, openLandings }: TaskView,
+  { jobs, status, openCards, openLandings, deletedProject }: TaskView,
   { ahead, deferred }: Surroundings,
 ): string | undefined {
+  if (deletedProject) return 'Its project was deleted. Whatever was pushed stays on GitHub.';
   if (isClosed(status)) return undefined;
   if (deferred) return 'Approved, and waiting for an admin to resume repo writing.';
   if (openLandings.length) return 'An approved push is landing.';
@@ -125,7 +126,7 @@ export function taskNews(task: TaskView): Text | undefined {
     case 'done':
       return { text: `${subject} is done. ${pullRequestLink(task) ?? ''}`.trim() };
     case 'abandoned':
-      return { text: `${subject} was abandoned.` };
+      return { text: `${subject} was abandoned${task.deletedProject ? ', because its project was deleted' : ''}.` };
     default:
       return undefined;
   }

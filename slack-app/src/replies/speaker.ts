@@ -1,4 +1,4 @@
-import { FindBot, FindProject, type Agent } from '#contracts';
+import { FindBot, FindDeletedProject, FindProject, type Agent } from '#contracts';
 import type { Context } from '#eventing';
 import { clip } from '#platform';
 import { LIMITS } from '../cards/limits.js';
@@ -9,7 +9,9 @@ export async function voiceOf(agent: Agent, { send }: Context): Promise<{ speake
     const bot = await send(new FindBot({ id: agent.botId }));
     return { speaker: clip(bot?.name ?? 'Your bot', LIMITS.speaker), face: bot?.face };
   }
-  const project = await send(new FindProject({ id: agent.projectId }));
+  const project =
+    (await send(new FindProject({ id: agent.projectId }))) ??
+    (await send(new FindDeletedProject({ id: agent.projectId })));
   return { speaker: clip(`${project?.name ?? 'project'} ${agent.kind}`, LIMITS.speaker) };
 }
 

@@ -66,7 +66,8 @@ export async function ordersToDelete(botId: string, keepFiles: boolean, context:
   ];
 }
 
-export async function purge(botId: string, { texts, get }: Context): Promise<void> {
-  await texts.purge(botId);
-  await get(Blobs).purge(botId);
+/** Deletes what is filed under a bot or project. */
+export async function purge(keeper: string, { texts, get }: Context): Promise<void> {
+  await texts.purge(keeper);
+  await get(Blobs).purge(keeper);
 }

@@ -2,6 +2,7 @@ import {
   botComputer,
   coordinatorComputer,
   DeliverMessage,
+  FindDeletedProject,
   FindPerson,
   FindProject,
   heardId,
@@ -95,6 +96,12 @@ async function checkMaySpeak(author: PersonView, { agent, owner }: Conversation,
     throw new Refusal('not-the-owner', "This thread is with someone else's bot. Mention me in a new one for yours.");
   }
   const project = await send(new FindProject({ id: agent.projectId }));
+  if (!project && (await send(new FindDeletedProject({ id: agent.projectId })))) {
+    throw new Refusal(
+      'project-deleted',
+      "This thread's project was deleted, so nobody answers here. Mention me in a new thread.",
+    );
+  }
   if (!project || !author.workspaceIds.includes(project.workspaceId)) {
     throw new Refusal('not-a-member', "Only members of this channel's project can give it work.");
   }

@@ -1,19 +1,25 @@
 import {
   ClaimTurn,
   endTurn,
+  FindDeletedProject,
   IsOutsider,
   ListWorkspaceProjects,
   NO_LONGER_A_MEMBER,
   projectLane,
   type Turn,
+  type TurnOutcome,
 } from '#contracts';
 import { handler, reactor, type Context } from '#eventing';
+import { ENDED_WITH_PROJECT } from '../project/project.reactors.js';
 import { lane } from './lane.js';
 
 const STOPPED = { status: 'stopped', reason: NO_LONGER_A_MEMBER } as const;
 
-const isOutsiders = async ({ agent, requester: personId }: Turn, { send }: Context): Promise<boolean> =>
-  agent.kind !== 'bot' && send(new IsOutsider({ projectId: agent.projectId, personId }));
+/** How a turn ends when its requester has no part in its project. */
+async function endingFor({ agent, requester: personId }: Turn, { send }: Context): Promise<TurnOutcome | undefined> {
+  if (agent.kind === 'bot' || !(await send(new IsOutsider({ projectId: agent.projectId, personId })))) return undefined;
+  return (await send(new FindDeletedProject({ id: agent.projectId }))) ? ENDED_WITH_PROJECT : STOPPED;
+}
 
 /** Jobs are the ledger's to stop. */
 export const endTurnsOfRemovedMembers = reactor('end-turns-of-removed-members', {
@@ -29,14 +35,17 @@ export const endTurnsOfRemovedMembers = reactor('end-turns-of-removed-members', 
     return theirs.map((turn) => endTurn(turn, STOPPED));
   },
 
-  'lane.turn-queued': async ({ data: { turn } }, context) =>
-    turn.agent.kind === 'coordinator' && (await isOutsiders(turn, context)) ? [endTurn(turn, STOPPED)] : [],
+  'lane.turn-queued': async ({ data: { turn } }, context) => {
+    const ending = turn.agent.kind === 'coordinator' && (await endingFor(turn, context));
+    return ending ? [endTurn(turn, ending)] : [];
+  },
 });
 
 /** No turn gets a key without a claim, so this catches one that outruns the reactors. */
 export const claimTurn = handler(ClaimTurn, async (claim, context) => {
   const { store } = context;
   const turn = (await store.load(lane, claim.streamId))?.running?.turn;
-  if (turn && (await isOutsiders(turn, context))) await store.run(lane, endTurn(turn, STOPPED));
+  const ending = turn && (await endingFor(turn, context));
+  if (ending) await store.run(lane, endTurn(turn, ending));
   return store.run(lane, claim);
 });

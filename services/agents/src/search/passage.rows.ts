@@ -23,6 +23,11 @@ class DeletedBotRow {
   @PrimaryColumn('text') id!: string;
 }
 
+@Entity('deleted_project')
+class DeletedProjectRow {
+  @PrimaryColumn('text') id!: string;
+}
+
 class CreateMemory1798295347201 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(`
@@ -42,13 +47,26 @@ class CreateMemory1798295347201 implements MigrationInterface {
   }
 }
 
+class AddDeletedProjects1798297253848 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query('CREATE TABLE deleted_project (id text PRIMARY KEY)');
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('DROP TABLE deleted_project');
+  }
+}
+
+const dropPassagesOfDeletedProjects = (manager: EntityManager): Promise<unknown> =>
+  manager.query('DELETE FROM passage USING deleted_project WHERE keeper = deleted_project.id AND "inProject"');
+
 const dropPassagesOfDeletedBots = (manager: EntityManager): Promise<unknown> =>
   manager.query('DELETE FROM passage USING deleted_bot WHERE keeper = deleted_bot.id AND NOT "inProject"');
 
 function add(rows: RowBatch, passage: PassageRow): void {
   rows.insert(PassageRow, passage);
-  // A turn can end after its bot is deleted, and before its texts are purged.
-  rows.afterwards(dropPassagesOfDeletedBots);
+  // A turn can end after its bot or project is deleted, and before its texts are purged.
+  rows.afterwards(passage.inProject ? dropPassagesOfDeletedProjects : dropPassagesOfDeletedBots);
 }
 
 function addWords(
@@ -76,6 +94,10 @@ const conversations = projection({
     if (turn.audience.kind !== 'thread' || isQuiet(turn)) return;
     addWords(rows, event, turn, 'reply', replyIn(await transcripts.read(turn)));
   },
+  'project.deleted': ({ streamId: id }, rows) => {
+    rows.insert(DeletedProjectRow, { id });
+    rows.afterwards(dropPassagesOfDeletedProjects);
+  },
   'bot.deleted': ({ streamId: id }, rows) => {
     rows.insert(DeletedBotRow, { id });
     rows.afterwards(dropPassagesOfDeletedBots);
@@ -96,7 +118,7 @@ const notes = projection({
 /** Apart from the rows that turns wait on, because reading and indexing text is slow. */
 export class MemoryRows extends readModel({
   name: 'memory',
-  tables: [PassageRow, DeletedBotRow],
-  migrations: [CreateMemory1798295347201],
+  tables: [PassageRow, DeletedBotRow, DeletedProjectRow],
+  migrations: [CreateMemory1798295347201, AddDeletedProjects1798297253848],
   projections: [conversations, notes],
 }) {}

@@ -37,6 +37,10 @@ export const stallRows = projection({
   },
   'lane.turn-queued': ({ data: { turn } }, rows) => rows.delete(StallRow, turn.conversationId),
   'lane.turn-started': ({ data: { turn } }, rows) => rows.delete(StallRow, turn.conversationId),
+  'project.tasks-closed': ({ streamId }, rows) =>
+    rows.afterwards((manager) =>
+      manager.query("DELETE FROM stall WHERE stall #>> '{turn,agent,projectId}' = $1", [streamId]),
+    ),
   'stall.dismissed': ({ streamId, data }, rows) =>
     rows.change(StallRow, data.conversationId, (row) => (row?.turnId === streamId ? undefined : row)),
 });

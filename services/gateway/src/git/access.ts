@@ -1,9 +1,11 @@
 import {
   CheckRepoAccess,
+  FindDeletedProject,
   FindTask,
   isJob,
   IsOutsider,
   NO_LONGER_A_MEMBER,
+  PROJECT_DELETED,
   Refusal,
   type TaskView,
   type Turn,
@@ -12,7 +14,9 @@ import type { Context } from '#eventing';
 import { checkMayUse, checkTaskIsLive, type Access } from './rules.js';
 
 async function checkIsMember(personId: string, { projectId }: TaskView, send: Context['send']): Promise<void> {
-  if (await send(new IsOutsider({ projectId, personId }))) throw new Refusal('not-a-member', NO_LONGER_A_MEMBER);
+  if (!(await send(new IsOutsider({ projectId, personId })))) return;
+  const deleted = await send(new FindDeletedProject({ id: projectId }));
+  throw new Refusal('not-a-member', deleted ? PROJECT_DELETED : NO_LONGER_A_MEMBER);
 }
 
 /** Asked when a card is carried out: while it waited, its task may have closed or its requester left. */

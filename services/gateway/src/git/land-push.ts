@@ -48,6 +48,8 @@ async function lookThenPush(turn: Turn, push: Push, mayPush: boolean, context: C
   if (earlier) return earlier;
   if (!mayPush) throw new Refusal('not-landed', 'GitHub did not take the push.');
   if (denial) return denial;
+  // Again, since a large repo takes long to fetch.
+  await checkMayChangeTasks(turn, tasksTouchedBy(push), context);
 
   const answer = await pushUpstream(push, mirror, context);
   if (answer.status === 0) return success(push);

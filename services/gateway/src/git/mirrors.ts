@@ -58,6 +58,11 @@ export class Mirrors {
     });
   }
 
+  remove(repo: string): Promise<void> {
+    const dir = this.dirOf(repo);
+    return this.queue.run(dir, () => remove(dir));
+  }
+
   /** Lends an empty folder beside the mirrors. */
   async withScratch<T>(work: (dir: string) => Promise<T>): Promise<T> {
     const root = join(this.settings.home, 'git', 'scratch');

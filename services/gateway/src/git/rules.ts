@@ -13,6 +13,8 @@ export interface Access {
   /** A job's own task. */
   task?: Pick<TaskView, 'repo' | 'branch'>;
   canWrite: boolean;
+  /** It is public, and the app is not installed on it. */
+  lacksApp?: boolean;
   defaultBranch: string;
   appCanChangeWorkflows: boolean;
 }
@@ -23,8 +25,9 @@ export function checkMayUse({ agent, task, repo }: Pick<Access, 'agent' | 'task'
   throw new Refusal('other-repo', `This job may use only its task's repo${task ? `, ${task.repo}` : ''}.`);
 }
 
-export function checkMayWrite({ agent, canWrite, repo }: Access): void {
+export function checkMayWrite({ agent, canWrite, lacksApp, repo }: Access): void {
   if (agent.kind === 'verifier') throw new Refusal('fetch-only', 'A verifier may only fetch.');
+  if (lacksApp) throw new Refusal('read-only', `${repo} is read-only until the GitHub App is installed on it.`);
   if (!canWrite) throw new Refusal('read-only', `The person you work for has no write access to ${repo}.`);
 }
 

@@ -4,13 +4,15 @@ import { App } from '@octokit/app';
 import type { Octokit } from '@octokit/core';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { Refusal } from '#contracts';
+import { Refusal, Repo } from '#contracts';
 import { OperatorError, Settings } from '#platform';
-import { explainFailure, ifMissing, isRefusal } from './failures.js';
+import { explainFailure, ifMissing, isFinal, isRefusal } from './failures.js';
 import { octokitAt } from './octokit.js';
 
 // Half a token's life, so one that is handed out lasts through a long fetch.
 const TOKEN_CACHE_MS = 30 * 60 * 1000;
+/** The key of the token that reads public repos. */
+const PUBLIC = 'public';
 
 const Installation = z.object({ id: z.number(), permissions: z.record(z.string(), z.string()) });
 type Installation = z.infer<typeof Installation>;
@@ -18,6 +20,8 @@ type Installation = z.infer<typeof Installation>;
 const Installations = z.array(Installation.extend({ suspended_at: z.string().nullish() }));
 
 const Account = z.object({ id: z.number(), login: z.string(), type: z.string() });
+
+const RepoDetails = z.object({ full_name: Repo, private: z.boolean(), default_branch: z.string() });
 
 const Minted = z.object({ token: z.string(), expires_at: z.string() });
 
@@ -31,6 +35,11 @@ interface Clients {
   plain: Octokit;
   settings: NonNullable<Settings['github']>;
 }
+
+export const notInstalledOn = (repo: string): Refusal =>
+  new Refusal('app-not-installed', `${repo} does not exist, or the GitHub App is not installed on it.`);
+
+const headersOf = (token?: string): Record<string, string> => (token ? { authorization: `token ${token}` } : {});
 
 export const mayChangeWorkflows = ({ permissions }: Installation): boolean => permissions.workflows === 'write';
 
@@ -53,7 +62,9 @@ export class GitHubApi {
   async call<T>(repo: string, route: Route, answer: z.ZodType<T>, parameters: Parameters = {}): Promise<T> {
     const request = route.startsWith('GET') ? {} : { retries: 0 };
     const send = async (): Promise<T> => {
-      const headers = { authorization: `token ${await this.token(repo, 'api')}` };
+      const headers = headersOf(
+        await (route.startsWith('GET') ? this.readingToken(repo, 'api') : this.token(repo, 'api')),
+      );
       const url = route.replace(' ', ' /repos/{owner}/{repo}');
       return parsed(
         answer,
@@ -67,8 +78,52 @@ export class GitHubApi {
       if (!isRefusal(error, 'github-credentials')) throw error;
       // The tokens were revoked, as when the app is installed anew. A request that met a 401 did nothing.
       for (const purpose of ['api', 'fetch']) this.tokens.delete(`${purpose} ${repo}`);
+      this.tokens.delete(PUBLIC);
       return send();
     }
+  }
+
+  /** A public repo needs no installation. Git fetches it with no token at all. */
+  async readingToken(repo: string, purpose: 'api' | 'fetch'): Promise<string> {
+    try {
+      return await this.token(repo, purpose);
+    } catch (error) {
+      if (!isRefusal(error, 'app-not-installed') || !(await this.publicRepo(repo))) throw error;
+      return purpose === 'api' ? this.publicToken() : '';
+    }
+  }
+
+  async publicRepo(repo: string): Promise<z.infer<typeof RepoDetails> | undefined> {
+    const ask = async (): Promise<z.infer<typeof RepoDetails>> => {
+      const headers = headersOf(await this.publicToken());
+      return parsed(
+        RepoDetails,
+        this.clients.plain.request('GET /repos/{owner}/{repo}', { ...partsOf(repo), headers }),
+      );
+    };
+    const details = await ask()
+      .catch((error: unknown) => {
+        if (!isRefusal(error, 'github-credentials') || !this.tokens.delete(PUBLIC)) throw error;
+        return ask();
+      })
+      .catch((error: unknown) => {
+        // An Enterprise host may show nothing at all without a token.
+        if (!(error instanceof Refusal)) throw error;
+        return undefined;
+      });
+    return details?.private === false ? details : undefined;
+  }
+
+  /** Empty while the app is installed nowhere, when GitHub allows only sixty requests an hour. */
+  private async publicToken(): Promise<string> {
+    const cached = this.tokens.get(PUBLIC);
+    if (cached) return cached;
+    const token = await this.lookUpToken().catch((error: unknown) => {
+      if (!isFinal(error)) throw error;
+      return undefined;
+    });
+    if (token) this.tokens.set(PUBLIC, token);
+    return token ?? '';
   }
 
   async token(repo: string, purpose: Purpose): Promise<string> {
@@ -96,15 +151,24 @@ export class GitHubApi {
     return parsed(Minted, this.clients.app.octokit.request(route, { installation_id: id, ...scope }), repo);
   }
 
-  async installation(repo: string): Promise<Installation> {
+  findInstallation(repo: string): Promise<Installation | undefined> {
     const lookup = this.clients.app.octokit.request('GET /repos/{owner}/{repo}/installation', partsOf(repo));
-    const installation = await parsed(Installation, lookup, repo).catch(ifMissing);
+    return parsed(Installation, lookup, repo).catch(ifMissing);
+  }
+
+  async installUrl(): Promise<string> {
+    const { html_url } = await parsed(z.object({ html_url: z.url() }), this.clients.app.octokit.request('GET /app'));
+    return `${html_url}/installations/new`;
+  }
+
+  async installation(repo: string): Promise<Installation> {
+    const installation = await this.findInstallation(repo);
     if (installation) return installation;
-    throw new Refusal('app-not-installed', `${repo} does not exist, or the GitHub App is not installed on it.`);
+    throw notInstalledOn(repo);
   }
 
   async account(username: string, token?: string): Promise<z.infer<typeof Account> | undefined> {
-    const headers = token ? { authorization: `token ${token}` } : {};
+    const headers = headersOf(token);
     return parsed(Account, this.clients.plain.request('GET /users/{username}', { username, headers })).catch(ifMissing);
   }
 

@@ -12,6 +12,7 @@ import {
   Refusal,
   RouteComment,
   WantNotice,
+  WasProjectRepo,
   type ReceivedComment,
 } from '#contracts';
 import { reactor, type Context } from '#eventing';
@@ -28,6 +29,7 @@ const log = logger('github');
 // One wording for every cause, since a public issue should not tell who is a member.
 const NOT_ALLOWED =
   'I take requests only from members of this project who have signed in to Adjutant with their GitHub account and can write to this repository.';
+const DELETED = "This repository's project was deleted. To have me work here again, add it as a project in Slack.";
 
 interface Asker {
   personId: string;
@@ -47,10 +49,12 @@ export const answerMentions = reactor('answer-github-mentions', {
 async function answer(comment: ReceivedComment, text: CommentText, context: Context): Promise<void> {
   const { send, get } = context;
   const { repo, issue, author } = comment;
-  if (!(await send(new IsProjectRepo({ repo })))) return;
+  const hasProject = await send(new IsProjectRepo({ repo }));
+  if (!hasProject && !(await send(new WasProjectRepo({ repo })))) return;
   const ask = lineAddressedTo(await get(GitHubApi).slug(), text.comment);
   if (ask === undefined) return;
   try {
+    if (!hasProject) throw new Refusal('project-deleted', DELETED);
     const { personId, projectId } = await admit(comment, context);
     await showReceipt(get(GitHubApi), comment);
     const ownId = idFrom('github-comment', comment.commentId);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   CheckRepoAccess,
   FindPerson,
+  IsProjectRepo,
   MintRepoToken,
   ReadBranchHead,
   ReadDefaultHead,
@@ -11,7 +12,7 @@ import {
 } from '#contracts';
 import { handler } from '#eventing';
 import { ifMissing } from '../api/failures.js';
-import { GitHubApi, mayChangeWorkflows } from '../api/github-api.js';
+import { GitHubApi, mayChangeWorkflows, notInstalledOn } from '../api/github-api.js';
 import { permissionOf } from './permission.js';
 
 // The file travels in one NATS message, in base64.
@@ -29,14 +30,18 @@ export const repoHandlers = [
     const account = (await send(new FindPerson({ id: personId })))?.github;
     if (!account) throw new Refusal('not-signed-in', `Working on ${repo} needs a GitHub sign-in, and there is none.`);
     const github = get(GitHubApi);
+    const installation = await github.findInstallation(repo);
+    if (!installation) {
+      const open = await github.publicRepo(repo);
+      // Or any agent could fill the disk with mirrors of whatever is public.
+      if (!open || !(await send(new IsProjectRepo({ repo })))) throw notInstalledOn(repo);
+      return { canWrite: false, defaultBranch: open.default_branch, appCanChangeWorkflows: false, lacksApp: true };
+    }
     const permission = await permissionOf(github, repo, account);
     if (permission === 'none') {
       throw new Refusal('no-repo-access', `The GitHub account ${account.login} has no access to ${repo}.`);
     }
-    const [details, installation] = await Promise.all([
-      github.call(repo, 'GET ', RepoDetails),
-      github.installation(repo),
-    ]);
+    const details = await github.call(repo, 'GET ', RepoDetails);
     return {
       canWrite: permission === 'write',
       defaultBranch: details.default_branch,
@@ -46,7 +51,8 @@ export const repoHandlers = [
 
   handler(MintRepoToken, async ({ data: { repo, write } }, { get }) => {
     const github = get(GitHubApi);
-    return { token: await github.token(repo, write ? 'push' : 'fetch'), gitUrl: github.gitUrl(repo) };
+    const token = await (write ? github.token(repo, 'push') : github.readingToken(repo, 'fetch'));
+    return { token, gitUrl: github.gitUrl(repo) };
   }),
 
   handler(ReadRepoFile, async ({ data: { repo, path, maxBytes } }, { get }) => {

@@ -52,6 +52,7 @@ export const handoffHandlers = [
   }),
 
   handler(FindHandoff, async ({ data }, context) => {
+    if ('id' in data) return (await context.store.load(handoff, data.id)) && loadHandoff(data.id, context);
     const row = await (await context.get(LedgerRows).current()).findOneBy(HandoffRow, data);
     return row ? loadHandoff(row.id, context) : undefined;
   }),

@@ -6,11 +6,13 @@ import {
   endTurn,
   FindApproval,
   isClosed,
+  isFinal,
   isJob,
   jobTurn,
   ListUncollected,
   messagesIn,
   OpenCard,
+  PROJECT_DELETED,
   queueTurn,
   ReleasePlace,
   RequestPlace,
@@ -19,7 +21,6 @@ import {
   WithdrawApproval,
   type Job,
   type TaskView,
-  isFinal,
 } from '#contracts';
 import { reactor, Transcripts, type Context } from '#eventing';
 import { endSteps } from '../task/end-steps.js';
@@ -82,6 +83,9 @@ export const runJobs = reactor('run-jobs', {
   'task.status-changed': async ({ streamId, data: { status } }, context) =>
     status === 'abandoned' ? withdrawAll((await loadTask(streamId, context)).openCards, CLOSED) : [],
 
+  'task.project-deleted': async ({ streamId }, context) =>
+    withdrawAll((await loadTask(streamId, context)).openCards, PROJECT_DELETED),
+
   'task.step-due': async ({ streamId, data: { jobId, turnId } }, context) => {
     const task = await loadTask(streamId, context);
     if (isClosed(task.status)) return [new EndStep(streamId, { turnId, outcome: { status: 'stopped' } })];
@@ -99,6 +103,7 @@ export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
       await context.send(new OpenCard(taskId, { approvalId }));
       // The card may have been asked for just as its task closed or its job stopped.
       const task = await loadTask(taskId, context);
+      if (task.deletedProject) return withdrawAll([approvalId], PROJECT_DELETED);
       if (isFinal(task.status)) return withdrawAll([approvalId], CLOSED);
       const asker = task.jobs.find(({ runIds }) => runIds.includes(turn.id));
       if (asker?.status === 'stopped') return withdrawAll([approvalId], STOPPED);

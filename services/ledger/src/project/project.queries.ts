@@ -5,7 +5,7 @@ import {
   IsProjectRepo,
   ListProjects,
   ListWorkspaceProjects,
-  Refusal,
+  unknownProject,
   type ProjectView,
 } from '#contracts';
 import { handler, type Context } from '#eventing';
@@ -17,9 +17,12 @@ const viewOf = ({ repoKey, channel, ...row }: ProjectRow): ProjectView => ({ ...
 /** Someone outside the workspace learns nothing, not even that the project exists. */
 export async function projectOfMember(projectId: string, personId: string, { send }: Context): Promise<ProjectView> {
   const project = (await send(new ListProjects({ personId }))).find(({ id }) => id === projectId);
-  if (!project) throw new Refusal('unknown-project', 'There is no such project.');
+  if (!project) throw unknownProject();
   return project;
 }
+
+export const allProjects = async ({ get }: Context): Promise<ProjectView[]> =>
+  (await (await get(LedgerRows).current()).find(ProjectRow)).map(viewOf);
 
 export const projectQueries = [
   handler(FindProject, async ({ data }, { get }) => {

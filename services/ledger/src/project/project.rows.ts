@@ -17,5 +17,7 @@ export const projectRows = projection({
   'project.created': ({ streamId: id, data }, rows) =>
     rows.insert(ProjectRow, { id, ...data, repoKey: data.repo.toLowerCase(), channel: null }),
   'project.channel-bound': ({ streamId, data: { channel } }, rows) => rows.update(ProjectRow, streamId, { channel }),
+  'registry.bound': ({ data: { projectId, channel } }, rows) => rows.update(ProjectRow, projectId, { channel }),
+  'registry.unbound': ({ data: { projectId } }, rows) => rows.update(ProjectRow, projectId, { channel: null }),
   'project.deleted': ({ streamId }, rows) => rows.delete(ProjectRow, streamId),
 });

@@ -1,5 +1,12 @@
 import { unknownProject } from '#contracts';
-import type { BindChannel, CreateProject, NumberTask, ProjectEvent, RecordProjectDeletion } from '#contracts';
+import type {
+  BindChannel,
+  CreateProject,
+  NumberTask,
+  ProjectEvent,
+  RecordProjectDeletion,
+  RecordTasksClosed,
+} from '#contracts';
 import type { Decider } from '#eventing';
 
 interface Project {
@@ -9,7 +16,7 @@ interface Project {
   deletedBy?: string;
 }
 
-type ProjectCommand = CreateProject | BindChannel | NumberTask | RecordProjectDeletion;
+type ProjectCommand = CreateProject | BindChannel | NumberTask | RecordProjectDeletion | RecordTasksClosed;
 
 export const project: Decider<Project, ProjectCommand, ProjectEvent> = {
   name: 'project',
@@ -18,6 +25,7 @@ export const project: Decider<Project, ProjectCommand, ProjectEvent> = {
   decide(state, { type, data }) {
     if (type === 'project.create') return state ? [] : [{ type: 'project.created', data }];
     if (type === 'project.record-deletion' && state?.deletedBy) return [];
+    if (type === 'project.record-tasks-closed') return [{ type: 'project.tasks-closed', data }];
     if (!state || state.deletedBy) throw unknownProject();
     switch (type) {
       case 'project.bind-channel':
@@ -39,6 +47,8 @@ export const project: Decider<Project, ProjectCommand, ProjectEvent> = {
         return state && { ...state, lastTaskNumber: data.number };
       case 'project.deleted':
         return state && { ...state, deletedBy: data.by };
+      case 'project.tasks-closed':
+        return state;
     }
   },
 };

@@ -1,4 +1,4 @@
-import { CarryOnTask, FindProject, FindWorkspace, IsOutsider, TakeOverTask } from '#contracts';
+import { CarryOnTask, FindDeletedProject, FindProject, FindWorkspace, IsOutsider, TakeOverTask } from '#contracts';
 import { handler } from '#eventing';
 import { projectOfMember } from '../project/project.queries.js';
 import { loadTask } from '../task/load-task.js';
@@ -7,7 +7,8 @@ import { task } from '../task/task.js';
 export const removalHandlers = [
   handler(IsOutsider, async ({ data: { projectId, personId } }, { send }) => {
     const project = await send(new FindProject({ id: projectId }));
-    const workspace = project && (await send(new FindWorkspace({ id: project.workspaceId })));
+    if (!project) return Boolean(await send(new FindDeletedProject({ id: projectId })));
+    const workspace = await send(new FindWorkspace({ id: project.workspaceId }));
     return workspace !== undefined && !workspace.members.includes(personId);
   }),
 

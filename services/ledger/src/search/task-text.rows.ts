@@ -50,6 +50,7 @@ const taskTexts = projection({
   'task.status-changed': (event, rows) => extend(rows, event, { more: event.data.question }),
   'task.verdict-reported': (event, rows) =>
     extend(rows, event, { more: `Verdict (${event.data.result}): ${event.data.summary}` }),
+  'task.project-deleted': ({ streamId }, rows) => rows.delete(TaskTextRow, streamId),
   'task.orphaned': ({ streamId, data }, rows) => rows.update(TaskTextRow, streamId, { personId: data.requester }),
   'task.taken-over': ({ streamId, data }, rows) => rows.update(TaskTextRow, streamId, { personId: data.requester }),
 });

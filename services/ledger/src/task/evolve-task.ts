@@ -24,6 +24,13 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
       return { ...task, title: data.title };
     case 'task.status-changed':
       return { ...task, status: data.status, question: data.question, revisitAt: undefined };
+    case 'task.project-deleted':
+      return {
+        ...task,
+        deletedProject: data.project,
+        status: data.cutShort ? 'abandoned' : task.status,
+        question: undefined,
+      };
     case 'task.answered':
       return task;
     case 'task.revisit-set':

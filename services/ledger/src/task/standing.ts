@@ -1,9 +1,19 @@
-import { Refusal, type Job, type Task, type TaskEvent, type TaskStage, type TaskView, isFinal } from '#contracts';
+import {
+  isFinal,
+  PROJECT_DELETED,
+  Refusal,
+  type Job,
+  type Task,
+  type TaskEvent,
+  type TaskStage,
+  type TaskView,
+} from '#contracts';
 
 export const openJobOf = ({ jobs }: Task): Job | undefined =>
   jobs.find(({ status }) => status === 'queued' || status === 'working' || status === 'waiting');
 
 export function refuseIfFinal(task: Task): void {
+  if (task.deletedProject) throw new Refusal('task-closed', PROJECT_DELETED);
   if (isFinal(task.status)) throw new Refusal('task-closed', `Task #${task.number} is ${task.status}, which is final.`);
 }
 

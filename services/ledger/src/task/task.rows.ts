@@ -21,7 +21,7 @@ export const taskRows = projection(
   onEvery(TaskEvent, (event, rows) =>
     rows.change(TaskRow, event.streamId, (row) => {
       const state = evolveTask(row?.state, event);
-      if (!state) return undefined;
+      if (!state || state.deletedProject) return undefined;
       const { projectId, number, status, requester, branch } = state;
       const found = { projectId, number, status, requester, branch, repoKey: state.repo.toLowerCase() };
       return {

@@ -4,14 +4,17 @@ import {
   AwaitStep,
   BeginLanding,
   CloseCard,
+  CloseWithProject,
   DropMember,
   EndLanding,
   EndRun,
   EndStep,
+  isClosed,
   LinkPullRequest,
   ObserveHead,
   OpenCard,
   OpenTask,
+  PROJECT_DELETED,
   RecordTaskAnswer,
   Refusal,
   ReportVerdict,
@@ -38,7 +41,7 @@ export const taskCommands = [
   ...[OpenTask, AddDetail, Retitle, SetStatus, AwaitStep, EndStep],
   ...[AddJob, StartRun, EndRun, ResumeJob, StopJob, ReportVerdict, OpenCard, CloseCard],
   ...[BeginLanding, EndLanding, LinkPullRequest, ObserveHead],
-  ...[DropMember, TakeOverTask, RecordTaskAnswer, SetRevisit],
+  ...[DropMember, TakeOverTask, RecordTaskAnswer, SetRevisit, CloseWithProject],
 ];
 
 /** Jobs, cards and landings live here with the status, so that the done rule holds under any race. */
@@ -100,11 +103,18 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return setRevisit(state, data);
       case 'task.take-over':
         return takeOver(state, data);
+      case 'task.close-with-project':
+        if (state.deletedProject) return [];
+        return [
+          { type: 'task.project-deleted', data: { ...data, cutShort: !isClosed(state.status) } },
+          ...stopJob(state, PROJECT_DELETED),
+        ];
     }
   },
 };
 
-const reopened = (state: Task): TaskEvent[] => (state.status === 'done' ? toInProgress(state) : []);
+const reopened = (state: Task): TaskEvent[] =>
+  state.status === 'done' && !state.deletedProject ? toInProgress(state) : [];
 
 /** A change that no job will report must wake the coordinator itself. */
 function thenWake(state: Task, events: TaskEvent[]): TaskEvent[] {

@@ -19,6 +19,7 @@ export const tokenNamed = (store: Store, value: string): Token | undefined =>
 
 export function reachableRepo(store: Store, token: Token, name: string): Repo | undefined {
   const repo = store.repo(name);
+  if (repo?.lacksApp) return undefined;
   return repo?.installationId === token.installationId && (token.repoIds?.includes(repo.id) ?? true) ? repo : undefined;
 }
 
@@ -30,8 +31,13 @@ export function requireToken(store: Store, request: Request): Token {
 
 /** The repository in the path, if the token has the level on any of the permissions. Private ones hide behind a 404. */
 export function requireRepo(store: Store, request: Request, level: Level, ...anyOf: string[]): Repo {
+  const name = `${String(request.params.owner)}/${String(request.params.repo)}`;
+  const named = store.repo(name);
+  const isOpen = named?.isPublic && level === 'read';
+  if (isOpen && !request.get('authorization')) return named;
   const token = requireToken(store, request);
-  const repo = found(reachableRepo(store, token, `${String(request.params.owner)}/${String(request.params.repo)}`));
+  if (isOpen) return named;
+  const repo = found(reachableRepo(store, token, name));
   if (!anyOf.some((name) => allows(token.permissions, name, level))) {
     throw new ApiError(403, 'Resource not accessible by integration');
   }

@@ -34,6 +34,11 @@ export interface Repo {
   installationId: number;
   defaultBranch: string;
   issues: Issue[];
+  isPublic?: boolean;
+  /** The app's installation leaves it out. */
+  lacksApp?: boolean;
+  /** The logins that have no access to it. */
+  hiddenFrom?: string[];
 }
 
 export interface Token {

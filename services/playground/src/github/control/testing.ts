@@ -5,6 +5,13 @@ import { faultSchema, type Fault } from '../faults.js';
 import { permissionsSchema } from '../rest/app.js';
 import type { Site } from '../site.js';
 
+const repoAccess = z.strictObject({
+  repo: z.string(),
+  isPublic: z.boolean().default(false),
+  lacksApp: z.boolean().default(false),
+  hiddenFrom: z.array(z.string()).default([]),
+});
+
 /** What tests need: a record of what arrived, and ways to make things go wrong. */
 export function testingRoutes({ store, webhooks }: Site, faults: Fault[]): Router {
   const { state } = store;
@@ -35,6 +42,13 @@ export function testingRoutes({ store, webhooks }: Site, faults: Fault[]): Route
     state.granted = { ...permissionsSchema.parse(request.body), metadata: 'read' };
     store.save();
     response.json(state.granted);
+  });
+
+  router.post('/access', (request, response) => {
+    const { repo, ...access } = repoAccess.parse(request.body);
+    Object.assign(found(store.repo(repo), `There is no repo ${repo}`), access);
+    store.save();
+    response.json(access);
   });
 
   router.post('/tokens/expire', (_request, response) => {

@@ -20,10 +20,13 @@ export function gitRoutes(site: Site): Router {
       throw new ApiError(request.params.service ? 404 : 403, 'Only the smart git protocol is served.');
     }
     const token = tokenNamed(site.store, passwordOf(request));
-    if (!token) throw new ApiError(401, 'Invalid username or token.');
     const name = `${request.params.owner}/${request.params.repo.replace(/\.git$/, '')}`;
-    const repo = found(reachableRepo(site.store, token, name), 'Repository not found.');
-    if (!allows(token.permissions, 'contents', service === 'git-receive-pack' ? 'write' : 'read')) {
+    const named = site.store.repo(name);
+    const isOpen = named?.isPublic && service === 'git-upload-pack' && (token || !request.get('authorization'));
+    if (!token && !isOpen) throw new ApiError(401, 'Invalid username or token.');
+    const repo = found(isOpen ? named : token && reachableRepo(site.store, token, name), 'Repository not found.');
+    const permissions = token?.permissions ?? {};
+    if (!isOpen && !allows(permissions, 'contents', service === 'git-receive-pack' ? 'write' : 'read')) {
       throw new ApiError(403, 'Write access to repository not granted.');
     }
 
@@ -40,7 +43,7 @@ export function gitRoutes(site: Site): Router {
         CONTENT_TYPE: request.get('content-type') ?? '',
         CONTENT_LENGTH: String(input.length),
         REMOTE_USER: APP_USER,
-        MAY_WRITE_WORKFLOWS: String(allows(token.permissions, 'workflows', 'write')),
+        MAY_WRITE_WORKFLOWS: String(allows(permissions, 'workflows', 'write')),
       },
     });
     const body = takeCgiHeaders(output, response);

@@ -33,6 +33,7 @@ export function appRoutes({ store, origin, credentials }: Site): Router {
   router.get('/repos/:owner/:repo/installation', (request, response) => {
     requireAppJwt(credentials.privateKey, request);
     const repo = found(store.repo(`${request.params.owner}/${request.params.repo}`));
+    if (repo.lacksApp) throw new ApiError(404, 'Not Found');
     response.json(shapes.installation(repo, state.granted));
   });
 
@@ -76,7 +77,7 @@ function repoAmong(installed: Repo[], nameOrId: string | number): Repo {
   const repo = installed.find(
     ({ id, name }) => id === nameOrId || name.toLowerCase() === String(nameOrId).toLowerCase(),
   );
-  if (repo) return repo;
+  if (repo && !repo.lacksApp) return repo;
   throw new ApiError(
     422,
     'There is at least one repository that does not exist or is not accessible to the parent installation.',

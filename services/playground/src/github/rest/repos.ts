@@ -2,7 +2,7 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { accountNamed } from '../accounts.js';
 import { requireRepo } from '../auth.js';
-import { found } from '../errors.js';
+import { ApiError, found } from '../errors.js';
 import type { TreeEntry } from '../git/bare-repository.js';
 import type { Site } from '../site.js';
 import { GitShapes } from './git-shapes.js';
@@ -23,8 +23,11 @@ export function repoRoutes(site: Site): Router {
   });
 
   router.get('/repos/:owner/:repo/collaborators/:login/permission', (request, response) => {
-    requireRepo(store, request, 'read', 'metadata');
-    const { login, permission } = found(accountNamed(request.params.login), `${request.params.login} is not a user`);
+    const repo = requireRepo(store, request, 'read', 'metadata');
+    if (repo.lacksApp) throw new ApiError(403, 'Resource not accessible by integration');
+    const { login, ...account } = found(accountNamed(request.params.login), `${request.params.login} is not a user`);
+    const strangers = repo.isPublic ? 'read' : 'none';
+    const permission = repo.hiddenFrom?.includes(login) ? strangers : account.permission;
     response.json({ permission, role_name: permission, user: { ...shapes.user(login), role_name: permission } });
   });
 

@@ -82,7 +82,7 @@ export class Shapes {
       full_name: fullName(repo),
       owner: this.owner(repo),
       default_branch: repo.defaultBranch,
-      ...{ private: true, archived: false, disabled: false, fork: false, pushed_at: LONG_AGO, ...UNDATED },
+      ...{ private: !repo.isPublic, archived: false, disabled: false, fork: false, pushed_at: LONG_AGO, ...UNDATED },
       ...{ description: null, homepage: null, language: null, license: null, mirror_url: null },
       ...{ has_issues: true, has_downloads: false, has_projects: false, has_wiki: false, has_pages: false },
       ...{ has_discussions: false, open_issues: open, open_issues_count: open, size: 0, forks: 0, forks_count: 0 },
