@@ -11,7 +11,7 @@ import { listenProblem, LOOPBACK } from '../system/ports.js';
 import { tell } from '../system/terminal.js';
 import { companyVariables } from './company-variables.js';
 import type { Plan } from './plan.js';
-import { prepareComputers } from './prepare-computers.js';
+import { prepareComputers, usesSandbox } from './prepare-computers.js';
 
 const EXPLAIN_EVERY_MS = 20_000;
 
@@ -40,7 +40,7 @@ export async function bringUp(settings: Settings, plan: Plan, claim: Claim, stop
   // With only some services, health depends on processes that may be started later.
   if (services.length === SERVICES.length) await untilHealthy(`${webUrl(settings)}/healthz`, stopping);
   console.log(welcome(settings, plan));
-  if (services.includes('computers') && settings.computers === 'sandbox') fetchDesktopMeanwhile(settings.cache);
+  if (services.includes('computers') && (await usesSandbox(settings))) fetchDesktopMeanwhile(settings.cache);
 }
 
 /** The playground's people and waiting work must never meet real Slack or GitHub. */

@@ -6,6 +6,12 @@ import { findBubblewrap } from '../programs/bubblewrap.js';
 import { entriesOf } from '../programs/program.js';
 import { tell } from '../system/terminal.js';
 
+const holdsSandboxes = ({ home }: Settings): boolean =>
+  entriesOf(join(home, 'computers')).some((entry) => !entry.startsWith('.'));
+
+export const usesSandbox = async (settings: Settings): Promise<boolean> =>
+  holdsSandboxes(settings) || (await providerForNew(settings)) === 'sandbox';
+
 /** Checks that computers can be made, and gives the bubblewrap for those on `sandbox`. */
 export async function prepareComputers(settings: Settings): Promise<string> {
   if ((await providerForNew(settings)) === 'sandbox') return findBubblewrap(settings);
@@ -13,7 +19,7 @@ export async function prepareComputers(settings: Settings): Promise<string> {
   if (has === 'nothing') throw new OperatorError(problem);
   tell(problem ?? `New computers run on Docker, from ${settings.docker.image}`);
 
-  const hasSandboxes = entriesOf(join(settings.home, 'computers')).some((entry) => !entry.startsWith('.'));
+  const hasSandboxes = holdsSandboxes(settings);
   if (settings.computers && !hasSandboxes) return settings.bwrap;
   return findBubblewrap(settings).catch((error: unknown) => {
     if (hasSandboxes) tell(`Computers that were made on sandbox cannot start: ${messageOf(error)}`);

@@ -75,7 +75,9 @@ export async function* examine(given: Settings, options: DoctorOptions, scratch:
     return tryComputer(new Settings(environment));
   });
   yield computer;
-  if (settings.computers === 'sandbox') yield await check('Desktop', DESKTOP_FIX, () => lookForDesktop(settings));
+  if ((await providerForNew(settings).catch(() => undefined)) === 'sandbox') {
+    yield await check('Desktop', DESKTOP_FIX, () => lookForDesktop(settings));
+  }
 
   const { slack, github } = settings;
   if (slack) yield* marked('slack', await checkSlack(slack));

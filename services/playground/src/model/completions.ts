@@ -14,6 +14,9 @@ const Tool = z.object({ function: z.object({ name: z.string() }).optional() });
 const onlySaysToGoOn = (message: string): boolean =>
   message.includes('A daily cap paused you') && !/Your (push|pull request) /.test(message);
 
+// This format has no images in a tool's result, so the runtime sends them after it, as if from the user.
+const onlyCarriesImages = (message: string): boolean => message === 'Here is an image:';
+
 /** The part of a Chat Completions request that a script goes by. */
 export const CompletionRequest = z
   .object({
@@ -21,7 +24,9 @@ export const CompletionRequest = z
     tools: z.array(Tool).default([]),
   })
   .transform(({ messages, tools }) => {
-    const asked = messages.findLastIndex(({ role, content }) => role === 'user' && !onlySaysToGoOn(content));
+    const asked = messages.findLastIndex(
+      ({ role, content }) => role === 'user' && !onlySaysToGoOn(content) && !onlyCarriesImages(content),
+    );
     return {
       messages,
       tools: tools.flatMap((tool) => tool.function?.name ?? []),
