@@ -57,6 +57,9 @@ export type Turn = z.infer<typeof Turn>;
 /** Nothing of such a turn shows in Slack, but for a card that it has to wait on. */
 export const isQuiet = ({ routine }: Turn): boolean => routine?.quiet ?? false;
 
+/** Whether its background commands outlive it. A check's do not: the turn that heard of their end would be unseen too. */
+export const keepsCommands = (turn: Turn): boolean => turn.agent.kind === 'bot' && !isQuiet(turn);
+
 /** The task that a turn works on. A coordinator's turn has one when it is a step of that task. */
 export function taskOf({ agent, audience }: Turn): string | undefined {
   if (isJob(agent)) return agent.taskId;

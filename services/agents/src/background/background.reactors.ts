@@ -1,17 +1,13 @@
 import { LessThanOrEqual } from 'typeorm';
-import { EndBackgroundCommand, FindBot, idFrom, queueTurn, textOwnerOf, type Message, type Turn } from '#contracts';
+import { EndBackgroundCommand, FindBot, idFrom, queueTurn, textOwnerOf, type Message } from '#contracts';
 import { reactor, type Context, type Recorded } from '#eventing';
 import { Settings } from '#platform';
 import { leaveNews } from '../news/news.js';
 import { commandsWhere } from './background.queries.js';
+import { turnAfter } from './turn-after.js';
 
 const lostNews = (command: string): string =>
   `A background command of yours was lost, because your computer stopped. It no longer runs, and may not have finished. Start it again only if it is still needed.\nCommand: ${command}`;
-
-/** Only what names the conversation carries over: not the message, its files or the routine that began the command. */
-function turnAfter({ conversationId, agent, computerId, requester, audience }: Turn, id: string, prompt: string): Turn {
-  return { id, conversationId, agent, computerId, requester, audience, prompt };
-}
 
 async function loseCommands({ streamId: computerId, time }: Recorded, context: Context): Promise<Message[]> {
   // The computer may have started again, and begun others, by the time that this runs.

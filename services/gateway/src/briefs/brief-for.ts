@@ -4,6 +4,7 @@ import {
   FindPerson,
   FindProject,
   FindTask,
+  keepsCommands,
   ListTasks,
   Refusal,
   type JobAgent,
@@ -83,14 +84,14 @@ export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
     promptOf(turn, context),
     filesFor(turn, context),
     availableTools(turn, context),
-    Promise.all(ADDITIONS.map((addition) => addition(turn, context))),
+    Promise.all(ADDITIONS.map(async (addition) => addition(turn, context))),
   ]);
   const instructions = [role.instructions, ...additions].filter(Boolean).join('\n\n');
   return {
     ...role,
     instructions,
     prompt: await withNews(turn, prompt, context),
-    keepsCommands: turn.agent.kind === 'bot',
+    keepsCommands: keepsCommands(turn),
     files,
     author: AUTHOR,
     gated: gatedIn(await modeOf(turn, context), tools),

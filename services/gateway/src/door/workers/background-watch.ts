@@ -1,4 +1,4 @@
-import { EndBackgroundCommand, fenceUntrusted, idFrom, ListBackgroundCommands } from '#contracts';
+import { EndBackgroundCommand, fenceUntrusted, idFrom, keepsCommands, ListBackgroundCommands } from '#contracts';
 import { RecordBackgroundStart, textOwnerOf, type BackgroundCommand, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { MAX_BACKGROUND_COMMANDS, type CommandEnded, type CommandStarted, type Hello } from '#worker-protocol';
@@ -44,7 +44,7 @@ export class BackgroundWatch {
 
   async started(turn: Turn, { commandId, command }: CommandStarted): Promise<void> {
     const { send, texts } = this.context;
-    if (turn.agent.kind === 'bot' && (await this.recorded()).length < MAX_BACKGROUND_COMMANDS) {
+    if (keepsCommands(turn) && (await this.recorded()).length < MAX_BACKGROUND_COMMANDS) {
       const text = await texts.put(textOwnerOf(turn.agent), idFrom('command', commandId), command);
       const start = { turn, text, workerRun: this.hello.workerRun, startedAt: new Date().toISOString() };
       await send(new RecordBackgroundStart(commandId, start));
