@@ -1,4 +1,6 @@
 import { expect, test } from '@jest/globals';
+import { share } from '../support/files.js';
+import { ThreadView } from '../support/job.js';
 import { exportOf } from '../support/job.js';
 import { useScripted } from '../support/scripted.js';
 
@@ -25,12 +27,14 @@ test('a running turn can be stopped there, and a failed one tried again', async 
   await slow.waitFor(({ text }) => /stopped/i.test(text));
 
   rig.model.script = () => ({ status: 402, message: 'Out of credit' });
-  const failing = await rig.ask('Plan my week');
+  const { channel, ts } = await share(rig.playground, 'Plan my week', [{ name: 'diary.txt' }]);
+  const failing = new ThreadView(rig.instance, channel, ts);
   await homeComesTo((home) => /Plan my week.*did not finish.*402/.test(home));
   expect(JSON.stringify(await rig.playground.openHomeTab('ben', 'Needs you'))).not.toContain('Plan my week');
   rig.model.script = ({ prompt }) => ({ text: prompt.includes('Plan my week') ? 'Here is your week.' : 'Which?' });
   await press('Try again');
   await failing.waitForText('Here is your week.');
+  expect(rig.model.requests.at(-1).prompt).toMatch(/last turn failed[^]*diary\.txt/);
   await homeComesTo((home) => home.includes('Nothing needs you'));
 });
 

@@ -1,5 +1,5 @@
 import { ClearStall, FindBot, idFrom, IsOutsider, ListStalls, queueTurn, RecordDismissal, Refusal } from '#contracts';
-import { textOwnerOf, type Stall, type StallEvent } from '#contracts';
+import { attachmentListOf, heardId, heardRef, textOwnerOf, type Stall, type StallEvent, type Turn } from '#contracts';
 import { handler, type Context, type Decider } from '#eventing';
 import { AgentsRows } from '../agents.rows.js';
 import { StallRow } from './stall.rows.js';
@@ -17,6 +17,17 @@ const stall: Decider<true, RecordDismissal, StallEvent> = {
 async function canGoOn({ turn: { agent, requester } }: Stall, { send }: Context): Promise<boolean> {
   if (agent.kind === 'bot') return !(await send(new FindBot({ id: agent.botId })))?.deleted;
   return !(await send(new IsOutsider({ projectId: agent.projectId, personId: requester })));
+}
+
+/** The turn may have failed before its agent got the files, or what others had said. */
+async function carryOver(failed: Turn, again: Turn, { texts }: Context): Promise<void> {
+  const [files, heard] = await Promise.all([
+    texts.find(attachmentListOf(failed.prompt).ref),
+    texts.find(heardRef(failed)),
+  ]);
+  const owner = textOwnerOf(again.agent);
+  if (files) await texts.put(owner, attachmentListOf(again.prompt).id, files);
+  if (heard) await texts.put(owner, heardId(again.id), heard);
 }
 
 export const stallHandlers = [
@@ -43,7 +54,9 @@ export const stallHandlers = [
       id,
       asked.startsWith(AGAIN) ? asked : `${AGAIN}\n\n${asked}`,
     );
-    await send(queueTurn({ ...turn, id, prompt, grant: undefined }));
+    const again = { ...turn, id, prompt, grant: undefined };
+    await carryOver(turn, again, context);
+    await send(queueTurn(again));
     return {};
   }),
 ];
