@@ -58,6 +58,8 @@ export const Routine = definition.extend({
   requestedAt: Time.optional(),
   /** The latest moment that a run has covered, should the clock go back. */
   coveredTo: Time.optional(),
+  /** The latest stretch of over a day that one late run stood for. It may have been a wrong clock. */
+  leap: z.object({ from: Time, to: Time }).optional(),
   paused: PausedFor.optional(),
   held: Hold.optional(),
   /** A check that has ended itself, and goes when its run does. */
@@ -91,6 +93,8 @@ export class PauseOrphan extends command('timetable.pause-orphan', one) {}
 export class HoldRoutine extends command('timetable.hold', one.extend(holding)) {}
 /** Changes nothing unless the routine is due and the bot has no other at work. */
 export class BeginRun extends command('timetable.begin-run', one.extend(now)) {}
+/** Changes nothing unless the clock has come back from a leap. */
+export class Replan extends command('timetable.replan', one.extend(now)) {}
 export class MoveRun extends command('timetable.move-run', ofRun.extend(progress.shape)) {}
 export class FinishRun extends command('timetable.finish-run', ofRun.extend({ outcome: Outcome })) {}
 /** A run can report once. */
@@ -108,6 +112,7 @@ export const TimetableEvent = z.discriminatedUnion('type', [
   event('timetable.routine-held', about.extend({ ...holding, quiet: z.boolean() })),
   event('timetable.run-requested', about.extend({ ...asked, at: Time })),
   event('timetable.run-begun', about.extend({ run: Run, ...next })),
+  event('timetable.replanned', about.extend({ coveredTo: Time, ...next })),
   event('timetable.run-moved', about.extend(progress.shape)),
   /** `retryAt` gives a check that would otherwise end on a failure another try. */
   event('timetable.run-ended', about.extend({ runId: Id, outcome: Outcome, retryAt: Time.optional() })),

@@ -1,4 +1,5 @@
 import { beginDueRuns, beginHeldRuns } from './begin-runs.js';
+import { replanAfterLeaps } from './replan.js';
 import { routineHandlers } from './routine.handlers.js';
 import { routineQueries } from './routine.queries.js';
 import { RoutineRows } from './routine.rows.js';
@@ -12,6 +13,7 @@ export const routineProviders = [
   beginDueRuns,
   beginHeldRuns,
   endOverdueRuns,
+  replanAfterLeaps,
   launchRuns,
   followRuns,
 ];

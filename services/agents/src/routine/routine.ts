@@ -1,7 +1,10 @@
 import type { Routine, TimetableEvent } from '#contracts';
 import { nextAfter } from './schedule.js';
+import { DAY_MS } from './zone.js';
 
 export const latest = (a: string, b = a): string => (a > b ? a : b);
+
+export const isOverADay = (from: string, to: string): boolean => Date.parse(to) - Date.parse(from) > DAY_MS;
 
 export const aboutOf = ({ routineId, owner }: Routine): { routineId: string; owner: string } => ({ routineId, owner });
 
@@ -43,9 +46,12 @@ function changeBy({ type, data }: TimetableEvent, { run, last, runs, failures, .
         runs: runs + 1,
         nextAt: data.nextAt,
         coveredTo: latest(data.run.begunAt, rest.coveredTo),
+        leap: isOverADay(data.run.dueAt, data.run.begunAt) ? { from: data.run.dueAt, to: data.run.begunAt } : rest.leap,
         requestedAt: undefined,
         held: undefined,
       };
+    case 'timetable.replanned':
+      return { nextAt: data.nextAt, coveredTo: data.coveredTo, leap: undefined };
     case 'timetable.run-moved': {
       const ranMs = run?.stage === 'running' ? Math.max(0, Date.parse(data.at) - Date.parse(run.since)) : 0;
       return { run: run && { ...run, stage: data.stage, turn: data.turn, since: data.at, usedMs: run.usedMs + ranMs } };

@@ -1,6 +1,6 @@
 import { idFrom, ROUTINE_LIMITS, type FinishRun, type Routine, type TimetableEvent } from '#contracts';
 import { removal } from './change-rules.js';
-import { aboutOf, isDue } from './routine.js';
+import { aboutOf, isDue, isOverADay, latest } from './routine.js';
 import { minutesAfter, nextAfter } from './schedule.js';
 
 export function begin(routine: Routine, now: string): TimetableEvent[] {
@@ -19,6 +19,15 @@ export function begin(routine: Routine, now: string): TimetableEvent[] {
   const usedUp = schedule.kind === 'interval' && runs >= schedule.maxRuns;
   const nextAt = cameDue ? nextAfter(schedule, now, runs) : usedUp ? undefined : planned;
   return [{ type: 'timetable.run-begun', data: { ...aboutOf(routine), run, nextAt } }];
+}
+
+/** The times that a clock leapt over have not run, so they are due after all. The one that it ran early is not. */
+export function replan(routine: Routine, now: string): TimetableEvent[] {
+  const { leap, schedule, runs, ending } = routine;
+  if (!leap || ending || !isOverADay(now, leap.to)) return [];
+  const coveredTo = latest(now, leap.from);
+  const nextAt = nextAfter(schedule, coveredTo, runs);
+  return [{ type: 'timetable.replanned', data: { ...aboutOf(routine), coveredTo, nextAt } }];
 }
 
 export function end(routine: Routine, { runId, outcome }: FinishRun['data']): TimetableEvent[] {

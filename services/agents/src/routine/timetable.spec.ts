@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { BeginRun, EndCheck, FinishRun, isLate, MoveRun, OrderRoutine, PutRoutine, ReportNews } from '#contracts';
+import { Replan } from '#contracts';
 import { dueAtOf, nextThree } from './routine.js';
 import { parseSchedule, scheduleOfCheck } from './schedule.js';
 import { timetable } from './timetable.js';
@@ -70,6 +71,21 @@ describe('due times', () => {
     run('06-01T22:00');
     expect(count('run-begun')).toBe(1);
     expect(get().nextAt).toBe(time('06-02T22:00'));
+  });
+
+  test('a clock that leaps ahead and comes back does not silence it, or repeat the time that ran early', () => {
+    const { cron, run, send, get, count } = bot();
+    const replan = (now) => send(new Replan('b', { routineId: 'r', now: time(now) }));
+    cron('0 22 * * *', '06-01T12:00');
+    run('12-01T12:00');
+    run('12-01T22:00');
+    expect(replan('12-01T09:00')).toEqual([]);
+    replan('06-01T13:00');
+    expect(get().nextAt).toBe(time('06-02T22:00'));
+    run('06-02T22:00');
+    expect(count('run-begun')).toBe(3);
+    // These days really passed, one run at a time.
+    expect(replan('05-01T00:00')).toEqual([]);
   });
 
   test('21:00 in Sao Paulo has not come at 17:12 there', () => {

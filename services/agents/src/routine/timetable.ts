@@ -1,13 +1,13 @@
 import { Refusal } from '#contracts';
 import type { BeginRun, ClearTimetable, EndCheck, FinishRun, HoldRoutine, MoveRun, OrderRoutine } from '#contracts';
-import type { PauseOrphan, PutRoutine, ReportNews, Routine, TimetableEvent } from '#contracts';
+import type { PauseOrphan, PutRoutine, Replan, ReportNews, Routine, TimetableEvent } from '#contracts';
 import type { Decider } from '#eventing';
 import { obey, put, removal } from './change-rules.js';
 import { aboutOf, evolveRoutine, isAtWork } from './routine.js';
-import { begin, end } from './run-rules.js';
+import { begin, end, replan } from './run-rules.js';
 
 type RunCommand = MoveRun | FinishRun | ReportNews | EndCheck;
-type Command = PutRoutine | OrderRoutine | ClearTimetable | PauseOrphan | HoldRoutine | BeginRun | RunCommand;
+type Command = PutRoutine | OrderRoutine | ClearTimetable | PauseOrphan | HoldRoutine | BeginRun | Replan | RunCommand;
 
 function decideRun(found: Routine | undefined, { type, data }: RunCommand): TimetableEvent[] {
   const routine = found?.run?.id === data.runId ? found : undefined;
@@ -26,7 +26,7 @@ function decideRun(found: Routine | undefined, { type, data }: RunCommand): Time
 /** One bot's routines and deferred checks, oldest first. */
 export const timetable: Decider<Routine[], Command, TimetableEvent> = {
   name: 'timetable',
-  snapshotShape: 1,
+  snapshotShape: 2,
 
   decide(all = [], command) {
     if (command.type === 'timetable.clear') return all.map((routine) => removal(routine));
@@ -47,6 +47,8 @@ export const timetable: Decider<Routine[], Command, TimetableEvent> = {
       }
       case 'timetable.begin-run':
         return routine && !all.some(isAtWork) ? begin(routine, command.data.now) : [];
+      case 'timetable.replan':
+        return routine ? replan(routine, command.data.now) : [];
       default:
         return decideRun(routine, command);
     }
