@@ -22,10 +22,16 @@ export class Blobs {
     await (await this.store()).delete(name);
   }
 
+  /** The blobs whose names start with `<owner>/`. */
+  async list(owner: string): Promise<{ name: string; bytes: number; storedAt: string }[]> {
+    return (await (await this.store()).list())
+      .filter(({ name }) => name.startsWith(`${owner}/`))
+      .map(({ name, size, mtime }) => ({ name, bytes: size, storedAt: mtime }));
+  }
+
   /** Deletes every blob whose name starts with `<owner>/`. */
   async purge(owner: string): Promise<void> {
-    const store = await this.store();
-    for (const { name } of await store.list()) if (name.startsWith(`${owner}/`)) await store.delete(name);
+    for (const { name } of await this.list(owner)) await this.delete(name);
   }
 
   private store(): Promise<ObjectStore> {

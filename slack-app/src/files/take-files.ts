@@ -1,13 +1,14 @@
 import { Readable } from 'node:stream';
 import { Attachment, attachmentListOf, MAX_FILES, Refusal, TakeFiles, type SharedFile } from '#contracts';
 import { Blobs, handler, type Context } from '#eventing';
-import { logger, messageOf } from '#platform';
+import { KeyedQueue, logger, messageOf } from '#platform';
 import { filesLeftOut } from '../cards/files.js';
 import { tellAuthor } from '../inbox/tell-author.js';
 import { Slack } from '../slack/slack.js';
 import { describeFile, NOT_SHARED, sourceOf } from './describe-file.js';
 import { download } from './download.js';
 import { fileProblem, withRetries } from './file-host.js';
+import { QUOTA_MB, roomFor } from './quota.js';
 
 const log = logger('slack');
 
@@ -17,6 +18,7 @@ const PATIENCE_MS = 45_000;
 const UNNAMED = 'unnamed file';
 const TOO_MANY = `I take ${MAX_FILES} files from a message. Send it in another`;
 const NOT_FOR_PROJECTS = "a project's coordinator cannot open files yet. Paste the part that matters as text";
+const NO_ROOM = `this bot has been sent ${QUOTA_MB} MB of files within a day. Send it tomorrow`;
 const NO_ANSWER = 'Slack did not hand it over, though I tried several times. Send it again';
 
 async function fetchFile(
@@ -42,11 +44,23 @@ async function fetchFile(
 
 const leftOut = ({ name = UNNAMED }: SharedFile, problem: string): Attachment => ({ name, problem });
 
-async function take(file: SharedFile, blob: string, { get }: Context): Promise<Attachment> {
+/** One file at a time for each bot, so that two cannot take the same room. */
+const bots = new KeyedQueue();
+
+async function keep(owner: string, blob: string, bytes: Buffer, blobs: Blobs): Promise<boolean> {
+  const dropped = roomFor(bytes.length, await blobs.list(owner), new Date());
+  if (!dropped) return false;
+  for (const name of dropped) await blobs.delete(name);
+  await blobs.put(blob, Readable.from(bytes.length ? [bytes] : []));
+  return true;
+}
+
+async function take(file: SharedFile, owner: string, place: string, { get }: Context): Promise<Attachment> {
   const { bytes, ...attachment } = await fetchFile(file, get(Slack));
   if (!bytes) return attachment;
-  await get(Blobs).put(blob, Readable.from(bytes.length ? [bytes] : []));
-  return { ...attachment, blob };
+  const blob = `${owner}/${place}`;
+  const isKept = await bots.run(owner, () => keep(owner, blob, bytes, get(Blobs)));
+  return isKept ? { ...attachment, blob } : leftOut(attachment, NO_ROOM);
 }
 
 async function attach({ files, canOpen, prompt }: TakeFiles['data'], context: Context): Promise<Attachment[]> {
@@ -56,7 +70,7 @@ async function attach({ files, canOpen, prompt }: TakeFiles['data'], context: Co
   const stored = await context.texts.find(ref);
   if (stored) return Attachment.array().parse(JSON.parse(stored));
   const takeOne = async (file: SharedFile, index: number): Promise<Attachment> =>
-    index < MAX_FILES ? take(file, `${owner}/${id}/${index}`, context) : leftOut(file, TOO_MANY);
+    index < MAX_FILES ? take(file, owner, `${id}/${index}`, context) : leftOut(file, TOO_MANY);
   const attachments = canOpen ? await Promise.all(files.map(takeOne)) : unopened;
   await context.texts.put(owner, id, JSON.stringify(attachments));
   return attachments;
