@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Repo, Sha, TextRef, Time } from './ids.js';
+import { Id, idFrom, Repo, Sha, TextRef, Time } from './ids.js';
 import { command, event, Nothing, query } from './message.js';
 import { Driver } from './screen.js';
 import { Turn } from './turn.js';
@@ -161,11 +161,23 @@ export const withReply = async (
   texts: { read(ref: string): Promise<string> },
 ): Promise<string> => (reply ? `${note}\n${await texts.read(reply)}` : note);
 
+/** The id of the turn that brings a parked card's outcome, and of that turn's prompt. */
+export const outcomeIdOf = (approvalId: string): string => idFrom('outcome', approvalId);
+
 /** `outcome` is there once nothing more will happen, worded for the agent. */
 export const ApprovalView = Approval.extend({ id: Id, outcome: z.string().optional() });
 export type ApprovalView = z.infer<typeof ApprovalView>;
 
 export class FindApproval extends query('approval.find', z.object({ id: Id }), ApprovalView.optional()) {}
+/** Whether a task's open cards are all approved, and wait only for repo writing to resume. */
+export async function awaitsResume(
+  { openCards }: { openCards: string[] },
+  send: (query: FindApproval) => Promise<ApprovalView | undefined>,
+): Promise<boolean> {
+  const cards = await Promise.all(openCards.map((id) => send(new FindApproval({ id }))));
+  return cards.length > 0 && cards.every((card) => card?.deferred);
+}
+
 /** The approvals of a turn whose outcome no call has collected. */
 export class ListUncollected extends query('approval.uncollected', z.object({ turnId: Id }), z.array(Id)) {}
 /** A push's card can be 25 kB, and an answer must fit in one message. */

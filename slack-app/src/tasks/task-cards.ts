@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
-  FindApproval,
+  awaitsResume,
   FindConversation,
   FindJobTerms,
   FindPlaceInQueue,
@@ -73,9 +73,8 @@ export class TaskCards {
       const to = (await this.outbox.find(id))?.to ?? (await this.destinationOf(task, project?.channel));
       const jobs = await this.context.send(new FindJobTerms({ taskId }));
       const turnId = task.jobs.at(-1)?.runIds.at(-1);
-      const cards = await Promise.all(task.openCards.map((card) => this.context.send(new FindApproval({ id: card }))));
       const content = taskCard(task, {
-        deferred: cards.length > 0 && cards.every((card) => card?.deferred),
+        deferred: await awaitsResume(task, this.context.send),
         usage: await this.context.send(new FindTaskUsage({ taskId })),
         ahead: turnId ? await this.context.send(new FindPlaceInQueue({ turnId })) : undefined,
         jobs,

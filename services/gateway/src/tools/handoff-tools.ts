@@ -19,11 +19,11 @@ import { agentOf, threadOf, tool, type Caller } from './tool.js';
 
 const handoffId = Id.describe('The id that send_to_project or handoff_status gave.');
 
-const reportOf = ({ id, task }: HandoffView): object => ({
+const reportOf = async ({ id, task }: HandoffView, caller: Pick<Caller, 'send'>): Promise<object> => ({
   handoff: id,
   repo: task.repo,
   stage: STAGE_LABELS[task.stage],
-  ...taskReport(task),
+  ...(await taskReport(task, caller)),
 });
 
 /** Only this bot's, and only in projects that its owner is still part of. */
@@ -73,7 +73,7 @@ const sendToProject = tool({
     if (rival) throw new Refusal('ambiguous-project', `More than one project is called ${project}. Give its id.`);
     const origin = { kind: 'bot', botId: agentOf(turn, 'bot').botId, thread: threadOf(turn) } as const;
     const handoff = { ...terms, handoffId: idFrom('handoff', callId), projectId: match.id, origin };
-    return reportOf(await send(new MakeHandoff({ ...handoff, requester: turn.requester })));
+    return reportOf(await send(new MakeHandoff({ ...handoff, requester: turn.requester })), { send });
   },
 });
 
@@ -98,7 +98,9 @@ const handoffStatus = tool({
   readOnly: true,
   description: 'See where your handoffs stand: status, any question, the jobs, the pull request and the verdict.',
   input: z.object({ handoff: handoffId.optional().describe('Leave it out for your newest twenty.') }),
-  run: async ({ handoff }, caller) => ({ handoffs: (await ownHandoffs(handoff, caller)).map(reportOf) }),
+  run: async ({ handoff }, caller) => ({
+    handoffs: await Promise.all((await ownHandoffs(handoff, caller)).map((one) => reportOf(one, caller))),
+  }),
 });
 
 export const handoffTools = [listProjects, sendToProject, messageProject, handoffStatus];

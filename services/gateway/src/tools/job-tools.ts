@@ -33,7 +33,7 @@ const dispatchTool = (name: string, kind: JobKind, description: string): Tool =>
       const found = await ownTask(task, caller);
       await carryOn(found, caller);
       const job = { jobId: idFrom('job', caller.callId), kind, requester: caller.turn.requester, instructions };
-      return taskReport(await caller.send(new DispatchJob({ taskId: found.id, ...job })));
+      return taskReport(await caller.send(new DispatchJob({ taskId: found.id, ...job })), caller);
     },
   });
 
@@ -42,7 +42,7 @@ const workerStatus = tool({
   readOnly: true,
   description: "See a task's engineers and verifiers, its pull request and its verdict.",
   input: z.object({ task: taskNumber }),
-  run: async ({ task }, caller) => taskReport(await ownTask(task, caller)),
+  run: async ({ task }, caller) => taskReport(await ownTask(task, caller), caller),
 });
 
 function lineOf(entry: TranscriptEntry): string {
@@ -76,7 +76,7 @@ const stopWorker = tool({
   input: z.object({ task: taskNumber }),
   async run({ task }, caller) {
     await caller.send(new StopJob((await ownTask(task, caller)).id, {}));
-    return taskReport(await ownTask(task, caller));
+    return taskReport(await ownTask(task, caller), caller);
   },
 });
 

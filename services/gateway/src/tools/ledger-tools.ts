@@ -42,6 +42,7 @@ const createTask = tool({
     const place = { projectId, conversationId, requester, automaticSteps, thread: threadOf(turn) ?? parent?.thread };
     return taskReport(
       await send(new FileTask({ ...place, taskId: idFrom('task', callId), title, detail, acceptance })),
+      { send },
     );
   },
 });
@@ -61,7 +62,7 @@ const updateTask = tool({
   async run({ task, ...changes }, caller) {
     const found = await ownTask(task, caller);
     if (changes.status || changes.question) await carryOn(found, caller);
-    return taskReport(await caller.send(new UpdateTask({ taskId: found.id, ...changes })));
+    return taskReport(await caller.send(new UpdateTask({ taskId: found.id, ...changes })), caller);
   },
 });
 

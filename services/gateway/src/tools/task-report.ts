@@ -1,21 +1,25 @@
-import type { Job, TaskView } from '#contracts';
+import { awaitsResume, type Job, type TaskView } from '#contracts';
+import type { Context } from '#eventing';
 
-const jobReport = ({ kind, status, paused, reason, sha, invalidFile }: Job, index: number): object => ({
+const jobReport = (
+  { kind, status, paused, reason, sha, invalidFile }: Job,
+  index: number,
+  waitsFor: string,
+): object => ({
   job: index + 1,
   kind,
-  status: status !== 'waiting' ? status : paused ? 'paused at a daily cap' : 'waiting for approval',
+  status: status !== 'waiting' ? status : paused ? 'paused at a daily cap' : waitsFor,
   reason,
   commit: sha,
   warning: invalidFile && `${invalidFile} is invalid, so this job has the project's settings alone.`,
 });
 
-/** A task as a model reads it, without ids that mean nothing to it. */
-export const taskReport = (task: TaskView): object => ({
+const reportOf = (task: TaskView, waitsFor: string): object => ({
   task: task.number,
   title: task.title,
   status: task.status,
   question: task.question,
-  jobs: task.jobs.map(jobReport),
+  jobs: task.jobs.map((job, index) => jobReport(job, index, waitsFor)),
   pullRequest: task.pullRequest && { url: task.pullRequest.url, head: task.pullRequest.sha },
   verdict: task.verdict && {
     result: task.verdict.result,
@@ -24,3 +28,9 @@ export const taskReport = (task: TaskView): object => ({
     stale: task.verdictIsStale,
   },
 });
+
+/** A task as a model reads it, without ids that mean nothing to it. */
+export async function taskReport(task: TaskView, { send }: Pick<Context, 'send'>): Promise<object> {
+  const isHeld = await awaitsResume(task, send);
+  return reportOf(task, isHeld ? 'approved, and waiting for an admin to resume repo writing' : 'waiting for approval');
+}

@@ -19,3 +19,11 @@ test('a verdict names its commit, and says when the branch has left it', () => {
   expect(statusText({ ...task, verdict }, 'adjutant')).toContain('The verifier passed abcdef1.\n');
   expect(statusText({ ...task, verdict, verdictIsStale: true }, 'adjutant')).toContain('The branch has changed since.');
 });
+
+test('an approved card that a pause holds is not said to wait for approval', () => {
+  const waiting = { ...task, openCards: ['card'] };
+  expect(statusText(waiting, 'adjutant')).toContain('Waiting for an approval');
+  expect(statusText(waiting, 'adjutant', { deferred: true })).toMatch(
+    /\*\*\n\nApproved, and waiting for an admin[^\n]*$/,
+  );
+});

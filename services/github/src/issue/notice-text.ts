@@ -10,10 +10,11 @@ export type TaskStatusView = Pick<
 const VERDICTS = { pass: 'passed', issues: 'found problems in', blocked: 'could not check' };
 
 /** Anyone who can see the issue reads this, so it names nobody and no channel. */
-export function statusText(task: TaskStatusView, slug: string): string {
+export function statusText(task: TaskStatusView, slug: string, { deferred = false } = {}): string {
   const { pullRequest, verdict, question } = task;
   const paragraphs = [`**Task ${task.number}: ${STAGE_LABELS[task.stage]}**`];
-  if (task.openCards.length > 0) paragraphs.push('Waiting for an approval in Slack.');
+  if (deferred) paragraphs.push('Approved, and waiting for an admin to resume repo writing.');
+  else if (task.openCards.length > 0) paragraphs.push('Waiting for an approval in Slack.');
   if (task.jobs?.some(({ status, paused }) => status === 'waiting' && paused)) {
     paragraphs.push("Paused at a daily cap, until the workspace's owner raises it in Slack or the day ends.");
   }

@@ -1,3 +1,4 @@
+import { awaitsResume, FindApproval, tasksTouchedBy } from '#contracts';
 import { FindHandoff, FindTask, RecordNotice, WantNotice, type HandoffOrigin, type Notice } from '#contracts';
 import { reactor, type Context } from '#eventing';
 import { logger } from '#platform';
@@ -19,6 +20,13 @@ function statusWanted(taskId: string, origin: HandoffOrigin | undefined): WantNo
 const refreshStatus = async ({ streamId: taskId }: { streamId: string }, { send }: Context): Promise<WantNotice[]> =>
   statusWanted(taskId, (await send(new FindHandoff({ taskId })))?.origin);
 
+/** A pause changes what a task waits for, with no event of the task's own. */
+async function refreshTouched({ streamId: id }: { streamId: string }, context: Context): Promise<WantNotice[]> {
+  const card = await context.send(new FindApproval({ id }));
+  const taskIds = card ? tasksTouchedBy(card.action) : [];
+  return (await Promise.all(taskIds.map((streamId) => refreshStatus({ streamId }, context)))).flat();
+}
+
 export const reportTasksOnIssues = reactor('report-tasks-on-issues', {
   'handoff.made': ({ data }) => statusWanted(data.taskId, data.origin),
   'task.status-changed': refreshStatus,
@@ -33,6 +41,7 @@ export const reportTasksOnIssues = reactor('report-tasks-on-issues', {
   'task.pull-request-linked': refreshStatus,
   'task.head-moved': refreshStatus,
   'task.verdict-reported': refreshStatus,
+  'approval.deferred': refreshTouched,
 });
 
 export const postNotices = reactor('post-issue-notices', {
@@ -57,5 +66,5 @@ export const postNotices = reactor('post-issue-notices', {
 async function textOf(notice: Notice, { send, get }: Context): Promise<string | undefined> {
   if (notice.kind === 'explanation') return explanationText(notice.reason);
   const task = await send(new FindTask({ id: notice.taskId }));
-  return task && statusText(task, await get(GitHubApi).slug());
+  return task && statusText(task, await get(GitHubApi).slug(), { deferred: await awaitsResume(task, send) });
 }
