@@ -40,7 +40,7 @@ export const stopWork = handler(StopWork, async ({ data: { id, ...scope } }, con
   return { conversations: stops.length };
 });
 
-const wasStopped = async ({ id, conversationId }: Stop['turn'], { store }: Context): Promise<boolean> =>
+export const wasStopped = async ({ id, conversationId }: Stop['turn'], { store }: Context): Promise<boolean> =>
   (await store.load(stop, conversationId))?.runningId === id;
 
 export const carryOutStops = reactor('carry-out-stops', {
