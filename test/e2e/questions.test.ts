@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { filesHolding } from '../support/files-holding.js';
+import { share } from '../support/files.js';
 import { FOOTER_REQUEST } from '../support/job.js';
 import { playScript } from '../support/model.js';
 import { buttonLabels, contentOf } from '../support/playground.js';
@@ -39,6 +40,12 @@ test('a single choice is one tap, by its owner alone, and the card shows it', as
   expect(contentOf(settled)).toContain('Clay');
   expect(buttonLabels(settled)).toEqual([]);
   expectOutsideTheLog('Which teapot');
+});
+
+test('a reply with files is the answer, and one turn brings both', async () => {
+  const { thread, heard } = await asked([{ question: 'Which logo?', type: 'text' }]);
+  await share(rig.playground, 'This one', [{ name: 'logo.txt' }], { thread_ts: thread.ts });
+  expect(await heard()).toMatch(/"answer":"This one"[^]*logo\.txt/);
 });
 
 test('several questions open a modal, and each answer arrives as its type', async () => {

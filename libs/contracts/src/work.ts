@@ -10,6 +10,8 @@ const scope = z.object({
   conversationId: Id.optional(),
   channel: z.string().optional(),
   threadTs: z.string().optional(),
+  /** Narrows it to one bot's. */
+  botId: Id.optional(),
 });
 export type WorkScope = z.infer<typeof scope>;
 

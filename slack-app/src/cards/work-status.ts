@@ -18,8 +18,13 @@ export interface ThreadStatus {
   commands: { text: string; minutes: number }[];
 }
 
-export interface Status {
+/** What a command was about. With neither, it was about all of its author's work there. */
+interface Scope {
   inThread: boolean;
+  bot?: string;
+}
+
+export interface Status extends Scope {
   threads: ThreadStatus[];
   /** Threads with work that are not listed. */
   moreThreads: number;
@@ -29,6 +34,9 @@ export interface Status {
 
 const lengthOf = (minutes: number): string => (minutes < 1 ? 'under a minute' : counted(Math.floor(minutes), 'minute'));
 const code = (text: string): string => `\`${escaped(oneLine(text).replaceAll('`', 'ˋ'), 120)}\``;
+
+const within = ({ inThread, bot }: Scope): string =>
+  inThread ? ' in this thread' : bot ? ` with ${escaped(oneLine(bot), 200)}` : '';
 
 function linesOf(thread: ThreadStatus): string[] {
   const { workingMinutes, queued, paused, approvals, questions, commands } = thread;
@@ -54,11 +62,11 @@ function fitting(lines: string[]): string {
   return [...kept, ...(kept.length < lines.length ? ['There is more than fits here.'] : [])].join('\n');
 }
 
-export function statusCard({ inThread, threads, moreThreads, tasks, others }: Status): Card<Text> {
+export function statusCard({ threads, moreThreads, tasks, others, ...scope }: Status): Card<Text> {
   const taskLines = tasks.map(
     ({ number, title, stage }) => `• Task ${number}, ${escaped(oneLine(title), 150)}: ${STAGE_LABELS[stage]}`,
   );
-  const idle = `Nothing of yours is running or waiting${inThread ? ' in this thread' : ''}.`;
+  const idle = `Nothing of yours is running or waiting${within(scope)}.`;
   const lines = [
     ...(threads.length || tasks.length ? threads.flatMap(linesOf) : [idle]),
     ...(moreThreads ? [`And ${counted(moreThreads, 'more thread')}.`] : []),
@@ -80,11 +88,11 @@ export function stoppedNotice({ runningId, waitingIds, cardIds, commandIds }: Om
 }
 
 /** For whoever typed `stop`, unless the notice in that same thread says it all. */
-export function stopAnswer(stop: { inThread: boolean; conversations: number; tasks: number }): Card<Text> | undefined {
+export function stopAnswer(stop: Scope & { conversations: number; tasks: number }): Card<Text> | undefined {
   const { inThread, conversations, tasks } = stop;
   const sentences = [
-    !conversations && `I have nothing of yours to stop${inThread ? ' in this thread' : ''}.`,
-    conversations && !inThread && `Stopped your work in ${counted(conversations, 'thread')}.`,
+    !conversations && `I have nothing of yours to stop${within(stop)}.`,
+    conversations && !inThread && `Stopped your work${within(stop)} in ${counted(conversations, 'thread')}.`,
     tasks && `Stop does not end a project's tasks, and you have ${tasks} open. To end one, tell me which.`,
   ].filter(Boolean);
   return sentences.length ? [{ text: sentences.join(' ') }] : undefined;

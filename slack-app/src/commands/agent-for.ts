@@ -1,9 +1,12 @@
 import { FindConversation, FindPerson, FindProject, ListBots, Refusal } from '#contracts';
-import type { Agent, ReceivedMessage } from '#contracts';
+import type { Agent } from '#contracts';
 import type { Context } from '#eventing';
+import type { Invocation } from './typed-command.js';
 
 /** The agent that an ordinary message in its place would have reached. */
-export async function agentFor({ thread, direct, author }: ReceivedMessage, { send }: Context): Promise<Agent> {
+export async function agentFor({ message, bot }: Invocation, { send }: Context): Promise<Agent> {
+  if (bot) return { kind: 'bot', botId: bot.id };
+  const { thread, direct, author } = message;
   const conversation = await send(new FindConversation(thread));
   if (conversation) return conversation.agent;
   const project = direct ? undefined : await send(new FindProject({ channel: thread.channel }));

@@ -17,9 +17,10 @@ export const model: TypedCommand = {
   // Only a real effort may follow the name, so that "model the data" is an ordinary message.
   argument: { usage: '[NAME [EFFORT]]', pattern: /^\S{1,140}(\s+`?(none|minimal|low|medium|high|xhigh|max))?$/i },
   help: 'Shows the model that answers here and the choices, or changes it.',
-  async run({ argument, message }, context) {
+  async run(invocation, context) {
+    const { argument, message } = invocation;
     const { send } = context;
-    const agent = await agentFor(message, context);
+    const agent = await agentFor(invocation, context);
     const [user, by] = [modelUserOf(agent), message.author];
     const offer = await send(new FindOffer({ user, by }));
     const { speaker } = await voiceOf(agent, context);

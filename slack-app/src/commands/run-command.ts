@@ -17,7 +17,8 @@ export async function runCommand(message: ReceivedMessage, wording: Wording, con
     (await commandAfterName(COMMANDS, message, wording, appUser, context));
   if (!typed) return false;
   const id = idFrom('typed-command', thread.channel, ts);
-  const answer = await typed.command.run({ id, argument: typed.argument, message }, context);
+  const { command, ...invocation } = typed;
+  const answer = await command.run({ ...invocation, id, message }, context);
   const to = { channel: thread.channel, threadTs: thread.ts, person: author };
   if (answer) await context.get(Outbox).postOnce(id, to, answer);
   return true;

@@ -1,17 +1,30 @@
-import { FindTask, ListTasks, type ReceivedMessage, type TaskSummary, type WorkScope } from '#contracts';
+import { FindHandoff, FindTask, ListTasks, type TaskSummary, type WorkScope } from '#contracts';
 import type { Context } from '#eventing';
+import type { Invocation } from './typed-command.js';
 
-/** A reply is about its thread. A new message is about its channel, or as a DM about everything of its author's. */
-export function scopeOf({ thread, ts, direct, author: by }: ReceivedMessage): WorkScope {
+/**
+ * A reply is about its thread. A new message is about its channel, or as a DM about everything of its author's. If it
+ * names a bot, it is about that bot's share.
+ */
+export function scopeOf({ message: { thread, ts, direct, author: by }, bot }: Invocation): WorkScope {
   if (ts !== thread.ts) return { by, channel: thread.channel, threadTs: thread.ts };
-  return direct ? { by } : { by, channel: thread.channel };
+  return { by, channel: direct ? undefined : thread.channel, botId: bot?.id };
 }
 
-export async function openTasksIn({ by, channel, threadTs }: WorkScope, { send }: Context): Promise<TaskSummary[]> {
-  const tasks = await send(new ListTasks({ requester: by, statuses: ['open', 'in_progress', 'needs_input'] }));
-  if (!channel) return tasks;
-  const threads = await Promise.all(tasks.map(async ({ id }) => (await send(new FindTask({ id })))?.thread));
-  return tasks.filter(
-    (_, index) => threads[index]?.channel === channel && (!threadTs || threads[index].ts === threadTs),
+async function isIn({ channel, threadTs, botId }: WorkScope, taskId: string, { send }: Context): Promise<boolean> {
+  if (botId) {
+    const origin = (await send(new FindHandoff({ taskId })))?.origin;
+    if (origin?.kind !== 'bot' || origin.botId !== botId) return false;
+  }
+  if (!channel) return true;
+  const thread = (await send(new FindTask({ id: taskId })))?.thread;
+  return thread?.channel === channel && (!threadTs || thread.ts === threadTs);
+}
+
+export async function openTasksIn(scope: WorkScope, context: Context): Promise<TaskSummary[]> {
+  const tasks = await context.send(
+    new ListTasks({ requester: scope.by, statuses: ['open', 'in_progress', 'needs_input'] }),
   );
+  const kept = await Promise.all(tasks.map(({ id }) => isIn(scope, id, context)));
+  return tasks.filter((_, index) => kept[index]);
 }

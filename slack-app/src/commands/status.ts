@@ -32,8 +32,8 @@ async function statusOf({ conversationId, agent }: Turn, work: Work, context: Co
 export const status: TypedCommand = {
   word: 'status',
   help: 'Shows what runs or waits for you in this thread. As a new direct message, in all your threads.',
-  async run({ message }, context) {
-    const scope = scopeOf(message);
+  async run(invocation, context) {
+    const scope = scopeOf(invocation);
     const inThread = Boolean(scope.threadTs);
     const [work, tasks] = await Promise.all([context.send(new FindWork(scope)), openTasksIn(scope, context)]);
     const items = [...work.turns, ...work.cards, ...work.commands];
@@ -45,6 +45,6 @@ export const status: TypedCommand = {
       })),
     );
     const moreThreads = conversations.length - threads.length;
-    return statusCard({ inThread, threads, moreThreads, tasks, others: work.others });
+    return statusCard({ inThread, bot: invocation.bot?.name, threads, moreThreads, tasks, others: work.others });
   },
 };

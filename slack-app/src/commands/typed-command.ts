@@ -1,4 +1,4 @@
-import type { ReceivedMessage } from '#contracts';
+import type { BotView, ReceivedMessage } from '#contracts';
 import type { Context } from '#eventing';
 import type { Card } from '../cards/blocks.js';
 
@@ -18,6 +18,8 @@ export interface Invocation {
   argument: string;
   /** Unless it is `direct`, others will read the answer. */
   message: ReceivedMessage;
+  /** The bot whose name opens a new message, as in `Scout: stop`. */
+  bot?: BotView;
 }
 
 /** A word that is answered at once, with no model and no computer. */

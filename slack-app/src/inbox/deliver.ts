@@ -43,9 +43,9 @@ export async function deliver(
     if (await runCommand(message, wording, context)) return 'done';
     if (await leaveAside(message, context)) return 'done';
     if (othersWait) return 'waits';
-    if (await answerByReply(message, text, context)) return 'done';
     // A message stored by an earlier release has files, but no list of them.
     const files = message.hasFiles ? (wording.files ?? [{}]) : undefined;
+    if (await answerByReply(message, { text, files }, context)) return 'done';
     await withHeard(message, context, (heard) => context.send(new DeliverMessage({ ...message, text, files, heard })));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { DeferApproval, ExpireApproval, FileTask, FindApproval, ListRunningTurns } from '#contracts';
+import { AddBot, DeferApproval, ExpireApproval, FileTask, FindApproval, ListRunningTurns } from '#contracts';
 import { ALL_REPOS, PauseWriting, PENDING_PAGE, RequestApproval, WithdrawApproval } from '#contracts';
+import { AnswerApproval, FindWork, SettleApproval, TakeNews } from '#contracts';
 import { Context, Texts } from '#eventing';
 import { aPush, aTurn, shaOf } from '../../../test/support/examples.js';
 import { buttonLabels, contentOf } from '../../../test/support/playground.js';
@@ -61,32 +62,66 @@ test('with no blocks a question comes as text, and the reply that it asks for an
   expect(await told()).toContain('{"question":"Ship it?","answer":true}');
   await saying('Answered by <@ada>');
 
-  const again = { thread: message, ts, author: 'ada', hasFiles: false };
-  expect(await answerByReply(again, 'Yes!', rig.app.get(Context))).toBe(true);
+  const again = { thread: message, ts, author: 'ada', direct: false };
+  expect(await answerByReply(again, { text: 'Yes!' }, rig.app.get(Context))).toBe(true);
 });
 
 test('a command stays a command, and earlier words are no answer', async () => {
   const { id, message, saying, told, reply } = await waiting(await asking(SHIP));
   await reply('help');
   await saying('pause');
-  const earlier = { thread: message, ts: `${message.ts}1`, author: 'ada', hasFiles: false };
-  expect(await answerByReply(earlier, 'yes', rig.app.get(Context))).toBe(false);
+  const earlier = { thread: message, ts: `${message.ts}1`, author: 'ada', direct: false };
+  expect(await answerByReply(earlier, { text: 'yes' }, rig.app.get(Context))).toBe(false);
   expect((await find(id)).status).toBe('pending');
   await reply('only on Friday');
   expect(await told()).toContain('"answer":"only on Friday","ownWords":true');
 });
 
-test('a reply with files settles the card, and still goes on as a message', async () => {
-  const { card, message, told } = await waiting(await asking({ question: 'Which logo?' }));
-  const reply = { thread: message, ts: String(Number(card.ts) + 1), author: 'ada', hasFiles: true };
-  expect(await answerByReply(reply, '', rig.app.get(Context))).toBe(false);
-  expect(await told()).toContain('Answered with files');
+test("a reply may open with the asker's name, and one that names another bot is no answer", async () => {
+  await send(new AddBot({ botId: 'scout', by: 'ada', name: 'Scout' }));
+  const { saying, told, reply } = await waiting(await asking(SHIP));
+  await reply('Scout: book a flight');
+  await saying('stays with Chief of Staff');
+  await reply('Chief of Staff: yes');
+  expect(await told()).toContain('"answer":true');
 });
 
 test('stop withdraws a question, and is not its answer', async () => {
   const { saying, reply } = await waiting(await asking(SHIP));
   await reply('Stop!');
   expect(buttonLabels(await saying('This was withdrawn'))).toEqual([]);
+});
+
+test("as a new message, a command after a name is about that bot's work alone", async () => {
+  await send(new AddBot({ botId: 'scout', by: 'ada', name: 'Scout' }));
+  const { id, saying } = await waiting(await asking(SHIP));
+  for (const [typed, answer] of [
+    ['Scout: stop', 'nothing of yours to stop with Scout'],
+    ['scout: Status?', 'running or waiting with Scout'],
+    ['Chief of Staff: status', 'Waiting for you on 1 question'],
+  ]) {
+    const { ts } = await slack.say('ada', 'dm-ada', typed);
+    await slack.waitForMessage('dm-ada', ({ thread_ts, text }) => thread_ts === ts && text.includes(answer));
+  }
+  expect((await find(id)).status).toBe('pending');
+  await slack.say('ada', 'dm-ada', 'Chief of Staff: stop');
+  await saying('This was withdrawn');
+});
+
+test('an answer that a stop overtakes wakes nobody, and is told with the next message', async () => {
+  const [id, { message, turn }] = [randomUUID(), await rig.ask('<@adjutant> go ahead', 'dm-ada')];
+  await request(id, turn, aPush(), -1);
+  await send(new AnswerApproval(id, { verdict: 'granted', by: 'ada' }));
+  await slack.say('ada', 'dm-ada', 'stop', message.ts);
+  await until('the card to park', async () => (await find(id)).parked);
+  await send(new SettleApproval(id, { succeeded: true, summary: 'It has landed.' }));
+  const news: string[] = [];
+  await until('the news', async () => {
+    const refs = await send(new TakeNews({ turn: { ...turn, id: randomUUID() } }));
+    news.push(...(await Promise.all(refs.map((ref) => rig.core.get(Texts).read(ref)))));
+    return news.join().includes('It has landed.');
+  });
+  expect((await send(new FindWork({ by: 'ada', conversationId: turn.conversationId }))).turns).toEqual([]);
 });
 
 test.each([

@@ -1,4 +1,5 @@
-import { idFrom, Refusal, type ReceivedMessage } from '#contracts';
+import { addresseeOf, idFrom, ListBots, outcomeIdOf, ParkApproval, Refusal, TakeFiles, textOwnerOf } from '#contracts';
+import type { ApprovalView, ReceivedMessage, SharedFile, Turn } from '#contracts';
 import { causedBy, type Context } from '#eventing';
 import { answerCard, ownCard, pendingCardsOf } from '../approvals/own-card.js';
 import { approvalCardId } from '../approvals/show-approval.js';
@@ -8,9 +9,9 @@ import { questionsOf } from './stored.js';
 
 /** The owner of the texts that say which card a message answered. They hold nobody's words. */
 const NOTES = 'slack';
-const WITH_FILES = '(Answered with files, in the message that follows.)';
+const ONLY_FILES = '(Answered with files.)';
 
-type Reply = Pick<ReceivedMessage, 'thread' | 'ts' | 'author' | 'hasFiles'>;
+type Reply = Pick<ReceivedMessage, 'thread' | 'ts' | 'author' | 'direct'>;
 
 /** The author's last question card above the message. What was written before a card came cannot be its answer. */
 async function questionAbove({ thread, ts, author }: Reply, context: Context): Promise<string | undefined> {
@@ -24,27 +25,53 @@ async function questionAbove({ thread, ts, author }: Reply, context: Context): P
   return undefined;
 }
 
-/** Takes a reply as the answer to a question that waits in its thread. Says whether that is all there is to do. */
-export async function answerByReply(message: Reply, text: string, context: Context): Promise<boolean> {
-  const { thread, ts, author, hasFiles } = message;
-  if (ts === thread.ts || !(text || hasFiles)) return false;
+/** The words without the asker's name in front. Nothing if they open with the name of another of the author's bots. */
+async function wordsFor({ agent, requester }: Turn, text: string, { send }: Context): Promise<string | undefined> {
+  const named = addresseeOf(text, await send(new ListBots({ owner: requester })));
+  if (!named) return text;
+  return agent.kind === 'bot' && agent.botId === named.bot.id ? named.rest : undefined;
+}
 
-  // Noted first: if the message is handled again after a crash, its card no longer waits.
+/** Files reach an agent only as a turn begins, so the card parks, and they come with the turn that brings its answer. */
+async function attach(
+  { id, turn }: ApprovalView,
+  message: Reply,
+  files: SharedFile[],
+  { send }: Context,
+): Promise<void> {
+  await send(new ParkApproval(id, {}));
+  const prompt = `${textOwnerOf(turn.agent)}.${outcomeIdOf(id)}`;
+  await send(new TakeFiles({ ...message, files, canOpen: turn.agent.kind === 'bot', prompt }));
+}
+
+/** Takes a reply as the answer to a question that waits in its thread, and says whether it did. */
+export async function answerByReply(
+  message: Reply,
+  { text, files }: { text: string; files?: SharedFile[] },
+  context: Context,
+): Promise<boolean> {
+  const { thread, ts, author } = message;
+  if (ts === thread.ts) return false;
+
   const noteId = idFrom('answers', thread.channel, ts);
   const id = (await context.texts.find(`${NOTES}.${noteId}`)) ?? (await questionAbove(message, context));
   if (!id) return false;
+  const card = await ownCard(author, id, context);
+  const words = await wordsFor(card.turn, text, context);
+  if (words === undefined || !(words || files)) return false;
+  // Noted first: if the message is handled again after a crash, its card no longer waits.
   await context.texts.put(NOTES, noteId, id);
 
-  const card = await ownCard(author, id, context);
-  const given = hasFiles ? { message: WITH_FILES } : typedAnswers(await questionsOf(card, context), text);
+  const given = words ? typedAnswers(await questionsOf(card, context), words) : { message: ONLY_FILES };
   try {
-    await causedBy({ causationId: noteId, actor: author }, () =>
-      answerCard(card, { verdict: 'answered', words: JSON.stringify(given) }, context),
-    );
+    await causedBy({ causationId: noteId, actor: author }, async () => {
+      if (files) await attach(card, message, files, context);
+      await answerCard(card, { verdict: 'answered', words: JSON.stringify(given) }, context);
+    });
   } catch (error) {
     // The card closed first, so this is an ordinary message.
     if (error instanceof Refusal) return false;
     throw error;
   }
-  return !hasFiles;
+  return true;
 }

@@ -1,11 +1,11 @@
 import { BeginUpload, botComputer, FindBot, FindScreen, FindUpload, FindWork, isJob, Refusal } from '#contracts';
 import { SCREENSHOT_MS, ScreenshotOutcome, screenshotSubject, textOwnerOf } from '#contracts';
-import type { Agent, ReceivedMessage, ScreenshotWish } from '#contracts';
+import type { Agent, ScreenshotWish } from '#contracts';
 import { Blobs, Live, type Context } from '#eventing';
 import { notice } from '../cards/notices.js';
 import { agentFor } from '../commands/agent-for.js';
 import { scopeOf } from '../commands/scope.js';
-import type { TypedCommand } from '../commands/typed-command.js';
+import type { Invocation, TypedCommand } from '../commands/typed-command.js';
 import { uploads } from '../files/upload.js';
 import { Uploader } from '../files/uploader.js';
 import { Outbox } from '../outbox/outbox.js';
@@ -22,18 +22,18 @@ interface Target {
 }
 
 /** A job that runs in this thread for the author is what they are watching, unless their bot works here too. */
-async function targetOf(message: ReceivedMessage, context: Context): Promise<Target> {
-  const scope = scopeOf(message);
+async function targetOf(invocation: Invocation, context: Context): Promise<Target> {
+  const scope = scopeOf(invocation);
   const { turns } = scope.threadTs ? await context.send(new FindWork(scope)) : { turns: [] };
   const running = turns.filter(({ state }) => state === 'running').map(({ turn }) => turn);
   const busy = running.find(({ agent }) => agent.kind === 'bot') ?? running.find(({ agent }) => isJob(agent));
   if (busy) return busy;
-  const agent = await agentFor(message, context);
+  const agent = await agentFor(invocation, context);
   if (agent.kind !== 'bot') {
     throw new Refusal('no-screen', 'A coordinator has no screen, and no engineer or verifier is working for you here.');
   }
   const bot = await context.send(new FindBot({ id: agent.botId }));
-  if (bot?.owner !== message.author) throw new Refusal('not-owner', "Only a bot's owner can see its screen.");
+  if (bot?.owner !== scope.by) throw new Refusal('not-owner', "Only a bot's owner can see its screen.");
   return { agent, computerId: botComputer(agent.botId) };
 }
 
@@ -57,10 +57,11 @@ async function capture(computerId: string, blob: string, person: string, { send,
 export const screen: TypedCommand = {
   word: 'screen',
   help: "Sends you a screenshot of the agent's computer. From a channel, it goes to your direct messages.",
-  async run({ id, message }, context) {
+  async run(invocation, context) {
+    const { id, message } = invocation;
     const { send, get, store } = context;
     const { author, direct, thread } = message;
-    const { agent, computerId } = await targetOf(message, context);
+    const { agent, computerId } = await targetOf(invocation, context);
     const parcel = { turnId: id, id, blob: `${textOwnerOf(agent)}/uploads/${id}`, name: 'screen.png' };
     try {
       if (!(await send(new FindUpload(parcel)))) {

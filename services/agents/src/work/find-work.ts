@@ -4,9 +4,13 @@ import { AgentsRows, RunningTurnRow, WaitingTurnRow } from '../agents.rows.js';
 import { commandsWhere } from '../background/background.queries.js';
 import { lane } from '../lane/lane.js';
 
-async function isIn({ conversationId, channel, threadTs }: WorkScope, turn: Turn, { send }: Context): Promise<boolean> {
+async function isIn(
+  { conversationId, channel, threadTs, botId }: WorkScope,
+  turn: Turn,
+  { send }: Context,
+): Promise<boolean> {
   const { agent, audience } = turn;
-  if (isJob(agent)) return false;
+  if (isJob(agent) || (botId && (agent.kind !== 'bot' || agent.botId !== botId))) return false;
   if (conversationId) return turn.conversationId === conversationId;
   // A coordinator's step of a task counts only in the task's own thread, where Slack shows it as working.
   if (audience.kind === 'task' && !threadTs) return false;
