@@ -1,6 +1,7 @@
-import { ListProjects, ListRunningTurns, ListTasks, type ProjectView } from '#contracts';
+import { ListProjects, ListRunningTurns, ListTasks, ReadProjectConfig, type ProjectView } from '#contracts';
 import type { Context } from '#eventing';
 import { buttons } from '../cards/blocks.js';
+import { fileBadge } from '../cards/config.js';
 import { projectRow, type ListedProject } from '../cards/work-rows.js';
 import type { HomeList } from '../home/list.js';
 import { projectRowButtons } from './row-buttons.js';
@@ -24,7 +25,12 @@ export const projectList: HomeList = {
     return projects.map((project) => async () => {
       const more = await Promise.all(projectRowButtons.map(async (buttonFor) => buttonFor(project, user, context)));
       const shown = more.filter((one) => one !== undefined);
-      return [...projectRow(await listed(project, user, context)), ...(shown.length ? [buttons(...shown)] : [])];
+      const { file } = await context.send(new ReadProjectConfig({ projectId: project.id }));
+      return [
+        ...projectRow(await listed(project, user, context)),
+        ...fileBadge(file),
+        ...(shown.length ? [buttons(...shown)] : []),
+      ];
     });
   },
 };

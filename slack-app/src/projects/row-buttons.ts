@@ -1,6 +1,7 @@
 import type { Button } from '@slack/types';
 import type { ProjectView } from '#contracts';
 import type { Context } from '#eventing';
+import { configButton } from '../cards/config.js';
 
 export type ProjectRowButton = (
   project: ProjectView,
@@ -9,4 +10,4 @@ export type ProjectRowButton = (
 ) => Promise<Button | undefined> | Button | undefined;
 
 /** What other parts of the app add to each project's row in App Home. Their handlers must check who is a member. */
-export const projectRowButtons: ProjectRowButton[] = [];
+export const projectRowButtons: ProjectRowButton[] = [configButton];
