@@ -12,6 +12,7 @@ import { runKeptMessages } from './inbox/lobby.reactors.js';
 import { Outbox } from './outbox/outbox.js';
 import { Directory } from './people/directory.js';
 import { mayUseApp } from './people/doorman.js';
+import { projectProviders } from './projects/project.reactors.js';
 import { receivers } from './receivers/index.js';
 import { showReceipts } from './replies/progress.reactors.js';
 import { Replies } from './replies/replies.js';
@@ -40,6 +41,7 @@ import { writeToSlack } from './write.reactor.js';
     redrawHomes,
     redrawHomesOfMembers,
     ...fileProviders,
+    ...projectProviders,
     ...threadProviders,
     ...routineProviders,
     ...receivers,

@@ -68,6 +68,7 @@ describe('the local Slack', () => {
     await call('users.conversations', { types: 'public_channel,im' });
     await call('conversations.open', { users: 'ada' });
     for (const channel of ['general', 'dm-ada']) await call('conversations.info', { channel });
+    await call('conversations.members', { channel: 'general', limit: 2 });
     await call('blocks.validate', { blocks });
   });
 

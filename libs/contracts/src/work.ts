@@ -15,7 +15,8 @@ const scope = z.object({
 });
 export type WorkScope = z.infer<typeof scope>;
 
-const OpenCard = z.object({ id: Id, turn: Turn, isQuestion: z.boolean() });
+/** A `deferred` one is approved, and waits for repo writing to resume. */
+const OpenCard = z.object({ id: Id, turn: Turn, isQuestion: z.boolean(), deferred: z.boolean().optional() });
 /** Every card that can still be withdrawn. */
 export class ListOpenCards extends query('approval.open-cards', z.object({ approver: Id }), z.array(OpenCard)) {}
 

@@ -9,5 +9,10 @@ export const listOpenCards = handler(ListOpenCards, async ({ data: { approver } 
     { approver, status: 'granted', state: JsonContains({ deferred: true }) },
   ];
   const rows = await (await get(ApprovalRows).current()).find(ApprovalRow, { where, order: { sequence: 'ASC' } });
-  return rows.map(({ id, state }) => ({ id, turn: state.turn, isQuestion: state.action.kind === 'question' }));
+  return rows.map(({ id, state }) => ({
+    id,
+    turn: state.turn,
+    isQuestion: state.action.kind === 'question',
+    deferred: state.deferred,
+  }));
 });

@@ -5,7 +5,7 @@ import { button, buttons, section } from './blocks.js';
 import { listBlocks, pageOf, ROW_BLOCKS, rowsPerPage, tabBar } from './home.js';
 import { samplePullRequest, sampleTask } from './sample-work.js';
 import { answerTaskModal, laterModal, needyTaskRow, taskRow } from './task-rows.js';
-import { projectRow, runningRow, stallRow } from './work-rows.js';
+import { runningRow, stallRow } from './work-rows.js';
 
 const link = `https://acme.slack.com/${'p'.repeat(900)}`;
 
@@ -35,9 +35,8 @@ test('rows and forms about a task take any text', () =>
     expectValidView(laterModal(task, '2027-01-01'));
   }));
 
-test('rows about a turn or a project take any text', () =>
+test('rows about a turn take any text', () =>
   forAll(fc.tuple(hostileText(80), hostileText(40_000, 0), hostileText(2000, 0)), ([name, asked, reason]) => {
     const turn = { id: 'turn', speaker: name, asked, link };
-    const project = projectRow({ name, repo: name, channel: name, openTasks: 1, state: 'idle' });
-    expectValidHome([...stallRow(turn, reason), ...runningRow(turn, 'queued', 'c'), ...project]);
+    expectValidHome([...stallRow(turn, reason), ...runningRow(turn, 'queued', 'c')]);
   }));

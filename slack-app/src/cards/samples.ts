@@ -11,6 +11,7 @@ import { HOME_SAMPLES } from './sample-home.js';
 import { BOT_SAMPLES } from './sample-bots.js';
 import { MEMORY_SAMPLES } from './sample-memory.js';
 import { MODEL_SAMPLES } from './sample-models.js';
+import { PROJECT_SAMPLES } from './sample-projects.js';
 import { ANSWERING_SAMPLES, QUESTION_CARDS } from './sample-questions.js';
 import { ROUTINE_SAMPLES } from './sample-routines.js';
 import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
@@ -69,6 +70,7 @@ export const SAMPLES: Sample[] = [
   { name: 'access mode', surface: 'modal', blocks: accessModal({ id: 'bot', name: 'Chief of Staff' }, 'auto').blocks },
   ...WORKSPACE_SAMPLES,
   ...BOT_SAMPLES,
+  ...PROJECT_SAMPLES,
   ...MODEL_SAMPLES,
   ...MEMORY_SAMPLES,
   ...SIGN_IN_CARDS.flatMap(([name, card]) => formsOf(name, card)),

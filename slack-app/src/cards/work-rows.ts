@@ -1,7 +1,7 @@
 import type { KnownBlock } from '@slack/types';
 import { clip } from '#platform';
 import { button, buttons, richText, section } from './blocks.js';
-import { counted, escaped, link, oneLine } from './text.js';
+import { escaped, link, oneLine } from './text.js';
 
 export const WORK_ACTIONS = { again: 'stall.try-again', dismiss: 'stall.dismiss', stop: 'work.stop' } as const;
 
@@ -31,23 +31,4 @@ const TURN_STATES = { running: 'Working', queued: 'Queued', paused: 'Paused at a
 export function runningRow(turn: ListedTurn, state: keyof typeof TURN_STATES, stops?: string): KnownBlock[] {
   const row = section(`${headline(turn)}\n${TURN_STATES[state]}`);
   return [stops ? ({ ...row, accessory: button('Stop', WORK_ACTIONS.stop, { value: stops }) } as KnownBlock) : row];
-}
-
-export interface ListedProject {
-  name: string;
-  repo: string;
-  channel?: string;
-  openTasks: number;
-  state: 'idle' | 'working' | 'needs-you';
-}
-
-const STATES: Record<ListedProject['state'], string> = {
-  idle: ':white_circle: Idle',
-  working: ':hammer_and_wrench: Working',
-  'needs-you': ':speech_balloon: Needs you',
-};
-
-export function projectRow({ name, repo, channel, openTasks, state }: ListedProject): KnownBlock[] {
-  const facts = [STATES[state], counted(openTasks, 'open task'), channel && `<#${escaped(channel, 100)}>`];
-  return [section(`*${escaped(name, 150)}*  ${escaped(repo, 200)}\n${facts.filter(Boolean).join('  ·  ')}`)];
 }

@@ -23,7 +23,9 @@ export function commandIn<Command extends CommandWords>(
   if (attachments.length) return undefined;
   const wire = text.replace(/<@([^<>|]+)(?:\|[^<>]*)?>/g, (mention, user) => (user === appUser ? ' ' : mention));
   const [, word = '', rest = ''] = FIRST_WORD.exec(wire) ?? [];
-  const command = commands.find((candidate) => candidate.word === word.toLowerCase());
+  const command = commands.find(
+    (one) => one.word === word.toLowerCase() || (one.plural && `${one.word}s` === word.toLowerCase()),
+  );
   if (!command || (command.needsMention && !direct && wire === text)) return undefined;
   if (ONLY_STRAY.test(rest)) return command.argument?.required ? undefined : { command, argument: '' };
   const typed = ARGUMENT.exec(rest)?.[1];

@@ -1,5 +1,6 @@
 import { helpCard } from '../cards/help.js';
 import { search } from '../memory/search-command.js';
+import { projectCommand } from '../projects/project-command.js';
 import { routines } from '../routines/routines-command.js';
 import { screen } from '../screenshots/screen-command.js';
 import { pause, resume } from '../writing/turn-switch.js';
@@ -11,4 +12,15 @@ import type { TypedCommand } from './typed-command.js';
 const help: TypedCommand = { word: 'help', help: 'Shows this list.', run: () => Promise.resolve(helpCard(COMMANDS)) };
 
 /** In the order that `help` lists them. */
-export const COMMANDS: TypedCommand[] = [stop, status, screen, model, search, routines, pause, resume, help];
+export const COMMANDS: TypedCommand[] = [
+  stop,
+  status,
+  screen,
+  model,
+  search,
+  routines,
+  projectCommand,
+  pause,
+  resume,
+  help,
+];

@@ -5,6 +5,8 @@ import type { Card } from '../cards/blocks.js';
 export interface CommandWords {
   /** In lower case. */
   word: string;
+  /** The word may also be typed with an s. */
+  plural?: boolean;
   /** Without this, a message with anything after the word is an ordinary one. So is one that `pattern` does not match. */
   argument?: { usage: string; pattern: RegExp; required?: boolean };
   /** In a channel, a bare word in the thread is not enough. */

@@ -5,6 +5,7 @@ import { botControls } from '../bots/bot-controls.js';
 import { homeControls } from '../home/home-controls.js';
 import { noteControls } from '../memory/note-controls.js';
 import { pageControls } from '../pages/page-controls.js';
+import { projectControls } from '../projects/project-controls.js';
 import { questionControls } from '../questions/question-controls.js';
 import { routineControls } from '../routines/routine-controls.js';
 import { accountControls } from '../sign-in/account.js';
@@ -23,6 +24,7 @@ export const ALL_CONTROLS: Controls[] = [
   runningControls,
   accountControls,
   botControls,
+  projectControls,
   workspaceControls,
   modelControls,
   usageControls,

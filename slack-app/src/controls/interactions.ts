@@ -27,6 +27,7 @@ const FORMS = new Map(ALL_CONTROLS.flatMap(({ forms = {} }) => Object.entries(fo
 const Choice = z.object({
   value: z.string().nullish(),
   selected_user: z.string().nullish(),
+  selected_conversation: z.string().nullish(),
   selected_date: z.string().nullish(),
   selected_option: z.object({ value: z.string() }).nullish(),
   selected_options: z.array(z.object({ value: z.string() })).nullish(),
@@ -35,6 +36,7 @@ const chosen = (choice?: z.infer<typeof Choice>): string | undefined =>
   (
     choice?.value ??
     choice?.selected_user ??
+    choice?.selected_conversation ??
     choice?.selected_date ??
     choice?.selected_option?.value ??
     choice?.selected_options?.map(({ value }) => value).join()

@@ -1,36 +1,81 @@
-import { ListProjects, ListRunningTurns, ListTasks, ReadProjectConfig, type ProjectView } from '#contracts';
+import {
+  FindProjectActivity,
+  ListOpenCards,
+  ListProjects,
+  ListTasks,
+  ListWorkspaces,
+  ReadProjectConfig,
+} from '#contracts';
+import type { ProjectView, TaskSummary } from '#contracts';
 import type { Context } from '#eventing';
 import { buttons } from '../cards/blocks.js';
 import { fileBadge } from '../cards/config.js';
-import { projectRow, type ListedProject } from '../cards/work-rows.js';
+import { addButton, NO_PROJECTS, projectRow, type ListedProject } from '../cards/projects.js';
 import type { HomeList } from '../home/list.js';
 import { projectRowButtons } from './row-buttons.js';
 
-async function listed(project: ProjectView, user: string, { send }: Context): Promise<ListedProject> {
-  const [open, running] = await Promise.all([
-    send(new ListTasks({ projectId: project.id, statuses: ['open', 'in_progress', 'needs_input'] })),
-    send(new ListRunningTurns({})),
+interface Entry {
+  project: ProjectView;
+  isOwner: boolean;
+  describe(): Promise<ListedProject>;
+}
+
+export async function openTasksOf({ id: projectId }: ProjectView, { send }: Context): Promise<TaskSummary[]> {
+  const all: TaskSummary[] = [];
+  for (;;) {
+    const beforeNumber = all.length ? Math.min(...all.map(({ number }) => number)) : undefined;
+    const page = await send(
+      new ListTasks({ projectId, statuses: ['open', 'in_progress', 'needs_input'], beforeNumber }),
+    );
+    if (!page.length) return all;
+    all.push(...page);
+  }
+}
+
+export async function listedProjects(user: string, context: Context): Promise<Entry[]> {
+  const { send } = context;
+  const [projects, workspaces, cards] = await Promise.all([
+    send(new ListProjects({ personId: user })),
+    send(new ListWorkspaces({ personId: user })),
+    send(new ListOpenCards({ approver: user })),
   ]);
-  const asks = open.some(({ requester, status }) => requester === user && status === 'needs_input');
-  const works = running.some(({ turn: { agent } }) => agent.kind !== 'bot' && agent.projectId === project.id);
-  return { ...project, openTasks: open.length, state: asks ? 'needs-you' : works ? 'working' : 'idle' };
+  return projects.map((project) => {
+    const workspace = workspaces.find(({ id }) => id === project.workspaceId);
+    const hasCard = cards.some(
+      ({ turn: { agent }, deferred }) => !deferred && agent.kind !== 'bot' && agent.projectId === project.id,
+    );
+    async function describe(): Promise<ListedProject> {
+      const [open, activity] = await Promise.all([
+        openTasksOf(project, context),
+        send(new FindProjectActivity({ projectId: project.id })),
+      ]);
+      const asks = open.some(({ requester, status }) => requester === user && status === 'needs_input');
+      return {
+        ...project,
+        openTasks: open.length,
+        state: asks || hasCard ? 'needs-you' : activity,
+        workspace: workspaces.length > 1 ? workspace?.name : undefined,
+      };
+    }
+    return { project, isOwner: workspace?.owner === user, describe };
+  });
 }
 
 export const projectList: HomeList = {
   id: 'projects',
   title: 'Projects',
-  empty: 'Your workspaces have no projects.',
+  empty: NO_PROJECTS,
+  footer: buttons(addButton()),
   async rows(user, context) {
-    const projects = await context.send(new ListProjects({ personId: user }));
-    return projects.map((project) => async () => {
+    return (await listedProjects(user, context)).map(({ project, isOwner, describe }) => async () => {
       const more = await Promise.all(projectRowButtons.map(async (buttonFor) => buttonFor(project, user, context)));
-      const shown = more.filter((one) => one !== undefined);
       const { file } = await context.send(new ReadProjectConfig({ projectId: project.id }));
-      return [
-        ...projectRow(await listed(project, user, context)),
-        ...fileBadge(file),
-        ...(shown.length ? [buttons(...shown)] : []),
-      ];
+      return projectRow(
+        await describe(),
+        isOwner,
+        more.filter((one) => one !== undefined),
+        fileBadge(file),
+      );
     });
   },
 };

@@ -78,7 +78,7 @@ export class TaskCards {
         usage: await this.context.send(new FindTaskUsage({ taskId })),
         ahead: turnId ? await this.context.send(new FindPlaceInQueue({ turnId })) : undefined,
         jobs,
-        project: project?.name ?? task.repo,
+        project: project?.name ?? task.deletedProject ?? task.repo,
         mention: await this.mentionNeeded(task),
       });
       return { task, card: await this.outbox.show(id, to, content) };

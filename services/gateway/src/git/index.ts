@@ -3,7 +3,14 @@ import { carryOutWhenGranted } from '../cards/carry-out.js';
 import { GitProxy } from './git-proxy.js';
 import { Mirrors } from './mirrors.js';
 import { serviceSources } from './service-sources.js';
+import { removeMirrorsOfDeletedProjects } from './unused-mirrors.js';
 
 export { GitProxy };
 
-export const gitProviders: Provider[] = [GitProxy, Mirrors, carryOutWhenGranted, ...serviceSources];
+export const gitProviders: Provider[] = [
+  GitProxy,
+  Mirrors,
+  carryOutWhenGranted,
+  removeMirrorsOfDeletedProjects,
+  ...serviceSources,
+];

@@ -31,10 +31,12 @@ async function ownHandoffs(id: string | undefined, { turn, send }: Caller): Prom
   const { botId } = agentOf(turn, 'bot');
   const projects = await send(new ListProjects({ personId: turn.requester }));
   const found = id ? [await send(new FindHandoff({ id }))] : await send(new ListHandoffs({ botId }));
-  const own = found
+  const made = found
     .filter((handoff) => handoff !== undefined)
-    .filter(({ origin }) => origin.kind === 'bot' && origin.botId === botId)
-    .filter(({ projectId }) => projects.some((project) => project.id === projectId));
+    .filter(({ origin }) => origin.kind === 'bot' && origin.botId === botId);
+  const deleted = id && made[0]?.task.deletedProject;
+  if (deleted) throw new Refusal('project-deleted', `The project ${deleted} was deleted, and this handoff with it.`);
+  const own = made.filter(({ projectId }) => projects.some((project) => project.id === projectId));
   if (id && !own.length) throw new Refusal('unknown-handoff', `You have no handoff ${id}. handoff_status lists yours.`);
   return own;
 }

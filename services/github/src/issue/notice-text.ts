@@ -5,7 +5,7 @@ export type TaskStatusView = Pick<
   TaskView,
   'number' | 'stage' | 'status' | 'question' | 'openCards' | 'pullRequest' | 'verdict' | 'verdictIsStale'
 > &
-  Partial<Pick<TaskView, 'jobs'>>;
+  Partial<Pick<TaskView, 'jobs' | 'deletedProject'>>;
 
 const VERDICTS = { pass: 'passed', issues: 'found problems in', blocked: 'could not check' };
 
@@ -13,7 +13,8 @@ const VERDICTS = { pass: 'passed', issues: 'found problems in', blocked: 'could 
 export function statusText(task: TaskStatusView, slug: string, { deferred = false } = {}): string {
   const { pullRequest, verdict, question } = task;
   const paragraphs = [`**Task ${task.number}: ${STAGE_LABELS[task.stage]}**`];
-  if (deferred) paragraphs.push('Approved, and waiting for an admin to resume repo writing.');
+  if (task.deletedProject) paragraphs.push('Its project was deleted, so nobody works on it any more.');
+  else if (deferred) paragraphs.push('Approved, and waiting for an admin to resume repo writing.');
   else if (task.openCards.length > 0) paragraphs.push('Waiting for an approval in Slack.');
   if (task.jobs?.some(({ status, paused }) => status === 'waiting' && paused)) {
     paragraphs.push("Paused at a daily cap, until the workspace's owner raises it in Slack or the day ends.");

@@ -29,6 +29,8 @@ async function refreshTouched({ streamId: id }: { streamId: string }, context: C
 
 export const reportTasksOnIssues = reactor('report-tasks-on-issues', {
   'handoff.made': ({ data }) => statusWanted(data.taskId, data.origin),
+  'task.project-deleted': ({ streamId, data: { issue, cutShort } }) =>
+    issue && cutShort ? statusWanted(streamId, { kind: 'issue', ...issue }) : [],
   'task.status-changed': refreshStatus,
   'task.job-added': refreshStatus,
   'task.job-paused': refreshStatus,

@@ -18,6 +18,19 @@ function PeoplePicker(props: { name: string; label: string; placeholder?: string
   );
 }
 
+type ConversationsSelect = Extract<InputElement, { type: 'conversations_select' }>;
+
+function ChannelPicker({ element, name, label }: { element: ConversationsSelect; name: string; label: string }): VNode {
+  const { filter, placeholder, initial_conversation } = element;
+  const offered = useScene().channels.filter(({ user }) => filter?.include.includes(user ? 'im' : 'public') ?? true);
+  return el(
+    'select',
+    { name, 'aria-label': label },
+    el('option', { value: '' }, placeholder?.text ?? 'Choose…'),
+    offered.map(({ id }) => el('option', { value: id, defaultSelected: id === initial_conversation }, `#${id}`)),
+  );
+}
+
 // Only defaults are set, so the browser keeps what was typed through every update.
 function field(element: InputElement, name: string, label: string): VNode {
   if (element.type === 'plain_text_input') {
@@ -32,6 +45,7 @@ function field(element: InputElement, name: string, label: string): VNode {
   if (element.type === 'datepicker') {
     return el('input', { type: 'date', name, 'aria-label': label, defaultValue: element.initial_date });
   }
+  if (element.type === 'conversations_select') return h(ChannelPicker, { element, name, label }) as VNode;
   if (element.type === 'users_select') {
     return h(PeoplePicker, {
       name,

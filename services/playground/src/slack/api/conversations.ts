@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHANNELS, directChannelOf, type Channel } from '../directory.js';
+import { APP, CHANNELS, directChannelOf, isMember, PEOPLE, type Channel } from '../directory.js';
 import { onWire, type Message } from '../message.js';
 import { refuse } from '../slack-error.js';
 import type { Workspace } from '../workspace.js';
@@ -71,8 +71,21 @@ export const conversationMethods = {
   }),
 
   'conversations.info': method({ channel: z.string() }, (slack, { channel }) => ({
-    channel: { ...describe(channelOf(channel)), ...slack.attributes.get(channel) },
+    channel: { ...describe(channelOf(channel)), ...slack.attributes.get(channel), members: undefined },
   })),
+
+  'conversations.members': method(
+    { channel: z.string(), cursor: listing.cursor, limit: listing.limit },
+    (slack, args) => {
+      const channel = channelOf(args.channel);
+      const everyone = [APP.user, ...PEOPLE.map(({ id }) => id).filter((id) => isMember(channel, id))];
+      const members = z.array(z.string()).catch(everyone).parse(slack.attributes.get(channel.id)?.members);
+      const start = args.cursor ? members.indexOf(args.cursor) : 0;
+      if (start < 0) refuse('invalid_cursor');
+      const end = start + (args.limit || 100);
+      return { members: members.slice(start, end), response_metadata: { next_cursor: members[end] ?? '' } };
+    },
+  ),
 
   'conversations.open': method({ users: z.string() }, (_slack, { users }) => ({
     channel: describe(directChannelOf(users) ?? refuse('user_not_found')),

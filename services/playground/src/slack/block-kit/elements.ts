@@ -66,6 +66,14 @@ const usersSelect = z.strictObject({
   initial_user: z.string().optional(),
 });
 
+const conversationsSelect = z.strictObject({
+  type: z.literal('conversations_select'),
+  ...field,
+  placeholder,
+  initial_conversation: z.string().optional(),
+  filter: z.strictObject({ include: z.array(z.enum(['im', 'mpim', 'private', 'public'])).min(1) }).optional(),
+});
+
 const datePicker = z.strictObject({
   type: z.literal('datepicker'),
   ...field,
@@ -122,6 +130,7 @@ export const inputElement = z.discriminatedUnion('type', [
   textInput,
   select,
   usersSelect,
+  conversationsSelect,
   datePicker,
   radioButtons,
   checkboxes,

@@ -16,7 +16,14 @@ const personAttributes = z.strictObject({
   is_ultra_restricted: flag,
   is_stranger: flag,
 });
-const channelAttributes = z.strictObject({ is_ext_shared: flag, is_pending_ext_shared: flag, is_org_shared: flag });
+const channelAttributes = z.strictObject({
+  is_ext_shared: flag,
+  is_pending_ext_shared: flag,
+  is_org_shared: flag,
+  is_member: flag,
+  is_archived: flag,
+  members: z.array(user).optional(),
+});
 
 /** Sets what Slack says of a person or a channel, under Slack's own names. Each post replaces the last. */
 export const attributeControls = (slack: Workspace): Router =>

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { HttpError } from '../../http-error.js';
 import type { Block, BlockOf } from '../block-kit/blocks.js';
 import type { Option } from '../block-kit/elements.js';
-import { APP, findPerson } from '../directory.js';
+import { APP, findChannel, findPerson } from '../directory.js';
 
 /** By an input's block id or label. An option is given by its value or label, and a person by their id. */
 export type Answers = Record<string, string | string[]>;
@@ -35,6 +35,11 @@ function fill(input: Input, answer?: string | string[]): { state: object; empty:
     const user = given ? given[0] : element.initial_user;
     if (user && user !== APP.user && !findPerson(user)) throw new HttpError(400, `There is no person "${user}".`);
     return { state: { selected_user: user ?? null }, empty: !user };
+  }
+  if (element.type === 'conversations_select') {
+    const channel = given ? given[0] : element.initial_conversation;
+    if (channel && !findChannel(channel)) throw new HttpError(400, `There is no channel "${channel}".`);
+    return { state: { selected_conversation: channel ?? null }, empty: !channel };
   }
   if (element.type === 'datepicker') {
     const date = given ? given[0] : element.initial_date;
