@@ -10,6 +10,7 @@ export const DESKTOP_PROGRAMS = {
   files: 'usr/bin/thunar',
   terminal: 'usr/bin/xfce4-terminal',
   input: 'usr/bin/xdotool',
+  keymap: 'usr/bin/xkbcomp',
   camera: 'usr/bin/maim',
 } as const;
 

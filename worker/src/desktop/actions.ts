@@ -1,9 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ScreenAction } from '#worker-protocol';
-import { reasonOf, split } from '../text.js';
+import { reasonOf } from '../text.js';
 import type { Display } from './display.js';
+import { chunksOf, foreignIn, keymapWith } from './keymap.js';
 
-const CHUNK = 100;
+/** For programs to read the keys typed so far, and then the new keymap. */
+const KEYMAP_MS = 200;
 const DRAG_STEPS = 8;
 const BUTTONS = { left: 1, middle: 2, right: 3 };
 const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
@@ -14,7 +16,7 @@ const RELEASE_ALL = [
   ...Object.values(BUTTONS).flatMap((button) => ['mouseup', String(button)]),
 ];
 
-type Hands = Pick<Display, 'xdotool'>;
+type Hands = Pick<Display, 'xdotool' | 'loadKeymap'>;
 
 export interface Signals {
   /** The turn or the call is over: the running command is killed. */
@@ -53,7 +55,7 @@ function commandsOf(step: ScreenAction): Command[] {
     case 'key':
       return [{ args: ['key', step.key] }];
     case 'type':
-      return split(step.text, CHUNK).map((text) => ({ args: ['type', '--delay', 20, '--file', '-'], text }));
+      return chunksOf(step.text).map((text) => ({ args: ['type', '--delay', 20, '--file', '-'], text }));
     case 'wait':
     case 'screenshot':
       return [];
@@ -74,6 +76,7 @@ export async function perform(
       if (step.action === 'wait') await delay(step.seconds * 1000, undefined, { signal: either });
       for (const command of commandsOf(step)) {
         either.throwIfAborted();
+        if (command.text) await prepareKeys(command.text, hands, either);
         await run(command, hands, cancelled);
       }
       ran++;
@@ -82,6 +85,14 @@ export async function perform(
   } catch (error) {
     return { ran, problem: reasonOf(error) };
   }
+}
+
+async function prepareKeys(text: string, hands: Hands, signal: AbortSignal): Promise<void> {
+  const foreign = foreignIn(text);
+  if (!foreign.length) return;
+  await delay(KEYMAP_MS, undefined, { signal });
+  await hands.loadKeymap(keymapWith(foreign), signal);
+  await delay(KEYMAP_MS, undefined, { signal });
 }
 
 async function run({ args, text }: Command, hands: Hands, signal: AbortSignal): Promise<void> {

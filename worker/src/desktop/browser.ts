@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, readlink, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { statusOf } from '../turn/processes.js';
+import { familyOf, statusOf } from '../turn/processes.js';
 
 const CLOSE_MS = 8000;
 const LOCKS = ['SingletonLock', 'SingletonSocket', 'SingletonCookie'];
@@ -23,6 +23,8 @@ const FIRST_PREFERENCES = {
   // Whatever a person types during a take-over would otherwise be offered to the agent later.
   credentials_enable_service: false,
   autofill: { profile_enabled: false, credit_card_enabled: false },
+  // The search engine's own would be fetched for every new tab.
+  newtab_page_location_override: 'about:blank',
   search: { suggest_enabled: false },
   safebrowsing: { enabled: false },
   signin: { allowed: false },
@@ -61,10 +63,13 @@ export async function closeBrowser(home: string): Promise<void> {
   const lock = await readlink(join(profileIn(home), 'SingletonLock')).catch(() => '');
   const pid = Number(lock.split('-').at(-1));
   if ((await readFile(`/proc/${pid}/comm`, 'utf8').catch(() => '')) !== 'chromium\n') return;
+  // One of its helpers holds the cookies, and may outlast it.
+  const family = [...(await familyOf([], [pid]))];
+  const isOpen = async (): Promise<boolean> => (await Promise.all(family.map(statusOf))).some(Boolean);
   try {
     process.kill(pid, 'SIGINT');
   } catch {
     return;
   }
-  for (const deadline = Date.now() + CLOSE_MS; Date.now() < deadline && (await statusOf(pid));) await delay(50);
+  for (const deadline = Date.now() + CLOSE_MS; Date.now() < deadline && (await isOpen());) await delay(50);
 }

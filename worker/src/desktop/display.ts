@@ -55,6 +55,10 @@ export class Display {
     return (await this.run('input', args, { ...options, maxBuffer: MAX_OUTPUT })).toString();
   }
 
+  async loadKeymap(text: string, signal: AbortSignal): Promise<void> {
+    await this.run('keymap', ['-w', '0', `-R${this.keyboards}`, '-', DISPLAY], { text, signal, maxBuffer: MAX_OUTPUT });
+  }
+
   /** A PNG, which touches no disk. */
   screenshot(signal?: AbortSignal): Promise<Buffer> {
     return this.run('camera', ['--format=png', '--quality=3', '--hidecursor'], {
@@ -70,6 +74,10 @@ export class Display {
     await killProcessesOf(DESKTOP_MARK);
   }
 
+  private get keyboards(): string {
+    return join(this.programs.root, 'usr/share/X11/xkb');
+  }
+
   private async startServer(): Promise<void> {
     const args = [
       // With `-displayfd` it says when it is ready, and neither makes nor heeds a lock file.
@@ -79,7 +87,7 @@ export class Display {
       ...['-SecurityTypes', 'None', '-AlwaysShared', '-AcceptSetDesktopSize=0', '-desktop', 'Computer'],
       // The computer's clipboard is not for watchers, while a driver may paste a megabyte.
       ...['-SendCutText=0', '-MaxCutText=1100000'],
-      ...['-s', '0', '-extension', 'GLX', '-xkbdir', join(this.programs.root, 'usr/share/X11/xkb')],
+      ...['-s', '0', '-extension', 'GLX', '-xkbdir', this.keyboards],
     ];
     const server = spawn(pathOf(this.programs, 'server'), args, { env: this.env, detached: true });
     this.server = server;

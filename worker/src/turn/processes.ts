@@ -22,10 +22,11 @@ export async function statusOf(pid: number): Promise<{ parent: number; session: 
 }
 
 /** The processes of these sessions, and their descendants in others, as a browser that a test starts is. */
-async function familyOf(sessions: number[]): Promise<Set<number>> {
-  const pids = sessions.length ? await allProcesses() : [];
+export async function familyOf(sessions: number[], heads: number[] = []): Promise<Set<number>> {
+  const pids = sessions.length || heads.length ? await allProcesses() : [];
   const statuses = await Promise.all(pids.map(statusOf));
   const family = new Set(pids.filter((_, index) => sessions.some((session) => session === statuses[index]?.session)));
+  for (const head of heads) family.add(head);
   for (const member of family) {
     for (const child of pids.filter((_, index) => statuses[index]?.parent === member)) family.add(child);
   }

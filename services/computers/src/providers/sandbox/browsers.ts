@@ -3,19 +3,18 @@ import { isAlive, readIfPresent, type KnownProcess } from '#platform';
 
 const CLOSE_MS = 8000;
 
-/** Chromium's helpers have its name too, and each says which type it is. */
-function isBrowser({ pid }: KnownProcess): boolean {
+function read({ pid }: KnownProcess, file: string): string {
   try {
-    const isChromium = readIfPresent(`/proc/${pid}/comm`) === 'chromium\n';
-    return isChromium && !readIfPresent(`/proc/${pid}/cmdline`)?.includes('--type=');
+    return readIfPresent(`/proc/${pid}/${file}`) ?? '';
   } catch {
-    return false;
+    // It ended as it was read.
+    return '';
   }
 }
 
-/** Chromium saves new logins only every half minute, and when it is asked to quit. */
+/** Chromium saves new logins only every half minute, and when it is asked to quit. One of its helpers does that. */
 export async function closeBrowsers(family: KnownProcess[], ask: (pid: number) => void): Promise<void> {
-  const browsers = family.filter(isBrowser);
-  for (const { pid } of browsers) ask(pid);
-  for (const deadline = Date.now() + CLOSE_MS; browsers.some(isAlive) && Date.now() < deadline;) await delay(50);
+  const all = family.filter((member) => read(member, 'comm') === 'chromium\n');
+  for (const member of all) if (!read(member, 'cmdline').includes('--type=')) ask(member.pid);
+  for (const deadline = Date.now() + CLOSE_MS; all.some(isAlive) && Date.now() < deadline;) await delay(50);
 }
