@@ -20,6 +20,7 @@ import { Streams } from './replies/streams.js';
 import { routineProviders } from './routines/index.js';
 import { showSignIns } from './sign-in/sign-in.reactors.js';
 import { Slack } from './slack/slack.js';
+import { SetupFollower } from './tasks/setup-follower.js';
 import { TaskCards } from './tasks/task-cards.js';
 import { threadProviders } from './threads/index.js';
 import { showCapCards } from './usage/cap-cards.reactor.js';
@@ -28,7 +29,7 @@ import { writeToSlack } from './write.reactor.js';
 
 @Module({
   providers: [
-    ...[Slack, Directory, Intake, Outbox, Streams, Replies, TaskCards, Places, Redraws],
+    ...[Slack, Directory, Intake, Outbox, Streams, Replies, TaskCards, SetupFollower, Places, Redraws],
     ...handlersFor(inbox, [ReceiveMessage, MarkHandled, TurnAway]),
     deliverSlackMessages,
     runKeptMessages,

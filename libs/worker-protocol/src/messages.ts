@@ -50,7 +50,18 @@ const EntryReport = z.object({ type: z.literal('entry'), turnId: Name, index: Co
 const EndReport = z.object({ type: z.literal('ended'), turnId: Name, ending: Ending });
 /** The steering message `id` is in the turn's history. */
 const SteerReport = z.object({ type: z.literal('steered'), turnId: Name, id: Name });
-export type TurnReport = z.infer<typeof EntryReport | typeof EndReport | typeof SteerReport>;
+/** How the brief's set-up step at this `place` stands. `problem` completes the sentence "The step …". */
+const SetupReport = z.object({
+  type: z.literal('setup'),
+  turnId: Name,
+  place: Count,
+  startedAt: z.iso.datetime(),
+  endedAt: z.iso.datetime().optional(),
+  problem: z.string().max(200).optional(),
+  output: Text,
+});
+export type SetupReport = z.infer<typeof SetupReport>;
+export type TurnReport = z.infer<typeof SetupReport | typeof EntryReport | typeof EndReport | typeof SteerReport>;
 
 const CommandStarted = z.object({
   type: z.literal('command-started'),
@@ -105,6 +116,7 @@ export const FromWorker = z.discriminatedUnion('type', [
   EntryReport.extend(Numbered.shape),
   EndReport.extend(Numbered.shape),
   SteerReport.extend(Numbered.shape),
+  SetupReport.extend(Numbered.shape),
   CommandStarted.extend(Numbered.shape),
   CommandEnded.extend(Numbered.shape),
 ]);

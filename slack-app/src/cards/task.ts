@@ -4,6 +4,7 @@ import {
   STAGE_LABELS,
   type Job,
   type JobTerms,
+  type SetupStep,
   type TaskStage,
   type TaskView,
   type Usage,
@@ -13,6 +14,7 @@ import {
 import { clip } from '#platform';
 import { context, richText, section, span, type Card, type Text } from './blocks.js';
 import { placeInQueue } from './caps.js';
+import { settingUp } from './setup.js';
 import { jobTermsLines } from './terms.js';
 import { escaped, link, mention, oneLine } from './text.js';
 import { usageLine } from './usage.js';
@@ -51,7 +53,7 @@ const pullRequestLink = ({ pullRequest }: TaskView): string | undefined =>
 
 function activityOf(
   { jobs, status, openCards, openLandings, deletedProject }: TaskView,
-  { ahead, deferred }: Surroundings,
+  { ahead, deferred, steps = [] }: Surroundings,
 ): string | undefined {
   if (deletedProject) return 'Its project was deleted. Whatever was pushed stays on GitHub.';
   if (isClosed(status)) return undefined;
@@ -60,6 +62,8 @@ function activityOf(
   const job = jobs.at(-1);
   if (job?.status === 'waiting' && job.paused) return `The ${job.kind} is paused at a daily cap.`;
   if (job?.status === 'working' && ahead !== undefined) return `The ${job.kind} is queued: ${placeInQueue(ahead)}.`;
+  const step = job?.status === 'working' && settingUp(steps);
+  if (step) return `The ${job.kind} is ${step}.`;
   // A job counts as working for the first seconds of a card, while its call still waits.
   const state = job && JOB_STATES[job.status === 'working' && openCards.length ? 'waiting' : job.status];
   if (!job || !state) return openCards.length ? 'A card is waiting for approval.' : undefined;
@@ -83,6 +87,8 @@ interface Surroundings {
   ahead?: number;
   /** All its open cards are approved, and wait only for repo writing to resume. */
   deferred?: boolean;
+  /** The set-up steps of its latest job. */
+  steps?: SetupStep[];
 }
 
 export function taskCard(task: TaskView, where: Surroundings): Card<Text> {

@@ -10,7 +10,7 @@ import {
   idFrom,
 } from '#contracts';
 import type { Destination, TaskStatus, TaskView, Turn } from '#contracts';
-import { Context } from '#eventing';
+import { Context, SetupSteps } from '#eventing';
 import { KeyedQueue } from '#platform';
 import { movedTaskCard, taskCard, taskNews } from '../cards/task.js';
 import { Outbox, type Posted } from '../outbox/outbox.js';
@@ -72,12 +72,14 @@ export class TaskCards {
       const id = taskCardId(task);
       const to = (await this.outbox.find(id))?.to ?? (await this.destinationOf(task, project?.channel));
       const jobs = await this.context.send(new FindJobTerms({ taskId }));
-      const turnId = task.jobs.at(-1)?.runIds.at(-1);
+      const job = task.jobs.at(-1);
+      const turnId = job?.runIds.at(-1);
       const content = taskCard(task, {
         deferred: await awaitsResume(task, this.context.send),
         usage: await this.context.send(new FindTaskUsage({ taskId })),
         ahead: turnId ? await this.context.send(new FindPlaceInQueue({ turnId })) : undefined,
         jobs,
+        steps: job?.status === 'working' ? await this.context.get(SetupSteps).ofJob(task.projectId, job) : [],
         project: project?.name ?? task.deletedProject ?? task.repo,
         mention: await this.mentionNeeded(task),
       });

@@ -1,4 +1,4 @@
-import { MAX_REASON, MAX_STEP_TEXT, MAX_TEXT, type Ending, type Entry } from '#worker-protocol';
+import { MAX_REASON, MAX_STEP_TEXT, MAX_TEXT, type Ending, type Entry, type SetupReport } from '#worker-protocol';
 import type { Link } from '../gateway/link.js';
 import { head, split, tail } from '../text.js';
 
@@ -64,6 +64,11 @@ export class Recorder {
 
   setup({ name, output, ok }: { name: string; output: string; ok: boolean }): void {
     this.record({ kind: 'setup', name: head(name, MAX_NAME), output: tail(this.hideKey(output), MAX_OUTPUT), ok });
+  }
+
+  setupProgress(step: Omit<SetupReport, 'type' | 'turnId'>): Promise<void> {
+    if (this.ended) return Promise.resolve();
+    return this.link.report({ ...step, type: 'setup', turnId: this.turn.turnId, output: this.hideKey(step.output) });
   }
 
   steered(id: string): void {

@@ -18,10 +18,10 @@ import { atMost } from '../wait.js';
 import type { Computer } from './computer.js';
 import { environmentOf } from './environment.js';
 import { failed, RUNTIME_DIED, stalled } from './failures.js';
+import { runLiveStep } from './live-step.js';
 import { Progress } from './progress.js';
 import { Recorder } from './recorder.js';
 import { Runtime } from './runtime.js';
-import { runStep } from './setup.js';
 import { Steering } from './steering.js';
 
 const SETUP_SECONDS = 20 * 60;
@@ -139,9 +139,10 @@ export class TurnRun {
 
   private async setUp(): Promise<void> {
     const { signal } = this.over;
-    for (const { name, command } of this.start.brief.setup) {
+    for (const [place, { name, command }] of this.start.brief.setup.entries()) {
       if (signal.aborted) return;
-      const { output, problem } = await runStep(command, { ...this.place, limitSeconds: SETUP_SECONDS, signal });
+      const options = { ...this.place, limitSeconds: SETUP_SECONDS, signal };
+      const { output, problem } = await runLiveStep({ place, command }, options, this.recorder);
       this.recorder.setup({ name, output, ok: !problem });
       if (!problem) continue;
       const reason = `The set-up step "${name}" ${problem}.\n${tail(output.trim(), 1000)}`.trim();

@@ -1,10 +1,11 @@
 import { LessThanOrEqual } from 'typeorm';
-import { endTurn } from '#contracts';
-import { timer } from '#eventing';
+import { endTurn, isJob } from '#contracts';
+import { SetupSteps, timer } from '#eventing';
 import { Settings } from '#platform';
 import { AgentsRows, RunningTurnRow } from '../agents.rows.js';
 import { spellsOn } from '../screen/spell.rows.js';
 import { timeDriven } from '../screen/spells.js';
+import { stackReadyAt } from './stack-time.js';
 
 export function lengthOf(seconds: number): string {
   const [count, unit] = seconds % 60 ? [seconds, 'second'] : [seconds / 60, 'minute'];
@@ -17,8 +18,10 @@ export const endOverdueTurns = timer('end-overdue-turns', 1000, async (now, { ge
   const rows = await get(AgentsRows).current();
   const overdue: RunningTurnRow[] = [];
   for (const row of await rows.findBy(RunningTurnRow, { startedAt })) {
-    const excusedMs = timeDriven(await spellsOn(row.computerId, rows), row.startedAt, now);
-    if (now.getTime() - row.startedAt.getTime() - excusedMs >= turnSeconds * 1000) overdue.push(row);
+    const steps = isJob(row.turn.agent) ? await get(SetupSteps).ofTurn(row.turn) : [];
+    const since = stackReadyAt(steps, now) ?? row.startedAt;
+    const excusedMs = timeDriven(await spellsOn(row.computerId, rows), since, now);
+    if (now.getTime() - since.getTime() - excusedMs >= turnSeconds * 1000) overdue.push(row);
   }
   const reason = `The turn reached its time limit of ${lengthOf(turnSeconds)}, so it was stopped.`;
   return overdue.map(({ turn }) => endTurn(turn, { status: 'failed', reason }));

@@ -6,6 +6,7 @@ import { memoryInstructions } from '../memory/memory-instructions.js';
 import { webInstructions } from '../web/web-tools.js';
 import { ownersInstructions } from './owners-instructions.js';
 import { aboutRuns, newsOfChecks } from './routines.js';
+import { aboutStack } from './stack.js';
 
 /** A paragraph of instructions that only some turns get. */
 export type Addition = (turn: Turn, context: Context) => Promise<string | undefined> | string | undefined;
@@ -16,6 +17,7 @@ export const ADDITIONS: Addition[] = [
   memoryInstructions,
   webInstructions,
   screenInstructions,
+  aboutStack,
   aboutRuns,
   newsOfChecks,
 ];

@@ -10,10 +10,11 @@ import {
   type JobKind,
   type TranscriptEntry,
 } from '#contracts';
-import { Transcripts } from '#eventing';
+import { SetupSteps, Transcripts } from '#eventing';
 import { clip } from '#platform';
 import { carryOn } from './carry-on.js';
 import { ownTask, taskNumber } from './ledger-tools.js';
+import { setupLines } from './setup-lines.js';
 import { taskReport } from './task-report.js';
 import { tool, type Tool } from './tool.js';
 
@@ -64,9 +65,13 @@ const workerTranscript = tool({
     const job = task.jobs.at(input.job ? input.job - 1 : -1);
     if (!job) throw new Refusal('unknown-job', `Task #${task.number} has had ${task.jobs.length} jobs.`);
     const runs = await Promise.all(job.runIds.map((id) => caller.get(Transcripts).read(jobTurn(task, job, id))));
-    const text = runs.flat().map(lineOf).join('\n\n');
+    const steps = await caller.get(SetupSteps).ofJob(task.projectId, job);
+    // Jobs from before steps were listed have them only in the transcript.
+    const entries = runs.flat().filter(({ kind }) => kind !== 'setup' || !steps.length);
+    const rest = entries.map(lineOf).join('\n\n').slice(-MAX_TRANSCRIPT);
+    const text = [setupLines(steps), rest].filter(Boolean).join('\n\n');
     if (!text) return `The ${job.kind} has done nothing yet.`;
-    return fenceUntrusted(`the ${job.kind}'s transcript`, text.slice(-MAX_TRANSCRIPT));
+    return fenceUntrusted(`the ${job.kind}'s transcript`, text);
   },
 });
 

@@ -15,6 +15,7 @@ import { MAX_REASON, type Hello, type Start, type ToWorker } from '#worker-proto
 import { promptOf } from '../../briefs/prompt-of.js';
 import { briefFor } from '../../tools/index.js';
 import { TurnKeys } from '../turn-keys.js';
+import { Blocked, prepareJob } from './job-setup.js';
 import { Reports } from './reports.js';
 
 const log = logger('gateway');
@@ -81,13 +82,15 @@ export class Delivery {
 
   private async deliver(turn: Turn): Promise<void> {
     try {
+      // Before the claim, so that a turn whose computer restarts during a long build simply waits for the next one.
+      await prepareJob(turn, () => this.line.isOpen() && this.given.has(turn.id), this.context);
       if (!this.line.isOpen()) return;
       await this.context.send(new ClaimTurn(laneOf(turn), { turnId: turn.id, workerRun: this.hello.workerRun }));
       const start = await this.startOf(turn);
       if (this.given.has(turn.id)) this.line.send(start);
     } catch (error) {
       const reason = clip(this.reasonToFail(turn, error), MAX_REASON);
-      await this.context.send(endTurn(turn, { status: 'failed', reason }));
+      await this.context.send(endTurn(turn, { status: error instanceof Blocked ? 'blocked' : 'failed', reason }));
     }
   }
 

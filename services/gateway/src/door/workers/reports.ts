@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { endTurn, idFrom, laneOf, Refusal, TakeSteer, Turn } from '#contracts';
-import { Buckets, Bus, Transcripts, type Bucket } from '#eventing';
+import { Buckets, Bus, SetupSteps, Transcripts, type Bucket } from '#eventing';
 import type { Entry, TurnReport } from '#worker-protocol';
 import { KEEP_MS } from '../turn-keys.js';
+import { storeSetup } from './job-setup.js';
 
 const MAX_TRANSCRIPT_BYTES = 10_000_000;
 const MAX_ENTRIES = 10_000;
@@ -24,6 +25,7 @@ export class Reports {
     buckets: Buckets,
     private readonly bus: Bus,
     private readonly transcripts: Transcripts,
+    private readonly steps: SetupSteps,
   ) {
     this.accounts = buckets.open('delivered-turns', Account, { ttlMs: KEEP_MS });
   }
@@ -42,6 +44,7 @@ export class Reports {
       const taken = { turnId: report.id, into: report.turnId };
       return void (await this.bus.send(new TakeSteer(laneOf(account.turn), taken, idFrom('steer', report.id))));
     }
+    if (report.type === 'setup') return storeSetup(account.turn, report, this.steps);
     if (report.type === 'entry') return this.append(account, report.index, report.entry);
     await this.bus.send(endTurn(account.turn, report.ending));
     await this.accounts.delete(report.turnId);
