@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
 import { handlersFor } from '#eventing';
+import { showConfigChanges } from './config/config.reactor.js';
 import { Places } from './home/place.js';
 import { redrawHomes } from './home/redraw.reactor.js';
 import { Redraws } from './home/redraws.js';
@@ -38,6 +39,7 @@ import { writeToSlack } from './write.reactor.js';
     showReceipts,
     writeToSlack,
     showCapCards,
+    showConfigChanges,
     sendWorkspaceNews,
     redrawHomes,
     redrawHomesOfMembers,

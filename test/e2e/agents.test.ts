@@ -104,6 +104,8 @@ describe('tools', () => {
       'dispatch_verifier',
       'dispatch_worker',
       'list_tasks',
+      'propose_settings',
+      'read_project_config',
       'stop_worker',
       'update_task',
       'worker_status',

@@ -129,8 +129,8 @@ describe('a conversation', () => {
     const coordinator = { agent: { kind: 'coordinator', projectId: 'shop' }, computerId: 'project-shop' };
     const { turn, transcript } = await play([{ tool: 'worker_status', input: { task: 'seven' } }], coordinator);
     expect(turn.requests()[0].tools.toSorted()).toEqual([
-      ...['create_task', 'dispatch_verifier', 'dispatch_worker', 'list_tasks', 'stop_worker', 'update_task'],
-      ...['worker_status', 'worker_transcript'],
+      ...['create_task', 'dispatch_verifier', 'dispatch_worker', 'list_tasks', 'propose_settings'],
+      ...['read_project_config', 'stop_worker', 'update_task', 'worker_status', 'worker_transcript'],
     ]);
     expect(transcript[0]).toMatchObject({ ok: false, output: expect.stringContaining('Invalid arguments') });
     expect(turn.requests()[1].results[0]).toContain('Invalid arguments');

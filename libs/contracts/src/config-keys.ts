@@ -21,7 +21,7 @@ const command = text(4000, 'must be one shell command, as text');
 const Name = text(100).regex(/^[A-Za-z0-9][\w.-]*$/, 'must be a name of letters, digits, dots, dashes or underscores');
 const Variable = text(100).regex(/^[A-Za-z_]\w*$/, "must be a variable's name, such as API_KEY, with no value");
 const RepoPath = text(300).regex(
-  /^(?![/~]|[A-Za-z]:)(?!(?:.*\/)?\.\.(?:\/|$))[^\\\p{Cc}\u2028\u2029]+$/u,
+  /^(?![/~]|[A-Za-z]:)(?!(?:.*\/)?\.\.(?:\/|$))[^\\\t\n\r]+$/,
   'must be a path inside the repo, from its root, with / between folders and no ..',
 );
 const PLACES = 'must be a number, whole and from 1 to 50';

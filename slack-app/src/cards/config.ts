@@ -44,6 +44,10 @@ export function fileBadge({ status }: ProjectFileState): KnownBlock[] {
   return status === 'none' ? [context('No project file')] : [];
 }
 
+/** For a task's card. */
+export const invalidFileNote = (name?: string): KnownBlock[] =>
+  name ? [context(`:warning: \`${name}\` was invalid, so the last job began with the project's settings alone.`)] : [];
+
 function keyRow({ key, value, source }: ConfigView['keys'][number]): KnownBlock {
   const shown = value === undefined ? span('not set') : span(clip(revealed(value), MAX_VALUE), 'code');
   const unused = source !== 'default' && UNUSED.includes(key) ? ', has no effect yet' : '';

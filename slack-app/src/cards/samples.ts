@@ -9,6 +9,7 @@ import { restOfBody } from './pull-request.js';
 import { SAMPLE_COMMAND, sampleCall } from './sample-access.js';
 import { HOME_SAMPLES } from './sample-home.js';
 import { BOT_SAMPLES } from './sample-bots.js';
+import { CONFIG_SAMPLES } from './sample-config.js';
 import { MEMORY_SAMPLES } from './sample-memory.js';
 import { MODEL_SAMPLES } from './sample-models.js';
 import { PROJECT_SAMPLES } from './sample-projects.js';
@@ -73,6 +74,7 @@ export const SAMPLES: Sample[] = [
   ...PROJECT_SAMPLES,
   ...MODEL_SAMPLES,
   ...MEMORY_SAMPLES,
+  ...CONFIG_SAMPLES,
   ...SIGN_IN_CARDS.flatMap(([name, card]) => formsOf(name, card)),
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
   ...USAGE_SAMPLES,

@@ -15,6 +15,7 @@ import { clip } from '#platform';
 import { context, richText, section, span, type Card, type Text } from './blocks.js';
 import { placeInQueue } from './caps.js';
 import { settingUp } from './setup.js';
+import { invalidFileNote } from './config.js';
 import { jobTermsLines } from './terms.js';
 import { escaped, link, mention, oneLine } from './text.js';
 import { usageLine } from './usage.js';
@@ -105,6 +106,7 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
     section([[stageLine(stage), pullRequest].filter(Boolean).join('  ·  '), activity].filter(Boolean).join('\n')),
     ...(question ? [richText({ quote: question }), context(howToAnswer)] : []),
     ...verdictBlocks(task),
+    ...invalidFileNote(task.jobs.at(-1)?.invalidFile),
     ...(task.jobs.length ? watchBlocks({ kind: 'task', id: task.id }) : []),
     ...jobTermsLines(where.jobs ?? {}).map(context),
     ...(where.usage?.calls ? [context(usageLine(where.usage))] : []),

@@ -2,6 +2,7 @@ import { accessControls } from '../access/access-controls.js';
 import { approvalControls } from '../approvals/approval-controls.js';
 import { takeOverControls } from '../approvals/screen-cards.js';
 import { botControls } from '../bots/bot-controls.js';
+import { configControls } from '../config/config-controls.js';
 import { homeControls } from '../home/home-controls.js';
 import { noteControls } from '../memory/note-controls.js';
 import { pageControls } from '../pages/page-controls.js';
@@ -35,4 +36,5 @@ export const ALL_CONTROLS: Controls[] = [
   noteControls,
   pageControls,
   routineControls,
+  configControls,
 ];

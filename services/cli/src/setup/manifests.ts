@@ -23,7 +23,7 @@ export const repoAppManifest = (options: SetupOptions, homepage: string, suffix:
   description: 'Pushes branches and opens draft pull requests, once a person has approved them in Slack.',
   public: false,
   default_permissions: permissionsFor(options),
-  default_events: ['issue_comment'],
+  default_events: ['issue_comment', 'push'],
   hook_attributes: { url: webhookUrl(options.publicUrl ?? NO_ADDRESS), active: Boolean(options.publicUrl) },
 });
 

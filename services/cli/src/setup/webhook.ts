@@ -18,6 +18,6 @@ export async function webhookInstructions(saved: Saved, publicUrl: string): Prom
     '  Tick Active.',
     `  Set Webhook URL to ${webhookUrl(publicUrl)}`,
     `  Set Secret to ${isFromEnvironment ? 'the value of ADJUTANT_GITHUB_WEBHOOK_SECRET' : secret}`,
-    '  Save. Under Permissions & events, see that Issue comment is ticked.',
+    '  Save. Under Permissions & events, see that Issue comment and Push are ticked.',
   ];
 }

@@ -2,6 +2,7 @@ import type { Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { accessInstructions } from '../access/mode.js';
 import { screenInstructions } from '../desktop/computer-tool.js';
+import { configInstructions } from '../config/config-instructions.js';
 import { memoryInstructions } from '../memory/memory-instructions.js';
 import { webInstructions } from '../web/web-tools.js';
 import { ownersInstructions } from './owners-instructions.js';
@@ -20,4 +21,5 @@ export const ADDITIONS: Addition[] = [
   aboutStack,
   aboutRuns,
   newsOfChecks,
+  configInstructions,
 ];

@@ -4,6 +4,7 @@ import { logger } from '#platform';
 import type { ToolCall, ToolResult } from '#worker-protocol';
 import { permitTool } from '../access/permit.js';
 import { computerTool } from '../desktop/computer-tool.js';
+import { configTools } from '../config/config-tools.js';
 import { sendFile } from '../files/send-file.js';
 import { noteTools } from '../memory/note-tools.js';
 import { searchTools } from '../memory/search-tools.js';
@@ -35,7 +36,7 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...routineTools,
     ...checkTools,
   ],
-  coordinator: [...ledgerTools, ...jobTools],
+  coordinator: [...ledgerTools, ...jobTools, ...configTools],
   engineer: [createPullRequest, computerTool, requestTakeOver],
   verifier: [reportVerdict, computerTool, requestTakeOver],
 };

@@ -1,11 +1,13 @@
 import type { Completion, CompletionRequest } from './completions.js';
 import { DEMOS } from './demos.js';
+import { settingsDemo } from './demos/config.js';
 
 const SCRIPTED = [
   'The model in this playground is scripted, so I cannot answer that.',
   'I can show one whole job. Send `Hand the shop project this: add a footer` in a direct message, or comment ' +
     '`@adjutant add a footer` on the GitHub issue. Every tool call in it really runs.',
   ...(DEMOS.length ? [`A bot can also show these:\n${DEMOS.map(({ example }) => `- \`${example}\``).join('\n')}`] : []),
+  `In a project's channel, mention the app with \`${settingsDemo.example}\`.`,
   'To connect a real model, start Adjutant with `ADJUTANT_MODEL_URL`, `ADJUTANT_MODEL_KEY` and `ADJUTANT_MODEL` set ' +
     'to an OpenAI-compatible endpoint.',
 ].join('\n\n');
@@ -71,7 +73,9 @@ function bot(request: CompletionRequest): Completion {
     : say(`I could not hand it over. ${sent}`);
 }
 
-function coordinator({ prompt, results }: CompletionRequest): Completion {
+function coordinator(request: CompletionRequest): Completion {
+  const { prompt, results } = request;
+  if (settingsDemo.asked.test(prompt)) return settingsDemo.play(request);
   const about = /^(?:New|About|The (engineer|verifier) on|The branch of) task #(\d+)/m.exec(prompt);
   const task = Number(about?.[2]);
   if (about?.[1] || about?.[0].startsWith('The branch')) return moveOn(task, about[1] === 'verifier', results);
