@@ -40,7 +40,7 @@ const STATES: Record<ListedProject['state'], string> = {
   sleeping: ':zzz: Sleeping',
 };
 
-const MOST_LISTED = 30;
+const MOST_LISTED = 15;
 
 export const NO_PROJECTS =
   'You have no projects yet. A project is one GitHub repo, with its own engineers and verifiers.';

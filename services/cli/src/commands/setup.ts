@@ -94,4 +94,5 @@ const whatNext = ({ home }: Saved, { orgBilledCopilot }: SetupOptions): string[]
   runningOn(home)
     ? 'It is running with its earlier settings: stop it, and start it again.'
     : 'Start it with `adjutant start` (`npm start` in a clone), then send the app a message in Slack.',
+  'Once you have signed in there, send it `project add owner/repo` to add your first project.',
 ];
