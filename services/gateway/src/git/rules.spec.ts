@@ -59,7 +59,13 @@ test('workflows change only where the app may change them', () => {
 });
 
 test('knows the sensitive paths', () => {
-  const sensitive = ['.github/workflows/ci.yml', 'docs/CODEOWNERS', '.gitmodules', 'adjutant.project.yaml'];
+  const sensitive = [
+    '.github/workflows/ci.yml',
+    'docs/CODEOWNERS',
+    '.gitmodules',
+    'adjutant.project.yaml',
+    'chiefbot.project.yml',
+  ];
   const instructions = ['web/AGENTS.md', '.github/copilot-instructions.md', '.github/instructions/a.md'];
   const plain = ['README.md', 'src/agents.ts', '.github/ISSUE_TEMPLATE/bug.md'];
   expect([...sensitive, ...instructions, ...plain].filter(isSensitive)).toEqual([...sensitive, ...instructions]);

@@ -82,7 +82,7 @@ const SENSITIVE = [
   /^\.github$|^\.github\/(workflows|actions)(\/|$)/i,
   /^(\.github\/|docs\/)?CODEOWNERS$/i,
   /^\.gitmodules$/i,
-  /^adjutant\.project\.ya?ml$/i,
+  /^(adjutant|chiefbot)\.project\.ya?ml$/i,
   /(^|\/)(AGENTS|CLAUDE|GEMINI)\.md$/i,
   /^\.github\/(copilot-instructions\.md$|(instructions|agents|skills|prompts|hooks|copilot)(\/|$))/i,
   /^\.(agents|claude)(\/|$)|^\.mcp\.json$/i,
