@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { FindPerson, type ScreenState } from '#contracts';
+import { botComputer, FindBotActivity, FindPerson, type ScreenState } from '#contracts';
 import { causedBy } from '#eventing';
 import type { Visit } from '../pages/kind.js';
 import { Repeater } from '../pages/repeat.js';
@@ -17,12 +17,15 @@ const Order = z.object({ type: z.enum(['earlier', 'wake']) });
 async function shown(
   computerId: string,
   state: ScreenState,
-  { person, context }: Visit<Watched>,
+  { person, subject: { botId }, context }: Visit<Watched>,
 ): Promise<ShownScreen> {
   const { power, canWake, driver, takeOver } = state;
   const name = driver && (await context.send(new FindPerson({ id: driver.personId })))?.name;
+  const isBotsOwn = botId && computerId === botComputer(botId);
+  const activity = isBotsOwn && power === 'asleep' ? await context.send(new FindBotActivity({ botId })) : undefined;
   return {
     computerId,
+    failure: activity?.failure,
     power,
     canWake,
     driver: driver && { viewerId: driver.viewerId, name: name ?? 'Someone', isYou: driver.personId === person.id },

@@ -16,6 +16,8 @@ export interface ShownScreen {
   computerId: string;
   power: 'asleep' | 'waking' | 'awake';
   canWake: boolean;
+  /** Why it could not start, the last time it tried. */
+  failure?: string;
   driver?: { viewerId: string; name: string; isYou: boolean };
   takeOver?: { reason: string };
 }

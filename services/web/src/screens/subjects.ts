@@ -3,7 +3,7 @@ import { isClosed, isPrivate, type PersonView, type TaskView, type TurnScope } f
 import type { Context } from '#eventing';
 import type { Heading } from './messages.js';
 
-export type Watched = Omit<Heading, 'viewer'> & { turns: TurnScope; task?: TaskView };
+export type Watched = Omit<Heading, 'viewer'> & { turns: TurnScope; task?: TaskView; botId?: string };
 
 export type FindWatched = (id: string, person: PersonView, context: Context) => Promise<Watched | undefined>;
 
@@ -11,7 +11,15 @@ export const findBot: FindWatched = async (id, person, { send }) => {
   const bot = await send(new FindBot({ id }));
   if (!bot || bot.deleted || bot.owner !== person.id) return undefined;
   const computerId = botComputer(id);
-  return { title: bot.name, about: 'Your bot', agent: bot.name, computerId, upcoming: false, turns: { computerId } };
+  return {
+    title: bot.name,
+    about: 'Your bot',
+    agent: bot.name,
+    computerId,
+    upcoming: false,
+    turns: { computerId },
+    botId: id,
+  };
 };
 
 /** Others may read a bot's thread in a channel, but its screen and its tools' output are still the owner's. */

@@ -10,7 +10,8 @@ export function whyDark(heading: Heading, screen: ShownScreen | undefined, lost:
       ? { icon: 'spinner', title: 'Opening the screen…', text: 'The desktop takes a moment the first time.' }
       : { icon: 'spinner', title: 'Reconnecting…', text: lost };
   }
-  if (screen?.canWake) return { icon: 'moon', title: 'Asleep', text: 'Its files and logins are kept.' };
+  if (screen?.canWake)
+    return { icon: 'moon', title: 'Asleep', text: screen.failure ?? 'Its files and logins are kept.' };
   return heading.upcoming
     ? { icon: 'screen', title: 'Not started yet', text: 'The screen shows here once the job has a computer.' }
     : {
