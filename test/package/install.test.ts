@@ -78,6 +78,15 @@ async function expectWholePage({ playgroundUrl }) {
   for (const path of paths) expect([path, (await fetch(playgroundUrl + path)).status]).toEqual([path, 200]);
 }
 
+async function expectScreenFiles({ url }) {
+  const html = await (await fetch(`${url}/open`)).text();
+  const paths = [...html.matchAll(/"(\/static\/[^"]+)"/g)].map(([, path]) => path);
+  expect(paths).toEqual(expect.arrayContaining(['/static/vendor/novnc/core/rfb.js', '/static/shell.css']));
+  for (const path of [...paths, '/static/browser/screen/main.js', '/static/screen.css']) {
+    expect([path, (await fetch(url + path)).status]).toEqual([path, 200]);
+  }
+}
+
 async function expectMainJob(instance) {
   const thread = await ThreadView.start(instance, FOOTER_REQUEST);
   const branch = branchOn(await thread.answerNextCard());
@@ -100,6 +109,7 @@ test.each(['the tarball, installed globally,', 'a git URL, installed globally,',
     try {
       await instance.start();
       await expectWholePage(instance);
+      await expectScreenFiles(instance);
       await expectMainJob(instance);
     } catch (error) {
       console.error(instance.logs());

@@ -38,7 +38,7 @@ program
   .option('--no-org-billed-copilot', 'forget an earlier --org-billed-copilot')
   .option('--oauth-client-id <id>', 'sign people in with this OAuth App, in place of a GitHub App')
   .option('--github-host <host>', 'use GitHub Enterprise Server, or a ghe.com host')
-  .option('--public-url <url>', 'where GitHub reaches this instance, which turns its webhook on')
+  .option('--public-url <url>', 'where GitHub and browsers reach this instance, which turns its webhook on')
   .option('--redo <step>', 'do a finished step again: slack, repo-app or sign-in-app')
   .action(async (flags: object) => (await import('./commands/setup.js')).setup(flags));
 
