@@ -11,6 +11,9 @@ export interface YamlFile {
   lineOf(path: PropertyKey[]): number;
 }
 
+/** As copied from a README or a chat. The opening line's end is kept, so that lines keep their numbers. */
+const FENCED = /^```\w* *([\r\n][^]*)```\s*$/;
+
 function decode(bytes: Uint8Array): string {
   const start = Buffer.from(bytes.subarray(0, 2)).toString('hex');
   // Without a byte-order mark, UTF-16 shows by the zero half of its first character.
@@ -53,7 +56,9 @@ function offsetOf(node: unknown, [step, ...rest]: PropertyKey[]): number | undef
 }
 
 function open(bytes: Uint8Array): YamlFile {
-  const lines = decode(bytes).split(/\r\n?|\n/);
+  const lines = decode(bytes)
+    .replace(FENCED, '$1')
+    .split(/\r\n?|\n/);
   // It looks like a space, as pasted from a web page, but neither YAML nor a shell takes it for one.
   const pasted = lines.findIndex((line) => /^[^#]*\u00A0/.test(line));
   if (pasted >= 0) throw new Error(`Line ${pasted + 1} has a no-break space. Type a plain one in its place.`);

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { AnswerProposal, ChooseStack, Id, ListTemplates, ReadProjectConfig, Refusal, SaveSettings } from '#contracts';
 import type { TemplateView } from '#contracts';
 import type { Context } from '#eventing';
+import { Settings } from '#platform';
 import { AS_IN_FILE, NONE, serviceField, servicesForm } from '../cards/config-forms.js';
 import { settingsForm, templateForm, yamlField } from '../cards/config-forms.js';
 import { CONFIG_ACTIONS } from '../cards/config.js';
@@ -62,7 +63,10 @@ async function saveStack({ user: by, metadata, values }: Submission, context: Co
   const others = (await findTemplate(template, context)).services
     .filter(({ name, replaceable }) => replaceable && name !== service)
     .map(({ name }) => name);
-  const services = Object.fromEntries(others.map((name) => [name, sourceFrom(name, values[serviceField(name)])]));
+  const githubUrl = context.get(Settings).github?.url;
+  const services = Object.fromEntries(
+    others.map((name) => [name, sourceFrom(name, values[serviceField(name)], githubUrl)]),
+  );
   const order = new ChooseStack({ ...about, by, choice: { template, service, services } });
   return choose(order, ['service', ...others.map(serviceField)], context);
 }

@@ -1,7 +1,9 @@
 import type { z } from 'zod';
-import { Refusal, RepoSource, STAND_IN, type ServiceSource } from '#contracts';
+import { parseOrRefuse, Refusal, RepoSource, STAND_IN, type ServiceSource } from '#contracts';
+import { messageOf } from '#platform';
 import { serviceField, yamlField } from '../cards/config-forms.js';
 import { FieldError, type Submission } from '../controls/controls.js';
+import { repoIn } from '../projects/repo-name.js';
 
 export function aboutIn<S extends z.ZodType>(schema: S, metadata: string): z.output<S> {
   try {
@@ -19,11 +21,15 @@ export const yamlFrom = (version: number, edges: string[][], values: Submission[
     })
     .join('');
 
-export function sourceFrom(service: string, typed: string | undefined): ServiceSource {
+/** A ref follows the repo's name after an @, or after /tree/ in its address. */
+const WITH_REF = /^(.+?\/.+?)(?:\s*@\s*|\/tree\/)(.+)$/;
+
+export function sourceFrom(service: string, typed: string | undefined, githubUrl?: string): ServiceSource {
   if (!typed || typed.toLowerCase() === STAND_IN) return STAND_IN;
-  const [, repo, ref] =
-    /^(?:https:\/\/github\.com\/)?([^/@\s]+\/[^/@\s]+?)(?:\.git)?\/?(?:(?:\s*@\s*|\/tree\/)(.+))?$/.exec(typed) ?? [];
-  const source = RepoSource.safeParse({ repo, ...(ref && { ref }) }).data;
-  if (!source) throw new FieldError(serviceField(service), 'Type owner/repo or owner/repo@ref, or leave it empty.');
-  return source;
+  const [, repo = typed, ref] = WITH_REF.exec(typed) ?? [];
+  try {
+    return parseOrRefuse(RepoSource, { repo: repoIn(repo, githubUrl), ...(ref && { ref }) }, 'source');
+  } catch (error) {
+    throw new FieldError(serviceField(service), messageOf(error));
+  }
 }

@@ -17,6 +17,7 @@ test.each([
   ['with a quoted number', FILE.replace('3', '"3"')],
   ['with tabs', FILE.replaceAll('  ', '\t')],
   ['with curly quotes', FILE.replace('npm ci', '“npm ci”').replace('3', '‘3’')],
+  ['in a code fence', `\`\`\`yaml\n${FILE}\`\`\`\n`],
   ['between document markers', `---\n${FILE}...\n`],
 ])('reads a file saved %s', (_how, content) =>
   expect(parse(content)).toEqual({
