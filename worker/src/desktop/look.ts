@@ -3,7 +3,6 @@ import { join } from 'node:path';
 export const APPS = ['browser', 'files', 'terminal'] as const;
 export type App = (typeof APPS)[number];
 
-/** The dock is centred at the bottom, and its buttons are about square. */
 const DOCK_HEIGHT = 56;
 
 const svg = (body: string): string =>
@@ -22,12 +21,23 @@ const ICONS: Record<App, string> = {
 
 const TITLES: Record<App, string> = { browser: 'Chromium', files: 'Files', terminal: 'Terminal' };
 
+const menuOf = (app: App): string => 'abc'.charAt(APPS.indexOf(app));
+
 const button = (folder: string, app: App): string =>
-  `<TrayButton icon="${join(folder, `${app}.svg`)}" popup="${TITLES[app]}">exec:${join(folder, app)}</TrayButton>`;
+  `<TrayButton icon="${join(folder, `${app}.svg`)}" popup="${TITLES[app]}">root:${menuOf(app)}</TrayButton>`;
+
+/**
+ * JWM runs a button's command on release, and misses a release that comes at once, as a tap's does. A menu opens on
+ * the press, so each program is started by a script that is asked for a menu and gives an empty one.
+ */
+const launcher = (folder: string, app: App): string =>
+  `<RootMenu onroot="${menuOf(app)}" dynamic="exec:sh ${join(folder, 'launch')} ${join(folder, app)}"/>`;
+const LAUNCH = `setsid -f "$1" </dev/null >/dev/null 2>&1\necho '<JWM></JWM>'\n`;
 
 const windowManager = (folder: string): string => `<?xml version="1.0"?>
 <JWM>
   <StartupCommand>touch ${join(folder, 'ready')}</StartupCommand>
+  ${APPS.map((app) => launcher(folder, app)).join('')}
   <Tray halign="center" valign="bottom" height="${DOCK_HEIGHT}" autohide="off">
     <Spacer width="8"/>${APPS.map((app) => button(folder, app)).join('')}<Spacer width="8"/>
   </Tray>
@@ -52,9 +62,9 @@ const windowManager = (folder: string): string => `<?xml version="1.0"?>
   <Mouse context="title" button="1">move</Mouse>
   <Mouse context="title" button="11">maximize</Mouse>
   <Mouse context="border" button="1">resize</Mouse>
-  <Mouse context="close" button="-1">close</Mouse>
-  <Mouse context="maximize" button="-1">maximize</Mouse>
-  <Mouse context="minimize" button="-1">minimize</Mouse>
+  <Mouse context="close" button="1">close</Mouse>
+  <Mouse context="maximize" button="1">maximize</Mouse>
+  <Mouse context="minimize" button="1">minimize</Mouse>
 </JWM>
 `;
 
@@ -93,6 +103,7 @@ MiscShowUnsafePasteDialog=FALSE
 /** The files that give the desktop its look, by their places in `folder`. */
 export const lookOf = (folder: string, programsRoot: string): Record<string, string> => ({
   ...Object.fromEntries(APPS.map((app) => [`${app}.svg`, ICONS[app]])),
+  launch: LAUNCH,
   jwmrc: windowManager(folder),
   'fonts.conf': fonts(programsRoot),
   'xdg/gtk-3.0/settings.ini': GTK,
