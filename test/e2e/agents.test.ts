@@ -151,6 +151,10 @@ describe('tools', () => {
 
     const [intrusion] = await asBot([{ tool: 'message_project', input: { handoff, message: 'Red', question } }], 'ben');
     expect(intrusion).toContain('You have no handoff');
+    const [overheard] = await makeCalls([{ tool: 'handoff_status', input: { handoff } }], (text) =>
+      ThreadView.start(instance, `<@adjutant> ${text}`, 'general'),
+    );
+    expect(overheard).toContain('You have no handoff');
     const [status, unnamed] = await asBot([
       { tool: 'handoff_status', input: { handoff } },
       { tool: 'message_project', input: { handoff, message: 'Green' } },

@@ -4,6 +4,7 @@ import {
   FindHandoff,
   Id,
   idFrom,
+  isPrivate,
   ListHandoffs,
   ListProjects,
   LongText,
@@ -26,14 +27,17 @@ const reportOf = async ({ id, task }: HandoffView, caller: Pick<Caller, 'send'>)
   ...(await taskReport(task, caller)),
 });
 
-/** Only this bot's, and only in projects that its owner is still part of. */
+/** Only this bot's, in projects that its owner is still part of. A channel sees only those that were made in it. */
 async function ownHandoffs(id: string | undefined, { turn, send }: Caller): Promise<HandoffView[]> {
   const { botId } = agentOf(turn, 'bot');
   const projects = await send(new ListProjects({ personId: turn.requester }));
   const found = id ? [await send(new FindHandoff({ id }))] : await send(new ListHandoffs({ botId }));
   const made = found
     .filter((handoff) => handoff !== undefined)
-    .filter(({ origin }) => origin.kind === 'bot' && origin.botId === botId);
+    .filter(({ origin }) => origin.kind === 'bot' && origin.botId === botId)
+    .filter(
+      ({ origin }) => isPrivate(turn) || (origin.kind === 'bot' && origin.thread?.channel === threadOf(turn)?.channel),
+    );
   const deleted = id && made[0]?.task.deletedProject;
   if (deleted) throw new Refusal('project-deleted', `The project ${deleted} was deleted, and this handoff with it.`);
   const own = made.filter(({ projectId }) => projects.some((project) => project.id === projectId));
@@ -98,7 +102,9 @@ const messageProject = tool({
 const handoffStatus = tool({
   name: 'handoff_status',
   readOnly: true,
-  description: 'See where your handoffs stand: status, any question, the jobs, the pull request and the verdict.',
+  description:
+    'See where your handoffs stand: status, any question, the jobs, the pull request and the verdict. ' +
+    'In a channel you see only those made there: the rest take a direct message.',
   input: z.object({ handoff: handoffId.optional().describe('Leave it out for your newest twenty.') }),
   run: async ({ handoff }, caller) => ({
     handoffs: await Promise.all((await ownHandoffs(handoff, caller)).map((one) => reportOf(one, caller))),
