@@ -20,13 +20,13 @@ export function commandIn<Command extends CommandWords>(
   { text, attachments }: Pick<Wording, 'text' | 'attachments'>,
   { direct, appUser }: { direct: boolean; appUser: string },
 ): { command: Command; argument: string } | undefined {
-  if (attachments.length) return undefined;
   const wire = text.replace(/<@([^<>|]+)(?:\|[^<>]*)?>/g, (mention, user) => (user === appUser ? ' ' : mention));
   const [, word = '', rest = ''] = FIRST_WORD.exec(wire) ?? [];
   const command = commands.find(
     (one) => one.word === word.toLowerCase() || (one.plural && `${one.word}s` === word.toLowerCase()),
   );
   if (!command || (command.needsMention && !direct && wire === text)) return undefined;
+  if (attachments.length && !(command.takesLinks && /<https?:/.test(rest))) return undefined;
   if (ONLY_STRAY.test(rest)) return command.argument?.required ? undefined : { command, argument: '' };
   const typed = ARGUMENT.exec(rest)?.[1];
   const argument = typed && withoutFormatting(plainTextOf({ text: typed, attachments: [] }, appUser));

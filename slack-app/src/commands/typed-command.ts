@@ -7,6 +7,8 @@ export interface CommandWords {
   word: string;
   /** The word may also be typed with an s. */
   plural?: boolean;
+  /** Its argument may be an address, to which Slack attaches a preview. */
+  takesLinks?: boolean;
   /** Without this, a message with anything after the word is an ordinary one. So is one that `pattern` does not match. */
   argument?: { usage: string; pattern: RegExp; required?: boolean };
   /** In a channel, a bare word in the thread is not enough. */

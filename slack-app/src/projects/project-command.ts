@@ -100,6 +100,7 @@ function run({ id, argument, message: { author, direct, thread } }: Invocation, 
 export const projectCommand: TypedCommand = {
   word: 'project',
   plural: true,
+  takesLinks: true,
   needsMention: true,
   argument: { usage: '[add OWNER/REPO | bind NAME | unbind | config NAME | delete NAME]', pattern: PROJECT_ARGUMENT },
   help: 'Lists your projects, adds one, binds this channel to one or frees it, shows its config, or deletes one.',

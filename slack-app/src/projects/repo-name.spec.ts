@@ -3,9 +3,9 @@ import { commandIn } from '../commands/command-in.js';
 import { PROJECT_ARGUMENT, projectNamed } from './project-words.js';
 import { repoIn } from './repo-name.js';
 
-const command = { word: 'project', plural: true, argument: { usage: '', pattern: PROJECT_ARGUMENT } };
-const argumentIn = (text: string) =>
-  commandIn([command], { text, attachments: [] }, { direct: true, appUser: 'app' })?.argument;
+const command = { word: 'project', plural: true, takesLinks: true, argument: { usage: '', pattern: PROJECT_ARGUMENT } };
+const argumentIn = (text: string, attachments: string[] = []) =>
+  commandIn([command], { text, attachments }, { direct: true, appUser: 'app' })?.argument;
 
 test.each([
   'acme/shop',
@@ -54,6 +54,11 @@ test.each([
 test('with an Enterprise host, an address on github.com is another repo', () => {
   expect(repoIn('https://git.example.com/acme/shop', 'https://git.example.com')).toBe('acme/shop');
   expect(() => repoIn('https://github.com/acme/shop', 'https://git.example.com')).toThrow('not on git.example.com');
+});
+
+test("a link's preview does not hide the command", () => {
+  expect(argumentIn('project add <https://github.com/acme/shop>', ['A shop'])).toBeDefined();
+  expect(argumentIn('project', ['A forwarded message'])).toBeUndefined();
 });
 
 test('a sentence that opens with the word is no command', () => {

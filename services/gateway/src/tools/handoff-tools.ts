@@ -48,7 +48,7 @@ async function ownHandoffs(id: string | undefined, { turn, send }: Caller): Prom
 const listProjects = tool({
   name: 'list_projects',
   readOnly: true,
-  description: 'List the projects that you can hand work to.',
+  description: 'List the projects that you can hand work to. A person adds one by sending `project add owner/repo`.',
   input: z.object({}),
   async run(_input, { turn, send }) {
     const projects = await send(new ListProjects({ personId: turn.requester }));

@@ -103,7 +103,8 @@ export class GitHubApi {
     };
     const details = await ask()
       .catch((error: unknown) => {
-        if (!isRefusal(error, 'github-credentials') || !this.tokens.delete(PUBLIC)) throw error;
+        if (!isRefusal(error, 'github-credentials')) throw error;
+        this.tokens.delete(PUBLIC);
         return ask();
       })
       .catch((error: unknown) => {
