@@ -16,7 +16,13 @@ const scope = z.object({
 export type WorkScope = z.infer<typeof scope>;
 
 /** A `deferred` one is approved, and waits for repo writing to resume. */
-const OpenCard = z.object({ id: Id, turn: Turn, isQuestion: z.boolean(), deferred: z.boolean().optional() });
+const OpenCard = z.object({
+  id: Id,
+  turn: Turn,
+  isQuestion: z.boolean(),
+  isAboutScreen: z.boolean().optional(),
+  deferred: z.boolean().optional(),
+});
 /** Every card that can still be withdrawn. */
 export class ListOpenCards extends query('approval.open-cards', z.object({ approver: Id }), z.array(OpenCard)) {}
 

@@ -1,5 +1,5 @@
 import { JsonContains } from 'typeorm';
-import { ListOpenCards } from '#contracts';
+import { isAboutScreen, ListOpenCards } from '#contracts';
 import { handler } from '#eventing';
 import { ApprovalRow, ApprovalRows } from './approval.rows.js';
 
@@ -13,6 +13,7 @@ export const listOpenCards = handler(ListOpenCards, async ({ data: { approver } 
     id,
     turn: state.turn,
     isQuestion: state.action.kind === 'question',
+    isAboutScreen: isAboutScreen(state.action),
     deferred: state.deferred,
   }));
 });

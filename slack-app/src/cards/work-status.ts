@@ -15,6 +15,7 @@ export interface ThreadStatus {
   paused: number;
   approvals: number;
   questions: number;
+  awaitsScreen?: boolean;
   commands: { text: string; minutes: number }[];
 }
 
@@ -46,6 +47,7 @@ function linesOf(thread: ThreadStatus): string[] {
     paused > 0 && `${counted(paused, 'message')} paused at a daily cap`,
     approvals > 0 && `Waiting for you on ${counted(approvals, 'approval')}`,
     questions > 0 && `Waiting for you on ${counted(questions, 'question')}`,
+    thread.awaitsScreen && 'Waiting for a person to be done with its screen',
     ...commands
       .slice(0, COMMANDS_SHOWN)
       .map(({ text, minutes }) => `In the background for ${lengthOf(minutes)}: ${code(text)}`),

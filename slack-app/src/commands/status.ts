@@ -23,8 +23,9 @@ async function statusOf({ conversationId, agent }: Turn, work: Work, context: Co
     workingMinutes: running && minutesSince(running.startedAt),
     queued: turns.filter(({ state }) => state === 'queued').length,
     paused: turns.filter(({ state }) => state === 'paused').length,
-    approvals: cards.filter(({ isQuestion }) => !isQuestion).length,
+    approvals: cards.filter(({ isQuestion, isAboutScreen }) => !isQuestion && !isAboutScreen).length,
     questions: cards.filter(({ isQuestion }) => isQuestion).length,
+    awaitsScreen: cards.some(({ isAboutScreen }) => isAboutScreen),
     commands: await Promise.all(commands),
   };
 }

@@ -9,8 +9,8 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import { Module } from '@nestjs/common';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
-import { endTurn, IdentifyComputer, ReportUsage, SetCaps, StopComputer } from '#contracts';
-import { Buckets, handler } from '#eventing';
+import { endTurn, IdentifyComputer, ReportUsage, screenSubjects, SetCaps, StopComputer } from '#contracts';
+import { Buckets, handler, Live } from '#eventing';
 import { MAX_TEXT, PROTOCOL } from '#worker-protocol';
 import { startDoor } from '../../../../test/support/door.js';
 import { until } from '../../../../test/support/until.js';
@@ -36,9 +36,9 @@ beforeAll(async () => {
 afterEach(() => sockets.splice(0).forEach((socket) => socket.terminate()));
 afterAll(() => door?.stop());
 
-function dial(credential, options = {}) {
+function dial(credential, options = {}, route = '/worker') {
   const headers = { authorization: `Bearer ${credential}` };
-  const socket = new WebSocket('ws://gateway/worker', {
+  const socket = new WebSocket(`ws://gateway${route}`, {
     createConnection: () => connect(door.socketPath),
     headers,
     ...options,
@@ -90,6 +90,35 @@ async function ask(path, options) {
 const COMPLETIONS = '/model/chat/completions';
 const question = { model: 'the-dearest', messages: [{ role: 'user', content: 'Hi' }] };
 const listProjects = { callId: '1', name: 'list_projects', input: {} };
+
+describe('screens', () => {
+  const askFor = (computerId) =>
+    until('an answer', () => door.get(Live).request(screenSubjects.ask(computerId), 'tab', z.string(), 10_000));
+
+  test('an older worker is known to be too old', async () => {
+    expect(await askFor((await worker()).computerId)).toBe('too-old');
+  });
+
+  test('a worker can answer only a stream that was asked of its own computer', async () => {
+    const { computerId, hears } = await worker({ showsScreens: true });
+    const claims = [];
+    const stop = door
+      .get(Live)
+      .listen(screenSubjects.claim(computerId, 'tab'), z.string(), (id) => void claims.push(id));
+    expect(await askFor(computerId)).toBe('dialling');
+    expect((await hears('show-screen')).viewerId).toBe('tab');
+    const refusalOf = async (credential, viewerId) =>
+      (await once(dial(credential, {}, `/screens/${viewerId}`), 'error'))[0].message;
+    expect(await refusalOf('nonsense', 'tab')).toContain('401');
+    expect(await refusalOf('credential-of-other', 'tab')).toContain('404');
+    expect(await refusalOf(`credential-of-${computerId}`, '*')).toContain('404');
+    expect(claims).toHaveLength(0);
+    // Its own reaches the viewer, who here has left.
+    expect(await refusalOf(`credential-of-${computerId}`, 'tab')).toContain('404');
+    expect(claims).toHaveLength(1);
+    stop();
+  });
+});
 
 describe('keys', () => {
   test("a turn's key works until the turn ends, and is stored only as a hash", async () => {
