@@ -259,7 +259,7 @@ describe('a job', () => {
       { tool: 'stop_worker', input: { task } },
       { tool: 'list_tasks', input: { statuses: ['in_progress'] } },
     ]);
-    expect(transcript).toMatch(/setup Setup \(ok\)[^]*held for approval/);
+    expect(transcript).toMatch(/setup Setup: passed \(\d+ s\)[^]*held for approval/);
     expect(tooEarly).toContain('its engineer is still waiting');
     expect(JSON.parse(stopped).jobs).toMatchObject([{ status: 'stopped' }]);
     expect(JSON.parse(listed).tasks[0]).toMatchObject({ task, title: 'Add a footer' });
@@ -320,5 +320,12 @@ describe('a job', () => {
     expect((await exportOf(instance)).tasks.at(-1).jobs).toMatchObject([{ status: 'blocked' }]);
     expect(model.requests.some(({ prompt }) => /^Task #\d+:/m.test(prompt))).toBe(false);
     expect(JSON.parse(await instance.cli('status', '--json')).parked).toBe(0);
+  });
+
+  test('a template blocks the job where computers are not Docker containers', async () => {
+    const file = { path: 'adjutant.project.yaml', content: 'template: node-postgres\n' };
+    await playground.post('/github/commits', { user: 'ada', repo: 'acme/shop', branch: 'main', ...file });
+    const thread = await ThreadView.start(instance, FOOTER_REQUEST);
+    expect(contentOf(await thread.waitForStage('Needs your input'))).toMatch(/was blocked.*needs Docker/);
   });
 });

@@ -17,8 +17,10 @@ const TRUST = [
 export function basesOf(dockerfile: string): string[] {
   const lines = [...dockerfile.matchAll(FROM)];
   const stages = lines.map(([, , , stage]) => stage?.toLowerCase());
-  const named = lines.map(([, , image = '']) => image);
-  return [...new Set(named)].filter((image) => image !== 'scratch' && !image.includes('$') && !stages.includes(image));
+  const named = lines
+    .map(([, , image = '']) => image)
+    .filter((image, index) => !stages.slice(0, index).includes(image.toLowerCase()));
+  return [...new Set(named)].filter((image) => image !== 'scratch' && !image.includes('$'));
 }
 
 /** A template's Dockerfile, with each base under the name it has here, and trusting the company's CA if there is one. */
