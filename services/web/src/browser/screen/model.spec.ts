@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { KEYS, keysBetween } from './keys.js';
-import { duration, EMPTY, heard, joined, runningStep, unsaid } from './model.js';
+import { duration, EMPTY, heard, joined, readable, runningStep, unsaid } from './model.js';
 
 const after = (...news) => news.reduce((model, one) => heard(model, { turnId: 't', ...one }), EMPTY).texts.t;
 const delta = (offset, text) => ({ type: 'activity', activity: { type: 'delta', offset, text } });
@@ -28,6 +28,14 @@ test('a tool call shows as running until it is stored', () => {
   const step = { type: 'activity', activity: { type: 'step', count: 1, tool: 'bash' } };
   expect(runningStep(after(step))).toMatchObject({ tool: 'bash' });
   expect(runningStep(after(step, entries(0, { kind: 'tool' })))).toBeUndefined();
+});
+
+test("a call's input is shown by argument, or as it is when it was cut short", () => {
+  expect(readable('{"command":"ls\\npwd","wait":[1]}')).toEqual({
+    gist: 'ls\npwd',
+    input: 'command: ls\npwd\nwait: [1]',
+  });
+  expect(readable('{"command":"l')).toEqual({ gist: '{"command":"l', input: '{"command":"l' });
 });
 
 test('times', () => {

@@ -77,6 +77,21 @@ export function unsaid({ entries, draft }: TurnText): string {
 export const runningStep = ({ entries, step }: TurnText): TurnText['step'] =>
   step && step.count > entries.filter(({ kind }) => kind === 'tool').length ? step : undefined;
 
+/** A call's arguments, one to a line. The first usually says what it did. Input that was cut short is no longer JSON. */
+export function readable(input: string): { gist: string; input: string } {
+  try {
+    const parsed: unknown = JSON.parse(input);
+    if (typeof parsed === 'string') return { gist: parsed, input: parsed };
+    const fields = Object.entries(parsed as object).map(([name, value]: [string, unknown]) => ({
+      name,
+      text: typeof value === 'string' ? value : JSON.stringify(value),
+    }));
+    return { gist: fields[0]?.text ?? '', input: fields.map(({ name, text }) => `${name}: ${text}`).join('\n') };
+  } catch {
+    return { gist: input, input };
+  }
+}
+
 export function duration(ms: number): string {
   const seconds = Math.max(0, ms / 1000);
   if (seconds < 10) return `${seconds.toFixed(1)} s`;

@@ -89,7 +89,12 @@ export function Stage({ heading, screen, onWake, onProblem }: Props): ComponentC
       iconButton(isFull ? 'shrink' : 'expand', isFull ? 'Leave full screen' : 'Full screen', toggleFull),
     ),
   );
-  const marks = { full: isFull && remote, driving: driven, taken: driver && !driven, zoomed: zoom.level > 1 && remote };
+  const marks = {
+    full: isFull && remote,
+    driving: driven,
+    taken: remote && driver && !driven,
+    zoomed: zoom.level > 1 && remote,
+  };
   const names = Object.entries(marks).flatMap(([name, on]) => (on ? [name] : []));
   return h(
     'section',

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { SetupStep, TranscriptEntry, TurnOutcome } from '#contracts';
 import type { ShownTurn } from '../../screens/messages.js';
 import { box, button, icon } from '../shell/parts.js';
-import { joined, runningStep, unsaid, type Model, type TurnText } from './model.js';
+import { joined, readable, runningStep, unsaid, type Model, type TurnText } from './model.js';
 import { Fold, isSettingUp, Steps } from './steps.js';
 
 const NEAR_THE_END_PX = 60;
@@ -19,21 +19,12 @@ const ENDINGS: Record<TurnOutcome['status'], string> = {
   stopped: 'Stopped',
 };
 
-/** A call's first argument usually says what it did. Input that was cut short is no longer JSON. */
-function gistOf(input: string): string {
-  try {
-    return Object.values(JSON.parse(input) as object).find((value) => typeof value === 'string') ?? input;
-  } catch {
-    return input;
-  }
-}
-
 function entryRow(entry: TranscriptEntry): ComponentChild {
   if (entry.kind === 'message') return box('p', 'said', entry.text);
-  const input = entry.kind === 'tool' ? entry.input : '';
+  const { gist, input } = readable(entry.kind === 'tool' ? entry.input : '');
   return h(Fold, {
     name: `row ${entry.ok ? 'passed' : 'failed'}`,
-    summary: [icon(entry.ok ? 'check' : 'cross'), box('b', '', entry.name), box('span', 'gist', gistOf(input))],
+    summary: [icon(entry.ok ? 'check' : 'cross'), box('b', '', entry.name), box('span', 'gist', gist)],
     body: [input && box('pre', 'input', input), box('pre', '', entry.output || 'No output.')],
   });
 }
