@@ -70,7 +70,7 @@ export function workspaceBlocks(workspace: WorkspaceView, user: string, leave: s
 const invitationLine = (invitation: Pick<WorkspaceView, 'name' | 'owner'>): string =>
   `${mention(invitation.owner)} invited you to the workspace ${workspaceName(invitation)}.`;
 
-function invitationBlocks(invitation: ReceivedInvitation): KnownBlock[] {
+export function invitationBlocks(invitation: ReceivedInvitation): KnownBlock[] {
   const about = target(invitation.workspaceId, invitation.invitationId);
   return [
     section(invitationLine(invitation)),

@@ -5,10 +5,11 @@ import { failedRoutines, yourChecks, yourRoutines } from '../routines/routine-li
 import { latestTasks, needyTasks } from '../tasks/task-lists.js';
 import { runningWork } from '../work/running.js';
 import { stalls } from '../work/stalls.js';
+import { receivedInvitations } from '../workspaces/workspaces-section.js';
 import type { HomeList, Rows } from './list.js';
 
 /** What waits on the person, most pressing first. */
-const NEEDS_YOU: Rows[] = [waitingCards, needyTasks, stalls, failedRoutines];
+const NEEDS_YOU: Rows[] = [waitingCards, needyTasks, receivedInvitations, stalls, failedRoutines];
 
 const needsYou: HomeList = {
   id: 'needs',

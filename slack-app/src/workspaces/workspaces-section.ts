@@ -1,7 +1,8 @@
 import type { KnownBlock } from '@slack/types';
 import { FindPerson, ListReceivedInvitations, ListWorkspaces, type ReceivedInvitation } from '#contracts';
 import type { Context } from '#eventing';
-import { workspacesBlocks } from '../cards/workspaces.js';
+import { invitationBlocks, workspacesBlocks } from '../cards/workspaces.js';
+import type { Rows } from '../home/list.js';
 import { objectionToMember } from './invitee.js';
 
 /** None for someone who could not accept, such as a guest who signs in with an invited account. */
@@ -18,3 +19,6 @@ export async function workspacesSection(user: string, context: Context): Promise
   ]);
   return workspacesBlocks(user, { signedIn: person?.github !== undefined, invitations, workspaces });
 }
+
+export const receivedInvitations: Rows = async (user, context) =>
+  (await invitationsFor(user, context)).map((invitation) => () => invitationBlocks(invitation));
