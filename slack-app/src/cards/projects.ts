@@ -1,7 +1,8 @@
 import type { Button, KnownBlock } from '@slack/types';
 import type { ProjectFileState, ProjectView } from '#contracts';
 import { button, buttons, section, type Card, type Text } from './blocks.js';
-import { counted, escaped, link, mention, oneLine } from './text.js';
+import { LIMITS } from './limits.js';
+import { chunks, counted, escaped, link, mention, oneLine } from './text.js';
 
 export const PROJECTS = {
   add: 'project.add',
@@ -52,7 +53,10 @@ export const channelName = (channel: string): string => `<#${escaped(channel, 10
 
 /** A few paragraphs of mrkdwn, and perhaps the button for the next step. */
 export const projectNote = (paragraphs: string[], ...next: Button[]): Card<Text> => [
-  { text: paragraphs.join('\n'), blocks: [...paragraphs.map(section), ...(next.length ? [buttons(...next)] : [])] },
+  {
+    text: chunks(paragraphs.join('\n'), LIMITS.text)[0] ?? '',
+    blocks: [...paragraphs.map(section), ...(next.length ? [buttons(...next)] : [])],
+  },
 ];
 
 export const addButton = (label = 'New project', value?: string): Button =>
