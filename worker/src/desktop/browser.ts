@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { familyOf, statusOf } from '../turn/processes.js';
 
-const CLOSE_MS = 8000;
+const CLOSE_MS = 25_000;
 const LOCKS = ['SingletonLock', 'SingletonSocket', 'SingletonCookie'];
 
 /** Chromium refuses this port, so what is sent there goes nowhere. */

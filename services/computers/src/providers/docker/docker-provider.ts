@@ -12,7 +12,7 @@ import { connectTo, explain, hasStatus, isUnreachable, missingImage, unlessMissi
 import { DockerObjects, LABELS } from './objects.js';
 
 /** Chromium saves its cookies only as it closes. */
-const GRACE_SECONDS = 10;
+const GRACE_SECONDS = 30;
 
 const computerOf = ({ Labels }: Docker.ContainerInfo): string => Labels[LABELS.computer] ?? '';
 

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isAlive, readIfPresent, type KnownProcess } from '#platform';
 
-const CLOSE_MS = 8000;
+const CLOSE_MS = 25_000;
 
 function read({ pid }: KnownProcess, file: string): string {
   try {
