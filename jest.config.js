@@ -1,3 +1,11 @@
+export const swcOptions = {
+  jsc: {
+    parser: { syntax: 'typescript', decorators: true },
+    transform: { legacyDecorator: true, decoratorMetadata: true },
+    target: 'es2023',
+  },
+};
+
 export const shared = {
   testEnvironment: 'node',
   extensionsToTreatAsEsm: ['.ts'],
@@ -6,18 +14,7 @@ export const shared = {
     '^#(contracts|eventing|platform|worker-protocol)$': '<rootDir>/libs/$1/src/index.ts',
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
-  transform: {
-    '\\.ts$': [
-      '@swc/jest',
-      {
-        jsc: {
-          parser: { syntax: 'typescript', decorators: true },
-          transform: { legacyDecorator: true, decoratorMetadata: true },
-          target: 'es2023',
-        },
-      },
-    ],
-  },
+  transform: { '\\.ts$': ['@swc/jest', swcOptions] },
 };
 
 export default {
@@ -25,8 +22,17 @@ export default {
   testTimeout: 120_000,
   // Three even on two cores, since these tests spend much of their time waiting for other processes.
   maxWorkers: 3,
+  // A worker keeps every file's modules, and then spends its time collecting garbage.
+  workerIdleMemoryLimit: '600MB',
   projects: [
-    { ...shared, displayName: 'unit', testMatch: ['<rootDir>/**/*.spec.ts'] },
+    {
+      displayName: 'unit',
+      testMatch: ['<rootDir>/**/*.spec.ts'],
+      modulePathIgnorePatterns: shared.modulePathIgnorePatterns,
+      // Jest's own runner loads Nest and TypeORM anew for each file, which takes far longer than these tests do.
+      runner: 'jest-light-runner/child-process',
+      setupFiles: ['<rootDir>/test/unit/setup.js'],
+    },
     {
       ...shared,
       displayName: 'real',

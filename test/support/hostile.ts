@@ -26,7 +26,7 @@ export const hostileText = (max: number, min = 1) =>
 export const forAll = <T>(values: fc.Arbitrary<T>, check: (value: T) => void) =>
   fc.assert(
     fc.property(values, (value) => void check(value)),
-    { seed: Number(process.env.FAST_CHECK_SEED ?? 1), numRuns: 100 },
+    { seed: Number(process.env.FAST_CHECK_SEED ?? 1), numRuns: 100, includeErrorInReport: true },
   );
 
 /** Every piece of text in which Slack would act on markup. */

@@ -1,0 +1,1 @@
+export const { describe, test, expect, jest, beforeAll, beforeEach, afterEach, afterAll } = globalThis;
