@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { appendFile, cp, mkdtemp, rm } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { FileTask, FindProject } from '#contracts';
 import { startServices } from '#eventing';
-import { isAlive, Settings } from '#platform';
+import { isAlive, packageRoot, Settings } from '#platform';
 import { runningOn } from '../../services/cli/src/home/run-record.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import { Instance, startInstance, type Outcome } from '../support/instance.js';
@@ -135,6 +135,15 @@ describe('bad input gets one line', () => {
     const outcome = await adjutant.attempt(['start'], { [setting]: String(port) });
     squatter.close();
     expectOneLine(outcome, `port ${port} is in use; free it, or set another ${setting}`);
+  });
+
+  test('a wrong template', async () => {
+    const templates = await mkdtemp(join(tmpdir(), 'adjutant-templates-'));
+    await cp(join(packageRoot(), 'templates/node-postgres'), join(templates, 'ours'), { recursive: true });
+    await appendFile(join(templates, 'ours/template.yaml'), 'stage: []\n');
+    const outcome = await adjutant.attempt(['start'], { ADJUTANT_TEMPLATES: templates });
+    await rm(templates, { recursive: true });
+    expectOneLine(outcome, 'ours/template.yaml. stage: is not a known key');
   });
 
   test('a NATS_URL where nothing listens, and what had started is stopped', async () => {

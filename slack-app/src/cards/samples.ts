@@ -22,6 +22,7 @@ import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
 import { TAKE_OVER_CARDS, TAKE_OVER_ROW } from './sample-take-over.js';
 import { taskCard } from './task.js';
 import { doneModal, nextStepModal, waitingModal } from './waiting.js';
+import { building, workingJob } from './sample-setup.js';
 import { linkMessage, linkModal } from './watch.js';
 import { writingBlocks } from './writing.js';
 
@@ -57,6 +58,7 @@ export const SAMPLES: Sample[] = [
     .slice(0, 1)
     .flatMap((card) => formsOf('rest of a description', card)),
   ...formsOf('task at work', taskCard(sampleTask(), where)),
+  ...formsOf('task that is setting up', taskCard(sampleTask({ jobs: [workingJob] }), { ...where, steps: [building] })),
   ...formsOf('task with a question', taskCard(askingTask, where)),
   ...formsOf('task that is done', taskCard(doneTask, where)),
   ...QUESTION_CARDS.flatMap(([name, card]) => formsOf(name, card)),
