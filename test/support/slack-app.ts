@@ -7,6 +7,7 @@ import { ApprovalsModule } from '../../services/approvals/src/index.js';
 import { IdentityModule } from '../../services/identity/src/index.js';
 import { LedgerModule } from '../../services/ledger/src/index.js';
 import { SlackAppModule } from '../../slack-app/src/index.js';
+import { PACE } from '../../slack-app/src/replies/live-lines.js';
 import { startTestPlayground } from './playground.js';
 import { startServers } from './servers.js';
 import { runServices } from './services.js';
@@ -29,6 +30,8 @@ const seed = [
 
 /** The Slack app on the playground's Slack, beside the services it talks to. The test plays the gateway's part. */
 export async function startSlackApp(coreEnvironment = {}) {
+  // No computer ever wakes here, so these notices would come whenever a test happened to be slow.
+  Object.assign(PACE, { wakingMs: 3_600_000, startingMs: 3_600_000 });
   const [servers, playground] = await Promise.all([startServers(), startTestPlayground()]);
   const slack = playground.client;
   const launchCore = (env = {}) =>
