@@ -37,7 +37,7 @@ async function act(actions: ScreenAction[], display: Display, signals: Signals, 
     };
   } catch (error) {
     if (interrupted.aborted) return { ok: false, text: `${count} ${TAKEN_OVER}` };
-    throw new Error(`${count}${failure}\nThe screenshot failed: ${reasonOf(error)}`);
+    throw new Error(`${count}${failure}\nThe screenshot failed: ${reasonOf(error)}`, { cause: error });
   }
 }
 
