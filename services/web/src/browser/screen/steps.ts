@@ -48,7 +48,11 @@ function stepRow(step: SetupStep, now: number): ComponentChild {
       box('span', 'gist', word || command),
       box('time', '', timeOf(step, now)),
     ],
-    body: [command && box('pre', 'input', command), box('div', 'log', box('pre', '', log || 'No output.'))],
+    body: [
+      problem && box('pre', '', `${name} ${problem}`),
+      command && box('pre', 'input', command),
+      box('div', 'log', box('pre', '', log || 'No output.')),
+    ],
   });
 }
 
