@@ -107,10 +107,11 @@ for child in children: child.kill(); child.wait()`;
 
   const read = async (files) => (await probe.sh(`cd /sys/fs/cgroup; cat ${files} 2>/dev/null`)).output;
   expect(await read('cpu.max cpu/cpu.cfs_{quota,period}_us')).toMatch(/^25000\s100000$/);
-  await until('a busy program to be held back', async () => {
-    await probe.sh(`timeout 1 sh -c 'while :; do :; done'`);
-    return /nr_throttled [1-9]/.test(await read('{,cpu/}cpu.stat'));
-  });
+  // Half a second of work at 25 ms a period. A busy machine only makes it more.
+  const periods = async () => Number(/nr_periods (\d+)/.exec(await read('{,cpu/}cpu.stat'))[1]);
+  const before = await periods();
+  await probe.sh(`python3 -c 'import time\nwhile time.process_time() < 0.5: pass'`);
+  expect((await periods()) - before).toBeGreaterThanOrEqual(17);
 });
 
 test('40 computers run at once, and stopped ones hold nothing but their homes', async () => {

@@ -24,7 +24,9 @@ const KEEPER = `
   unshare --net --mount --pid --fork --kill-child --mount-proc sh -c '${INSIDE}' "$0/daemon.json" &
   engine=$!
   { read -r _ <&3; kill -KILL $(cat /proc/$engine/task/$engine/children); } &
+  watcher=$!
   wait $engine
+  kill $watcher 2>/dev/null
   for group in /sys/fs/cgroup/"$1" /sys/fs/cgroup/*/"$1"; do [ -d "$group" ] && find "$group" -depth -type d -delete; done
   rm -rf --one-file-system "$0"`;
 
