@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { endingWithUs } from '#platform';
@@ -7,8 +7,10 @@ import { until } from './until.js';
 const MAIN = fileURLToPath(new URL('../../dist/services/cli/src/main.js', import.meta.url));
 
 /** `adjutant setup`, with a person at its input. */
-export function startSetup(env: Record<string, string | undefined>, ...args: string[]) {
-  const child = spawn('setpriv', endingWithUs(process.execPath, [MAIN, 'setup', ...args]), { env });
+export const startSetup = (env: Record<string, string | undefined>, ...args: string[]) =>
+  converseWith(spawn('setpriv', endingWithUs(process.execPath, [MAIN, 'setup', ...args]), { env }));
+
+export function converseWith(child: ChildProcessWithoutNullStreams) {
   let [output, read] = ['', 0];
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (output += text));
   const ended = once(child, 'close').then(([code]) => ({ code, output }));

@@ -24,7 +24,7 @@ export const computerVariables = {
   ADJUTANT_COMPUTER_PROCESSES: between(64, 1_000_000).int(whole).default(4096),
   ADJUTANT_GATEWAY_VOLUME: z
     .string()
-    .regex(/^[a-z\d][\w.-]+$/i, 'must be the name of a volume')
+    .regex(/^[a-z\d][\w.-]+(\/\w[\w.-]*)*$/i, 'must be the name of a volume, perhaps with a /folder')
     .optional(),
   ADJUTANT_IMAGE_MIRROR: z
     .string()
@@ -57,6 +57,8 @@ export interface DockerSettings {
   limits: { mebibytes: number; cpus: number; processes: number };
   /** The volume that holds the gateway's socket, when Adjutant itself runs in a container. */
   gatewayVolume?: string;
+  /** The folder of that volume which holds the socket, unless its top does. */
+  gatewayFolder?: string;
   /** The registry that stands in for Docker Hub. */
   mirror?: string;
 }
@@ -77,7 +79,8 @@ export const dockerSettingsOf = (env: Variables): DockerSettings => ({
     cpus: env.ADJUTANT_COMPUTER_CPUS,
     processes: env.ADJUTANT_COMPUTER_PROCESSES,
   },
-  gatewayVolume: env.ADJUTANT_GATEWAY_VOLUME,
+  gatewayVolume: env.ADJUTANT_GATEWAY_VOLUME?.split('/')[0],
+  gatewayFolder: env.ADJUTANT_GATEWAY_VOLUME?.match(/\/(.+)/)?.[1],
   mirror: env.ADJUTANT_IMAGE_MIRROR,
 });
 

@@ -24,6 +24,7 @@ program
   .command('start')
   .description('run the servers, the playground and the services until stopped')
   .option('--only <services>', `run only these, separated by commas: ${SERVICES.join(', ')}`)
+  .option('--no-playground', 'refuse to start until Slack and GitHub are set up')
   .option(REAL_GITHUB_FLAG, "let the playground's people act on real GitHub")
   .action(async (options: StartOptions) => (await import('./commands/start.js')).start(loadSettings(), options));
 

@@ -10,10 +10,13 @@ export const MIRROR = 'mirror.invalid';
 
 /** What the official image's entry point does with its variables. */
 const ENTRY_POINT = `#!/bin/sh -e
-if [ "$1" = postgres ]; then
+if [ "$1" = postgres ] && [ "$(id -u)" = 0 ]; then exec setpriv --reuid postgres --regid postgres --init-groups "$0" "$@"; fi
+if [ "$1" = postgres ] && [ ! -s "$PGDATA/PG_VERSION" ]; then
   echo "$POSTGRES_PASSWORD" > /tmp/password
   initdb --no-sync --username "$POSTGRES_USER" --pwfile /tmp/password --auth-host scram-sha-256 --auth-local trust
   echo "create database $POSTGRES_DB" | postgres --single postgres
+  echo 'host all all all scram-sha-256' >> "$PGDATA/pg_hba.conf"
+  echo "listen_addresses = '*'" >> "$PGDATA/postgresql.conf"
 fi
 exec "$@"
 `;
@@ -27,11 +30,11 @@ VOLUME /var/lib/postgresql/data
 ENTRYPOINT ["/entry-point"]
 CMD ["postgres"]`;
 
-const file = (name: string, text: string) => ({ header: { name, mode: 0o755 }, content: Buffer.from(text) });
+export const file = (name: string, text: string) => ({ header: { name, mode: 0o755 }, content: Buffer.from(text) });
 
-async function build(name: string, steps: string, files = []) {
+export async function build(name: string, steps: string, files = [], mirror = MIRROR) {
   const context = contextOf([file('Dockerfile', `FROM ${engine.base}\n${steps}`)], files);
-  await followOutput(await engine.docker.buildImage(context, { t: `${MIRROR}/library/${name}`, forcerm: true }));
+  await followOutput(await engine.docker.buildImage(context, { t: `${mirror}/library/${name}`, forcerm: true }));
 }
 
 async function postgresFiles() {
@@ -55,11 +58,13 @@ async function postgresFiles() {
   return (await Promise.all(folders.map((folder) => filesIn(root, folder)))).flat();
 }
 
+export async function makePostgresImage(mirror = MIRROR) {
+  const files = [file('entry-point', ENTRY_POINT), ...(await postgresFiles())];
+  await build('postgres:15-bookworm', `${POSTGRES}\nLABEL mirror=${mirror}`, files, mirror);
+}
+
 /** Makes the images that `node-postgres` names, from Debian's packages. Its Node gets packages from `registry`. */
 export async function makeBaseImages(registry: string) {
   const node = `RUN useradd --create-home node\nENV NPM_CONFIG_REGISTRY=${registry} NPM_CONFIG_UPDATE_NOTIFIER=false`;
-  await Promise.all([
-    build('node:20-bookworm-slim', node),
-    build('postgres:15-bookworm', POSTGRES, [file('entry-point', ENTRY_POINT), ...(await postgresFiles())]),
-  ]);
+  await Promise.all([build('node:20-bookworm-slim', node), makePostgresImage()]);
 }

@@ -21,6 +21,14 @@ test("the playground's people reach real GitHub only with the flag", () => {
   expect(planStart(settings, { playgroundWithRealGithub: true }).standIns).toEqual(['slack', 'model']);
 });
 
+test('--no-playground names what is not set up', () => {
+  const plan = (env) => planStart(new Settings(env), { playground: false, playgroundWithRealGithub: true });
+  expect(() => plan(model)).toThrow('Slack and GitHub are not set up');
+  expect(() => plan(slack)).toThrow(/^GitHub is not set up/);
+  expect(() => plan(github)).toThrow('Slack is not set up');
+  expect(plan({ ...slack, ...github }).standIns).toEqual([]);
+});
+
 test('--only takes known names, once each', () => {
   const only = (names: string) => planStart(new Settings({}), { only: names }).services;
   expect(only('web, ledger,web')).toEqual(['ledger', 'web']);

@@ -4,6 +4,7 @@ export const REAL_GITHUB_FLAG = '--playground-with-real-github';
 
 export interface StartOptions {
   only?: string;
+  playground?: boolean;
   playgroundWithRealGithub?: boolean;
 }
 
@@ -27,8 +28,15 @@ function chooseServices({ only = SERVICES.join() }: StartOptions): ServiceName[]
 }
 
 /** Anyone who reaches the playground can act as any of its people, hence the two limits. */
-function chooseStandIns(settings: Settings, { playgroundWithRealGithub }: StartOptions): Plan['standIns'] {
+function chooseStandIns(
+  settings: Settings,
+  { playground = true, playgroundWithRealGithub }: StartOptions,
+): Plan['standIns'] {
   if (settings.slack && settings.github) return [];
+  if (!playground) {
+    const missing = settings.slack ? 'GitHub is' : settings.github ? 'Slack is' : 'Slack and GitHub are';
+    throw new OperatorError(`${missing} not set up, and --no-playground allows no stand-in; run \`adjutant setup\``);
+  }
   if (settings.github && !playgroundWithRealGithub) {
     throw new OperatorError(
       'GitHub is real and Slack is not, so anyone who reaches the playground could push to your repos; ' +

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isAlive, OperatorError, type Settings } from '#platform';
+import { OperatorError, type Settings } from '#platform';
 import { checkAtStart } from '../checks/at-start.js';
 import { Claim, makeHome } from '../home/claim.js';
-import { readRunRecord } from '../home/run-record.js';
+import { ownerLives, readRunRecord } from '../home/run-record.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import { warningIn } from '../supervisor/warnings.js';
 import { tell } from '../system/terminal.js';
@@ -39,7 +39,7 @@ async function claimHome(settings: Settings): Promise<Claim> {
     const claim = await Claim.take(settings, { serving: true });
     if (claim) return claim;
     const holder = readRunRecord(home);
-    if (!holder || !isAlive(holder.owner)) continue;
+    if (!holder || !ownerLives(home, holder)) continue;
     if (holder.serving) {
       throw new OperatorError(
         `already running on ${home} (pid ${holder.owner.pid}); stop it, or set another ADJUTANT_HOME`,

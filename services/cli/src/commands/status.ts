@@ -1,7 +1,7 @@
 import { CountPausedJobs, CountTurns, type TurnCounts } from '#contracts';
 import { EventingAdmin, type ParkedEvent, type RunningServices } from '#eventing';
 import { isAlive, messageOf, OperatorError, type Settings } from '#platform';
-import { runningOn } from '../home/run-record.js';
+import { isFromElsewhere, runningOn } from '../home/run-record.js';
 import { settingsWith } from '../home/with-servers.js';
 import type { ServerUrls } from '../servers/servers.js';
 import { withServices } from '../services/with-services.js';
@@ -10,7 +10,9 @@ import type { Answer } from './answer.js';
 export async function status({ home }: Settings): Promise<Answer> {
   const running = runningOn(home);
   if (!running) throw new OperatorError(`not running on ${home}`);
-  const processes = running.processes.filter(isAlive).map(({ name, pid }) => ({ name, pid }));
+  const processes = running.processes
+    .filter((child) => isFromElsewhere(running) || isAlive(child))
+    .map(({ name, pid }) => ({ name, pid }));
   const lines = processes.map(({ name, pid }) => `${name.padEnd(12)}pid ${pid}`);
   try {
     const { lag, parked, turns } = await readBacklog(running.servers);

@@ -14,6 +14,7 @@ import type { ServerUrls } from '../servers/servers.js';
 import { COMPUTER_FIX, tryComputer } from './computer.js';
 import { checkDocker } from './docker.js';
 import { DESKTOP_FIX, lookForDesktop } from './desktop.js';
+import { gatewayVariables } from './gateway.js';
 import { checkGitHubLive } from './live-github.js';
 import { checkSlackLive } from './live-slack.js';
 import { modelFix, tryModelTurn } from './model-turn.js';
@@ -53,6 +54,7 @@ export async function* examine(given: Settings, options: DoctorOptions, scratch:
   const environment: Environment = {
     ...process.env,
     ...(await standInVariables(given, standIns, scratch)),
+    ...(await gatewayVariables(given, scratch)),
     ...{ ADJUTANT_HOME: scratch.home, NATS_URL: undefined, DATABASE_URL: undefined },
   };
   const settings = new Settings(environment);

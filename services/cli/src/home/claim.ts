@@ -1,11 +1,10 @@
 import { access, constants, mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { messageOf, OperatorError, startOf, type Settings } from '#platform';
 import { ensureServers, type ServerUrls } from '../servers/servers.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import { tryLock, type Release } from '../system/lock.js';
 import { endProcess } from '../system/end-process.js';
-import { readRunRecord, removeRunRecord, writeRunRecord } from './run-record.js';
+import { lockIn, readRunRecord, removeRunRecord, writeRunRecord } from './run-record.js';
 
 export async function makeHome(home: string): Promise<void> {
   try {
@@ -32,7 +31,7 @@ export class Claim {
 
   /** Undefined if another process has the home. Ends whatever a killed one left running. */
   static async take(settings: Settings, { serving }: { serving: boolean }): Promise<Claim | undefined> {
-    const unlock = await tryLock(join(settings.home, 'supervisor.lock'));
+    const unlock = await tryLock(lockIn(settings.home));
     if (!unlock) return undefined;
     for (const leftover of readRunRecord(settings.home)?.processes.reverse() ?? []) await endProcess(leftover);
     return new Claim(settings, serving, unlock);

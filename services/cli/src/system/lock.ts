@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 
@@ -19,6 +19,10 @@ export async function tryLock(path: string, waitSeconds = 0): Promise<Release | 
   if (code === HELD_BY_ANOTHER) return undefined;
   throw new Error(`cannot lock ${path}`);
 }
+
+export const isLocked = (path: string): boolean =>
+  spawnSync('flock', ['--shared', '--nonblock', '--conflict-exit-code', String(HELD_BY_ANOTHER), path, 'true'])
+    .status === HELD_BY_ANOTHER;
 
 export async function lock(path: string, onWait: () => void): Promise<Release> {
   let release = await tryLock(path);

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { packageRoot } from '#platform';
-import { lastWordsIn } from '../providers/docker/container.js';
-import { GUEST, GUEST_ENVIRONMENT } from '../providers/sandbox/guest.js';
+import { lastWordsIn, socketOf } from '../providers/docker/container.js';
+import { GUEST } from '../providers/sandbox/guest.js';
 import { confined } from './containers.js';
 import { labelsAt, nameAt, unlessGoing, type Site } from './site.js';
 
@@ -36,7 +36,7 @@ export async function withBuildNetwork<T>(
     Labels: labelsAt(site),
     User: Config.User,
     Entrypoint: ['node', '--input-type=module', '--eval', script],
-    Env: [`SOCKET=${GUEST_ENVIRONMENT.ADJUTANT_SOCKET}`, `KEY=${key}`, `PORT=${PORT}`],
+    Env: [`SOCKET=${socketOf(Config)}`, `KEY=${key}`, `PORT=${PORT}`],
     Healthcheck: { Test: ['NONE'] },
     HostConfig: {
       ...confined({ mem_limit: 2 ** 28, cpus: 1, pids_limit: 64 }),

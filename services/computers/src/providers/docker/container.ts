@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { ContainerCreateOptions, MountSettings } from 'dockerode';
 import { pack } from 'tar-stream';
@@ -29,9 +29,10 @@ export interface Blueprint {
 /** Uses only what engine 20.10 already had. */
 export function containerFor(
   { name, labels, homeVolume, gateway }: Blueprint,
-  { image, limits }: DockerSettings,
+  { image, limits, gatewayFolder = '' }: DockerSettings,
 ): ContainerCreateOptions {
-  const variables = Object.entries(GUEST_ENVIRONMENT).map((variable) => variable.join('='));
+  const ADJUTANT_SOCKET = join(GUEST.gateway, gatewayFolder, basename(GUEST_ENVIRONMENT.ADJUTANT_SOCKET));
+  const variables = Object.entries({ ...GUEST_ENVIRONMENT, ADJUTANT_SOCKET }).map((variable) => variable.join('='));
   return {
     name,
     Image: image,
@@ -70,6 +71,10 @@ export function containerFor(
     },
   };
 }
+
+/** Where the worker of a container from `containerFor` dials the gateway. */
+export const socketOf = ({ Cmd }: { Cmd: string[] }): string =>
+  Cmd.map((word) => /^ADJUTANT_SOCKET=(.+)/.exec(word)?.[1]).find(Boolean) ?? GUEST_ENVIRONMENT.ADJUTANT_SOCKET;
 
 /** An archive of files that the agent can read and not change. */
 export function archiveOf(files: GuestFile[]): Promise<Buffer> {
