@@ -42,8 +42,11 @@ export async function sessionFrom(link: string) {
 }
 
 /** A page's socket without the page. `status` is 101 if it opened. */
-export async function dial(url: string, headers: Record<string, string>) {
-  const socket = new WebSocket(url.replace('http', 'ws'), { headers: { origin: new URL(url).origin, ...headers } });
+export async function dial(url: string, headers: Record<string, string>, tls: { ca?: string } = {}) {
+  const socket = new WebSocket(url.replace('http', 'ws'), {
+    ...tls,
+    headers: { origin: new URL(url).origin, ...headers },
+  });
   const line = {
     socket,
     news: [] as Record<string, unknown>[],

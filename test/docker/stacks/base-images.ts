@@ -37,7 +37,8 @@ export async function build(name: string, steps: string, files = [], mirror = MI
   await followOutput(await engine.docker.buildImage(context, { t: `${mirror}/library/${name}`, forcerm: true }));
 }
 
-async function postgresFiles() {
+/** The folder of PostgreSQL, with every library that a bare Debian lacks. */
+export async function findPostgresForImage() {
   const recipe = {
     name: 'postgresql-image',
     title: "PostgreSQL 15 for a template's image",
@@ -53,6 +54,11 @@ async function postgresFiles() {
     advice: 'The Docker tests need Debian 12 and its mirror.',
   };
   const { root } = await findProgram(recipe, new Settings({ ADJUTANT_CACHE: process.env.ADJUTANT_CACHE }).cache);
+  return root;
+}
+
+async function postgresFiles() {
+  const root = await findPostgresForImage();
   const libraries = libraryFolders(root).filter((folder) => folder.startsWith('usr/'));
   const folders = [...libraries, 'usr/lib/postgresql', 'usr/share/postgresql', 'usr/share/zoneinfo'];
   return (await Promise.all(folders.map((folder) => filesIn(root, folder)))).flat();
