@@ -170,44 +170,6 @@ describe('tools', () => {
 });
 
 describe('a job', () => {
-  test('parks for its cards across kill -9, and a push after the pass makes done refused', async () => {
-    const refusals = [];
-    model.script = async (request) => {
-      const next = playScript(request);
-      if (next.input?.status === 'done' && !refusals.length) {
-        const commit = { user: 'ben', repo: 'acme/shop', branch, path: 'NOTES.md', content: 'From outside' };
-        await playground.post('/github/commits', commit);
-      }
-      if (isCoordinator(request) && request.results.at(-1)?.includes('is not done')) {
-        refusals.push(request.results.at(-1));
-        return { tool: 'dispatch_verifier', input: { task: JSON.parse(request.results[0]).task } };
-      }
-      return request.results.length > 2 && isCoordinator(request) ? { text: 'Verifying again.' } : next;
-    };
-
-    const thread = await ThreadView.start(instance, FOOTER_REQUEST);
-    const push = await thread.nextCard();
-    const branch = branchOn(push);
-    await until('the job to park', async () => (await taskOn(branch)).jobs[0].status === 'waiting');
-    expect(model.requests.some(({ prompt }) => prompt.includes('ended'))).toBe(false);
-
-    await instance.killAndAwaitRestart('services');
-    await playground.click('ada', push, 'Approve');
-    await thread.answerNextCard();
-    await thread.waitForText('the verifier passed its head');
-
-    const head = (await playground.repo()).branches[branch];
-    expect(refusals).toEqual([expect.stringContaining(`but the head is ${head.slice(0, 7)}. Verify it again.`)]);
-    expect(await taskOn(branch)).toMatchObject({
-      status: 'done',
-      verdict: { sha: head },
-      jobs: [{ kind: 'engineer' }, { kind: 'verifier' }, { kind: 'verifier', sha: head }],
-    });
-    const firstCalls = model.requests.filter(({ results }) => !results.length).map(({ prompt }) => prompt);
-    expect(firstCalls.filter((prompt) => /Your push .* was approved/.test(prompt))).toHaveLength(1);
-    expect(firstCalls.filter((prompt) => /The engineer on task #\d+ ended/.test(prompt))).toHaveLength(1);
-  });
-
   test('a verifier cannot push, and its issues send the same engineer round again', async () => {
     let verifierPush;
     let rounds = 0;

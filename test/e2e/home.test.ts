@@ -80,5 +80,6 @@ test('a long list is paged, and opening App Home starts from the front again', a
   expect(JSON.stringify(await rig.playground.openHomeTab('ada', 'Needs you'))).toMatch(/1 to 8 of 10.*Chore 8/);
   await press('Next');
   await homeComesTo((home) => /9 to 10 of 10.*Chore 0.*Paint it/.test(home));
-  expect(JSON.stringify(await rig.playground.openHomeTab('ada', 'Needs you'))).toContain('1 to 8 of 10');
+  await rig.playground.openHome('ada');
+  await homeComesTo((home) => home.includes('1 to 8 of 10'));
 });

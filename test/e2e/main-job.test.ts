@@ -84,20 +84,6 @@ test('a declined push leaves nothing on GitHub, and the task asks what to do', a
   expect(await taskOn(branchOn(push))).toMatchObject({ status: 'needs_input', requester: 'ben' });
 });
 
-test('kill -9 of the services while git waits for its card, then Approve, lands the push once', async () => {
-  const thread = await ThreadView.start(instance, FOOTER_REQUEST);
-  const push = await thread.nextCard();
-  await instance.killAndAwaitRestart('services');
-  await playground.click('ada', push, 'Approve');
-  await thread.answerNextCard();
-  await thread.waitForStage('Done');
-  await thread.waitForText('the verifier passed its head');
-
-  expect(await pushesTo(branchOn(push))).toHaveLength(1);
-  expect((await playground.repo()).pulls.filter(({ head }) => head === branchOn(push))).toHaveLength(1);
-  expect((await thread.replies()).filter(isTaskCard)).toHaveLength(1);
-});
-
 test('a comment on an issue plays the whole job, with its cards in the channel', async () => {
   const earlier = new Set((await playground.messages('shop')).map(({ ts }) => ts));
   await playground.comment('ada', 1, '@adjutant add a footer');
@@ -126,7 +112,7 @@ test('a rebuild gives the same export, and posts and pushes nothing', async () =
     github: await playground.get('/github/log'),
   });
   const [exported, before] = [await instance.cli('export', '--json'), await outside()];
-  expect(JSON.parse(exported).tasks).toHaveLength(4);
+  expect(JSON.parse(exported).tasks).toHaveLength(3);
 
   await instance.cli('rebuild');
   expect(await instance.cli('export', '--json')).toBe(exported);

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { expect } from '@jest/globals';
 import { endingWithUs } from '#platform';
 import { runningOn } from '../../services/cli/src/home/run-record.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
@@ -166,4 +167,12 @@ export async function startInstance(options: { env?: Environment } = {}) {
     throw error;
   }
   return instance;
+}
+
+export function expectOneLine({ code, stdout, stderr }: Outcome, cause: string) {
+  expect({ code, stdout, lines: stderr.trimEnd().split('\n') }).toEqual({
+    code: 1,
+    stdout: '',
+    lines: [expect.stringContaining(cause)],
+  });
 }
