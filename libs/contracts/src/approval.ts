@@ -169,14 +169,37 @@ export const ApprovalView = Approval.extend({ id: Id, outcome: z.string().option
 export type ApprovalView = z.infer<typeof ApprovalView>;
 
 export class FindApproval extends query('approval.find', z.object({ id: Id }), ApprovalView.optional()) {}
-/** Whether a task's open cards are all approved, and wait only for repo writing to resume. */
-export async function awaitsResume(
+
+/** `resume`: all is approved, and waits only for repo writing to resume. `hand-back`: a person drives its screen. */
+export type TaskWait = 'approval' | 'answer' | 'take-over' | 'hand-back' | 'resume';
+
+/** What a person has to do comes first. */
+const WAITS: TaskWait[] = ['approval', 'answer', 'take-over', 'hand-back', 'resume'];
+const WAITS_BY_KIND: Partial<Record<ApprovalAction['kind'], TaskWait>> = {
+  question: 'answer',
+  'take-over': 'take-over',
+  'screen-wait': 'hand-back',
+};
+
+/** What a task's open cards wait for, if it has any. */
+export async function waitOf(
   { openCards }: { openCards: string[] },
   send: (query: FindApproval) => Promise<ApprovalView | undefined>,
-): Promise<boolean> {
+): Promise<TaskWait | undefined> {
   const cards = await Promise.all(openCards.map((id) => send(new FindApproval({ id }))));
-  return cards.length > 0 && cards.every((card) => card?.deferred);
+  const waits = cards.map((card) =>
+    card?.deferred ? 'resume' : ((card && WAITS_BY_KIND[card.action.kind]) ?? 'approval'),
+  );
+  return WAITS.find((wait) => waits.includes(wait));
 }
+
+export const WAIT_LABELS: Record<TaskWait, string> = {
+  approval: 'waiting for approval',
+  answer: 'waiting for an answer',
+  'take-over': 'waiting for a person to take over its screen',
+  'hand-back': 'waiting while a person has control of its screen',
+  resume: 'approved, and waiting for an admin to resume repo writing',
+};
 
 /** The approvals of a turn whose outcome no call has collected. */
 export class ListUncollected extends query('approval.uncollected', z.object({ turnId: Id }), z.array(Id)) {}

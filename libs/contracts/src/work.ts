@@ -21,6 +21,8 @@ const OpenCard = z.object({
   turn: Turn,
   isQuestion: z.boolean(),
   isAboutScreen: z.boolean().optional(),
+  /** It only says that someone drives the agent's screen. */
+  asksNothing: z.boolean().optional(),
   deferred: z.boolean().optional(),
 });
 /** Every card that can still be withdrawn. */

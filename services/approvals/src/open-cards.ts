@@ -14,6 +14,7 @@ export const listOpenCards = handler(ListOpenCards, async ({ data: { approver } 
     turn: state.turn,
     isQuestion: state.action.kind === 'question',
     isAboutScreen: isAboutScreen(state.action),
+    asksNothing: state.action.kind === 'screen-wait',
     deferred: state.deferred,
   }));
 });

@@ -114,6 +114,8 @@ test('a task card says what is going on, and how far to trust the verdict', () =
   const job = (status, reason) => ({ jobs: [{ kind: 'engineer', status, reason }] });
   expect(taskWords(job('queued'))).toContain('The engineer is queued');
   expect(taskWords({ ...job('working'), openCards: ['a1'] })).toContain('The engineer is waiting for approval');
+  expect(taskWords(job('waiting'), { wait: 'hand-back' })).toContain('is waiting while a person has control');
+  expect(taskWords(job('waiting'), { wait: 'take-over' })).toContain('is waiting for a person to take over');
   expect(taskWords(job('blocked', 'npm ci failed'))).toContain('The engineer was blocked: npm ci failed');
   expect(taskWords({ verdict })).toContain('passed ccccccc · tests onlyAll green');
   expect(taskWords({ verdict, verdictIsStale: true })).toContain('tests only · stale');

@@ -2,11 +2,13 @@ import type { KnownBlock } from '@slack/types';
 import {
   isClosed,
   STAGE_LABELS,
+  WAIT_LABELS,
   type Job,
   type JobTerms,
   type SetupStep,
   type TaskStage,
   type TaskView,
+  type TaskWait,
   type Usage,
   type Verdict,
   shortSha,
@@ -31,10 +33,9 @@ const STAGE_ICONS: Record<TaskStage, string> = {
   abandoned: ':no_entry_sign:',
 };
 
-const JOB_STATES: Record<Job['status'], string | undefined> = {
+const JOB_STATES: Record<Exclude<Job['status'], 'waiting'>, string | undefined> = {
   queued: 'is queued for a free place',
   working: 'is working',
-  waiting: 'is waiting for approval',
   finished: undefined,
   blocked: 'was blocked',
   failed: 'failed',
@@ -54,11 +55,11 @@ const pullRequestLink = ({ pullRequest }: TaskView): string | undefined =>
 
 function activityOf(
   { jobs, status, openCards, openLandings, deletedProject }: TaskView,
-  { ahead, deferred, steps = [] }: Surroundings,
+  { ahead, wait = 'approval', steps = [] }: Surroundings,
 ): string | undefined {
   if (deletedProject) return 'Its project was deleted. Whatever was pushed stays on GitHub.';
   if (isClosed(status)) return undefined;
-  if (deferred) return 'Approved, and waiting for an admin to resume repo writing.';
+  if (wait === 'resume') return 'Approved, and waiting for an admin to resume repo writing.';
   if (openLandings.length) return 'An approved push is landing.';
   const job = jobs.at(-1);
   if (job?.status === 'waiting' && job.paused) return `The ${job.kind} is paused at a daily cap.`;
@@ -66,8 +67,9 @@ function activityOf(
   const step = job?.status === 'working' && settingUp(steps);
   if (step) return `The ${job.kind} is ${step}.`;
   // A job counts as working for the first seconds of a card, while its call still waits.
-  const state = job && JOB_STATES[job.status === 'working' && openCards.length ? 'waiting' : job.status];
-  if (!job || !state) return openCards.length ? 'A card is waiting for approval.' : undefined;
+  const standing = job?.status === 'working' && openCards.length ? 'waiting' : job?.status;
+  const state = standing === 'waiting' ? `is ${WAIT_LABELS[wait]}` : standing && JOB_STATES[standing];
+  if (!job || !state) return openCards.length ? `A card is ${WAIT_LABELS[wait]}.` : undefined;
   return `The ${job.kind} ${state}${job.reason ? `: ${escaped(job.reason, 1500)}` : '.'}`;
 }
 
@@ -86,8 +88,8 @@ interface Surroundings {
   usage?: Usage;
   /** How many turns are ahead of its job's, while that waits for a slot. */
   ahead?: number;
-  /** All its open cards are approved, and wait only for repo writing to resume. */
-  deferred?: boolean;
+  /** What its open cards wait for. */
+  wait?: TaskWait;
   /** The set-up steps of its latest job. */
   steps?: SetupStep[];
 }

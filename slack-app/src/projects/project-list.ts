@@ -42,7 +42,8 @@ export async function listedProjects(user: string, context: Context): Promise<En
   return projects.map((project) => {
     const workspace = workspaces.find(({ id }) => id === project.workspaceId);
     const hasCard = cards.some(
-      ({ turn: { agent }, deferred }) => !deferred && agent.kind !== 'bot' && agent.projectId === project.id,
+      ({ turn: { agent }, deferred, asksNothing }) =>
+        !deferred && !asksNothing && agent.kind !== 'bot' && agent.projectId === project.id,
     );
     async function describe(): Promise<ListedProject> {
       const [open, activity] = await Promise.all([

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import {
-  awaitsResume,
   FindConversation,
   FindJobTerms,
   FindPlaceInQueue,
@@ -8,6 +7,7 @@ import {
   FindTask,
   FindTaskUsage,
   idFrom,
+  waitOf,
 } from '#contracts';
 import type { Destination, TaskStatus, TaskView, Turn } from '#contracts';
 import { Context, SetupSteps } from '#eventing';
@@ -75,7 +75,7 @@ export class TaskCards {
       const job = task.jobs.at(-1);
       const turnId = job?.runIds.at(-1);
       const content = taskCard(task, {
-        deferred: await awaitsResume(task, this.context.send),
+        wait: await waitOf(task, this.context.send),
         usage: await this.context.send(new FindTaskUsage({ taskId })),
         ahead: turnId ? await this.context.send(new FindPlaceInQueue({ turnId })) : undefined,
         jobs,

@@ -1,4 +1,4 @@
-import { awaitsResume, type Job, type TaskView } from '#contracts';
+import { WAIT_LABELS, waitOf, type Job, type TaskView } from '#contracts';
 import type { Context } from '#eventing';
 
 const jobReport = (
@@ -31,6 +31,5 @@ const reportOf = (task: TaskView, waitsFor: string): object => ({
 
 /** A task as a model reads it, without ids that mean nothing to it. */
 export async function taskReport(task: TaskView, { send }: Pick<Context, 'send'>): Promise<object> {
-  const isHeld = await awaitsResume(task, send);
-  return reportOf(task, isHeld ? 'approved, and waiting for an admin to resume repo writing' : 'waiting for approval');
+  return reportOf(task, WAIT_LABELS[(await waitOf(task, send)) ?? 'approval']);
 }

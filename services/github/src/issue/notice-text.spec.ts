@@ -20,10 +20,12 @@ test('a verdict names its commit, and says when the branch has left it', () => {
   expect(statusText({ ...task, verdict, verdictIsStale: true }, 'adjutant')).toContain('The branch has changed since.');
 });
 
+test.each(['answer', 'take-over', 'hand-back'] as const)('a wait for %s is not called an approval', (wait) => {
+  expect(statusText({ ...task, openCards: ['card'] }, 'adjutant', wait)).toMatch(/\n\nWaiting (?!.*approval)/);
+});
+
 test('an approved card that a pause holds is not said to wait for approval', () => {
   const waiting = { ...task, openCards: ['card'] };
   expect(statusText(waiting, 'adjutant')).toContain('Waiting for an approval');
-  expect(statusText(waiting, 'adjutant', { deferred: true })).toMatch(
-    /\*\*\n\nApproved, and waiting for an admin[^\n]*$/,
-  );
+  expect(statusText(waiting, 'adjutant', 'resume')).toMatch(/\*\*\n\nApproved, and waiting for an admin[^\n]*$/);
 });

@@ -1,4 +1,4 @@
-import { STAGE_LABELS, type TaskView, shortSha } from '#contracts';
+import { STAGE_LABELS, type TaskView, type TaskWait, shortSha } from '#contracts';
 import { silenceMentions } from '../api/silence-mentions.js';
 
 export type TaskStatusView = Pick<
@@ -9,13 +9,20 @@ export type TaskStatusView = Pick<
 
 const VERDICTS = { pass: 'passed', issues: 'found problems in', blocked: 'could not check' };
 
+const WAITS: Record<TaskWait, string> = {
+  approval: 'Waiting for an approval in Slack.',
+  answer: 'Waiting for an answer in Slack.',
+  'take-over': "Waiting for a person to take over the agent's screen, as asked in Slack.",
+  'hand-back': "Waiting while a person has control of the agent's screen.",
+  resume: 'Approved, and waiting for an admin to resume repo writing.',
+};
+
 /** Anyone who can see the issue reads this, so it names nobody and no channel. */
-export function statusText(task: TaskStatusView, slug: string, { deferred = false } = {}): string {
+export function statusText(task: TaskStatusView, slug: string, wait: TaskWait = 'approval'): string {
   const { pullRequest, verdict, question } = task;
   const paragraphs = [`**Task ${task.number}: ${STAGE_LABELS[task.stage]}**`];
   if (task.deletedProject) paragraphs.push('Its project was deleted, so nobody works on it any more.');
-  else if (deferred) paragraphs.push('Approved, and waiting for an admin to resume repo writing.');
-  else if (task.openCards.length > 0) paragraphs.push('Waiting for an approval in Slack.');
+  else if (task.openCards.length > 0) paragraphs.push(WAITS[wait]);
   if (task.jobs?.some(({ status, paused }) => status === 'waiting' && paused)) {
     paragraphs.push("Paused at a daily cap, until the workspace's owner raises it in Slack or the day ends.");
   }

@@ -1,4 +1,4 @@
-import { awaitsResume, FindApproval, tasksTouchedBy } from '#contracts';
+import { FindApproval, tasksTouchedBy, waitOf } from '#contracts';
 import { FindHandoff, FindTask, RecordNotice, WantNotice, type HandoffOrigin, type Notice } from '#contracts';
 import { reactor, type Context } from '#eventing';
 import { logger } from '#platform';
@@ -68,5 +68,5 @@ export const postNotices = reactor('post-issue-notices', {
 async function textOf(notice: Notice, { send, get }: Context): Promise<string | undefined> {
   if (notice.kind === 'explanation') return explanationText(notice.reason);
   const task = await send(new FindTask({ id: notice.taskId }));
-  return task && statusText(task, await get(GitHubApi).slug(), { deferred: await awaitsResume(task, send) });
+  return task && statusText(task, await get(GitHubApi).slug(), await waitOf(task, send));
 }
