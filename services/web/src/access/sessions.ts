@@ -24,9 +24,11 @@ export class Sessions {
     this.publicUrl = publicUrl;
   }
 
-  /** Gives the cookie to set. */
-  async begin(personId: string): Promise<string> {
-    const token = newToken();
+  /** Gives the cookie to set. A browser that is already this person's keeps its token, which its open pages go by. */
+  async begin(personId: string, request: Request): Promise<string> {
+    const isTheirs = (await this.personOf(request)) === personId;
+    if (!isTheirs) await this.end(request);
+    const token = (isTheirs && tokenIn(this.publicUrl, request.headers.cookie)) || newToken();
     await this.sessions.put(keyOf(token), { personId, endsAt: Date.now() + SESSION_SECONDS * 1000 });
     return sessionCookie(this.publicUrl, token, SESSION_SECONDS);
   }

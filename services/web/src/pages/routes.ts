@@ -42,8 +42,7 @@ const exchangeLink =
     }
     const outcome = await links.spend(token);
     if (outcome === 'spent') {
-      await sessions.end(request);
-      response.set('set-cookie', await sessions.begin(link.personId));
+      response.set('set-cookie', await sessions.begin(link.personId, request));
     } else if ((await sessions.personOf(request)) !== link.personId) {
       return void response.status(410).json({ error: LINK_PROBLEMS[outcome] });
     }
