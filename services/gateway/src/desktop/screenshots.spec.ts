@@ -24,5 +24,6 @@ test('stores nothing that is no PNG, too large or withheld', async () => {
   const failed = { end: 'failed', stored: [] };
   expect(await take({ bytes: Buffer.from('<html>'), end: 'taken' })).toEqual(failed);
   expect(await take({ bytes: PNG }, { bytes: Buffer.alloc(MAX_SCREENSHOT_BYTES) })).toEqual(failed);
+  expect(await take({ bytes: PNG }, ...Array(200).fill({}), { end: 'taken' })).toEqual(failed);
   expect(await take({ end: 'driven' })).toEqual({ end: 'driven', stored: [] });
 });

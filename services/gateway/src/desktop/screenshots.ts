@@ -8,8 +8,12 @@ const PNG = Buffer.from('89504e470d0a1a0a', 'hex');
 const NO_PICTURE: ScreenshotOutcome = { end: 'failed', problem: 'What the computer sent is not a screenshot.' };
 const NO_ANSWER: ScreenshotOutcome = { end: 'failed', problem: 'The computer did not answer in time.' };
 
+/** A worker's pieces are large, so a picture takes about 30. */
+const MAX_PIECES = 100;
+
 interface Expected {
   picture: Buffer;
+  pieces: number;
   settle(outcome: ScreenshotOutcome): void;
 }
 
@@ -24,7 +28,7 @@ export class Screenshots {
 
   async take({ blob, driving }: ScreenshotWish): Promise<ScreenshotOutcome> {
     const id = randomUUID();
-    const expected: Expected = { picture: Buffer.alloc(0), settle: () => undefined };
+    const expected: Expected = { picture: Buffer.alloc(0), pieces: 0, settle: () => undefined };
     const deadline = setTimeout(() => expected.settle(NO_ANSWER), SCREENSHOT_MS).unref();
     const outcome = await new Promise<ScreenshotOutcome>((settle) => {
       this.expected.set(id, Object.assign(expected, { settle }));
@@ -42,7 +46,7 @@ export class Screenshots {
     const expected = this.expected.get(id);
     if (!expected) return;
     expected.picture = Buffer.concat([expected.picture, Buffer.from(data, 'base64')]);
-    if (expected.picture.length > MAX_SCREENSHOT_BYTES) expected.settle(NO_PICTURE);
+    if (expected.picture.length > MAX_SCREENSHOT_BYTES || ++expected.pieces > MAX_PIECES) expected.settle(NO_PICTURE);
     else if (end) expected.settle({ end, problem });
   }
 }

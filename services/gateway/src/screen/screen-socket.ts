@@ -6,6 +6,8 @@ import { FromScreen, type ToScreen } from '#worker-protocol';
 import type { InputFilter } from './input-filter.js';
 
 const MAX_UNSENT_BYTES = 256 * 1024;
+/** A frame costs memory whatever its length, and an empty one fills no buffer. */
+const MAX_UNSENT_FRAMES = 64;
 const ANSWER_MS = 20_000;
 
 const HUNG_UP = 'The computer closed its screen.';
@@ -14,6 +16,7 @@ const DEAF = 'The computer did not answer.';
 /** Joins the socket that a worker dialled to one viewer's pipe. When either closes, so does the other. */
 export class ScreenSocket {
   private answered?: () => void;
+  private unsentFrames = 0;
 
   constructor(
     private readonly socket: WebSocket,
@@ -23,9 +26,8 @@ export class ScreenSocket {
     socket.on('close', () => pipe.close(HUNG_UP));
     socket.on('message', (data: Buffer, isBinary) => {
       if (!isBinary) this.hear(data.toString());
-      else if (!pipe.destroyed && !pipe.write(data)) socket.pause();
+      else if (!pipe.destroyed) this.show(data);
     });
-    pipe.on('drain', () => socket.resume());
     pipe.on('data', (piece: Buffer) => {
       try {
         this.write(filter.pass(piece));
@@ -57,6 +59,14 @@ export class ScreenSocket {
     });
     clearTimeout(timer);
     if (this.pipe.destroyed) throw new Refusal('not-open', 'The screen has closed.');
+  }
+
+  private show(frame: Buffer): void {
+    this.unsentFrames++;
+    const hasRoom = this.pipe.write(frame, () => {
+      if (!--this.unsentFrames) this.socket.resume();
+    });
+    if (!hasRoom || this.unsentFrames >= MAX_UNSENT_FRAMES) this.socket.pause();
   }
 
   private hear(text: string): void {

@@ -81,9 +81,10 @@ export class Viewing {
     if (!key) return;
     try {
       this.socket.write(this.filter.stopDriving());
+      // First, since a computer could keep the key alive by being slow to answer.
+      this.context.get(DriverKeys).revoke(key);
       // A stream that closes lets go by itself.
       await this.socket.order({ type: 'release' }).catch(() => undefined);
-      this.context.get(DriverKeys).revoke(key);
       await this.send(new HandBack(seat.computerId, { viewerId: seat.viewerId, how }));
     } finally {
       this.key = undefined;

@@ -18,6 +18,8 @@ import { giveUpOn } from './watchdog.js';
 const log = logger('gateway');
 
 const MAX_WAITING = 200;
+/** A worker that writes and never reads would otherwise fill this process's memory with answers. */
+const MAX_UNSENT_BYTES = 8 * 1024 * 1024;
 
 const otherVersion = (protocol: number): string =>
   `The agent's computer was running another version of Adjutant, too ${protocol < PROTOCOL ? 'old' : 'new'} for this turn, so it was stopped. ` +
@@ -53,6 +55,7 @@ export class WorkerLine implements Line {
   }
 
   send(message: ToWorker): void {
+    if (this.socket.bufferedAmount > MAX_UNSENT_BYTES) this.startOver(new Error('It does not read what it is sent.'));
     if (this.isOpen()) this.socket.send(JSON.stringify(message));
   }
 
