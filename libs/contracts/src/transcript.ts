@@ -5,6 +5,8 @@ export const TranscriptEntry = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('message'), text: z.string(), continues: z.boolean().optional() }),
   z.object({ kind: z.literal('tool'), name: z.string(), input: z.string(), output: z.string(), ok: z.boolean() }),
   z.object({ kind: z.literal('setup'), name: z.string(), output: z.string(), ok: z.boolean() }),
+  // A person's message that joined the turn. The gateway writes it, so a computer cannot make one up.
+  z.object({ kind: z.literal('steer'), text: z.string() }),
 ]);
 export type TranscriptEntry = z.infer<typeof TranscriptEntry>;
 

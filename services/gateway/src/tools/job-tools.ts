@@ -48,6 +48,7 @@ const workerStatus = tool({
 
 function lineOf(entry: TranscriptEntry): string {
   if (entry.kind === 'message') return `said: ${clip(entry.text, MAX_ENTRY)}`;
+  if (entry.kind === 'steer') return `was told: ${clip(entry.text, MAX_ENTRY)}`;
   const input = entry.kind === 'tool' ? ` ${clip(entry.input, MAX_ENTRY / 4)}` : '';
   return `${entry.kind} ${entry.name}${input} (${entry.ok ? 'ok' : 'failed'}):\n${entry.output.slice(-MAX_ENTRY)}`;
 }

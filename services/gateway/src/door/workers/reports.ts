@@ -1,16 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { endTurn, idFrom, laneOf, Refusal, TakeSteer, Turn } from '#contracts';
-import { Buckets, Bus, SetupSteps, Transcripts, type Bucket } from '#eventing';
+import { endTurn, Id, idFrom, laneOf, ListSteers, Refusal, TakeSteer, Turn } from '#contracts';
+import { Buckets, Bus, SetupSteps, Texts, Transcripts, type Bucket } from '#eventing';
+import { clip } from '#platform';
 import type { Entry, TurnReport } from '#worker-protocol';
 import { KEEP_MS } from '../turn-keys.js';
 import { storeSetup } from './job-setup.js';
 
 const MAX_TRANSCRIPT_BYTES = 10_000_000;
 const MAX_ENTRIES = 10_000;
+const MAX_STEER_CHARS = 20_000;
 const TOO_LONG = `The turn went past the limit of ${MAX_ENTRIES} steps or ${MAX_TRANSCRIPT_BYTES / 1e6} MB of transcript.`;
 
-const Account = z.object({ turn: Turn, entries: z.number(), bytes: z.number() });
+const Account = z.object({ turn: Turn, entries: z.number(), bytes: z.number(), steers: z.array(Id).optional() });
 type Account = z.infer<typeof Account>;
 
 /**
@@ -26,6 +28,7 @@ export class Reports {
     private readonly bus: Bus,
     private readonly transcripts: Transcripts,
     private readonly steps: SetupSteps,
+    private readonly texts: Texts,
   ) {
     this.accounts = buckets.open('delivered-turns', Account, { ttlMs: KEEP_MS });
   }
@@ -40,10 +43,7 @@ export class Reports {
 
   async store(computerId: string, report: TurnReport): Promise<void> {
     const account = await this.accountOf(computerId, report.turnId);
-    if (report.type === 'steered') {
-      const taken = { turnId: report.id, into: report.turnId };
-      return void (await this.bus.send(new TakeSteer(laneOf(account.turn), taken, idFrom('steer', report.id))));
-    }
+    if (report.type === 'steered') return this.takeSteer(account, report.id);
     if (report.type === 'setup') return storeSetup(account.turn, report, this.steps);
     if (report.type === 'entry') return this.append(account, report.index, report.entry);
     await this.bus.send(endTurn(account.turn, report.ending));
@@ -56,7 +56,23 @@ export class Reports {
     throw new Refusal('not-your-turn', `This computer has no open turn ${turnId}.`);
   }
 
-  private async append({ turn, entries, bytes }: Account, index: number, entry: Entry): Promise<void> {
+  private async takeSteer(account: Account, id: string): Promise<void> {
+    const { turn, entries, steers: earlier = [] } = account;
+    const offered = await this.bus.send(new ListSteers({ laneId: laneOf(turn), turnId: turn.id }));
+    const prompt = offered.find((message) => message.id === id)?.prompt;
+    const text = prompt && (await this.texts.find(prompt));
+    if (text) {
+      const steers = [...new Set([...earlier, id])];
+      await this.accounts.put(turn.id, { ...account, steers });
+      // Whole numbers are the worker's. This one lies just before its next, and is the same if the report comes again.
+      const number = entries - 1 / (steers.indexOf(id) + 2);
+      await this.transcripts.append(turn, number, { kind: 'steer', text: clip(text, MAX_STEER_CHARS) });
+    }
+    await this.bus.send(new TakeSteer(laneOf(turn), { turnId: id, into: turn.id }, idFrom('steer', id)));
+  }
+
+  private async append(account: Account, index: number, entry: Entry): Promise<void> {
+    const { turn, entries, bytes } = account;
     if (index < entries) return;
     const total = bytes + Buffer.byteLength(JSON.stringify(entry));
     if (total > MAX_TRANSCRIPT_BYTES || index >= MAX_ENTRIES) {
@@ -64,6 +80,6 @@ export class Reports {
       throw new Refusal('too-long', TOO_LONG);
     }
     await this.transcripts.append(turn, index, entry);
-    await this.accounts.put(turn.id, { turn, entries: index + 1, bytes: total });
+    await this.accounts.put(turn.id, { ...account, entries: index + 1, bytes: total });
   }
 }

@@ -21,10 +21,13 @@ const ENDINGS: Record<TurnOutcome['status'], string> = {
 
 function entryRow(entry: TranscriptEntry): ComponentChild {
   if (entry.kind === 'message') return box('p', 'said', entry.text);
+  if (entry.kind === 'steer') return promptRow(entry.text, false);
   const { gist, input } = readable(entry.kind === 'tool' ? entry.input : '');
+  // Its name lists its actions.
+  const shown = entry.name.startsWith('computer: ') ? '' : gist;
   return h(Fold, {
     name: `row ${entry.ok ? 'passed' : 'failed'}`,
-    summary: [icon(entry.ok ? 'check' : 'cross'), box('b', '', entry.name), box('span', 'gist', gist)],
+    summary: [icon(entry.ok ? 'check' : 'cross'), box('b', '', entry.name), box('span', 'gist', shown)],
     body: [input && box('pre', 'input', input), box('pre', '', entry.output || 'No output.')],
   });
 }
