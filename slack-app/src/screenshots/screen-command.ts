@@ -1,41 +1,19 @@
-import { BeginUpload, botComputer, FindBot, FindScreen, FindUpload, FindWork, isJob, Refusal } from '#contracts';
+import { BeginUpload, FindScreen, FindUpload, Refusal } from '#contracts';
 import { SCREENSHOT_MS, ScreenshotOutcome, screenshotSubject, textOwnerOf } from '#contracts';
-import type { Agent, ScreenshotWish } from '#contracts';
+import type { ScreenshotWish } from '#contracts';
 import { Blobs, Live, type Context } from '#eventing';
 import { notice } from '../cards/notices.js';
-import { agentFor } from '../commands/agent-for.js';
-import { scopeOf } from '../commands/scope.js';
-import type { Invocation, TypedCommand } from '../commands/typed-command.js';
+import type { TypedCommand } from '../commands/typed-command.js';
 import { uploads } from '../files/upload.js';
 import { Uploader } from '../files/uploader.js';
 import { Outbox } from '../outbox/outbox.js';
 import { voiceOf } from '../replies/speaker.js';
+import { targetOf } from './target.js';
 
 const DRIVEN = 'Someone else has taken over that screen, so there is no screenshot until they hand it back.';
 const WAKING = 'The computer is still waking up. Send `screen` again in a moment.';
 const ASLEEP = 'The computer is asleep, so its screen shows nothing. It wakes with the next message.';
 const SENT_APART = 'I sent the screenshot to your direct messages.';
-
-interface Target {
-  agent: Agent;
-  computerId: string;
-}
-
-/** A job that runs in this thread for the author is what they are watching, unless their bot works here too. */
-async function targetOf(invocation: Invocation, context: Context): Promise<Target> {
-  const scope = scopeOf(invocation);
-  const { turns } = scope.threadTs ? await context.send(new FindWork(scope)) : { turns: [] };
-  const running = turns.filter(({ state }) => state === 'running').map(({ turn }) => turn);
-  const busy = running.find(({ agent }) => agent.kind === 'bot') ?? running.find(({ agent }) => isJob(agent));
-  if (busy) return busy;
-  const agent = await agentFor(invocation, context);
-  if (agent.kind !== 'bot') {
-    throw new Refusal('no-screen', 'A coordinator has no screen, and no engineer or verifier is working for you here.');
-  }
-  const bot = await context.send(new FindBot({ id: agent.botId }));
-  if (bot?.owner !== scope.by) throw new Refusal('not-owner', "Only a bot's owner can see its screen.");
-  return { agent, computerId: botComputer(agent.botId) };
-}
 
 async function capture(computerId: string, blob: string, person: string, { send, get }: Context): Promise<void> {
   const look = async (): Promise<ScreenshotWish> => {
