@@ -86,6 +86,9 @@ test("a bot's screen is its owner's alone, from the live line of a turn", async 
   await until('the tool call', () => JSON.stringify(live.news).includes('6 * 7 = 42'));
   await thread.say('<@adjutant> stop');
   await until('its last words', () => live.news.some((news) => JSON.stringify(news).includes('Half of')));
+  // Her bot's own computer is asleep, so this is the thread's.
+  await thread.say('<@adjutant> screen');
+  await thread.waitForText('to your direct messages');
   await playground.post('/slack/people/ada', { deleted: true });
   expect(await live.closed).toBe(4404);
   expect(await answerAt(ada.url, ada.cookie)).toEqual(missing);
@@ -155,11 +158,16 @@ test("members watch a job's screen, one drives it, and one who is removed is shu
   await sees(ada, /Ben.* is in control/);
   await bare.type('touch by-protocol\n');
   await appears('by-protocol');
+  await thread.say('<@adjutant> screen');
+  await thread.waitForText('Someone else has taken over that screen');
   bare.socket.close();
   await sees(ada, 'Watching');
+  await thread.say('<@adjutant> screen');
+  await thread.waitForText('to your direct messages');
 
   goOn();
   await ada.getByRole('alert').getByText(`Sign in ${MARKUP}`).waitFor();
+  await thread.waitForText('The engineer is waiting for a person to take over');
   await press(ben, 'Take control');
   await press(ben, 'Keyboard');
   await ben.keyboard.insertText('echo ');

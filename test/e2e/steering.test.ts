@@ -4,6 +4,7 @@ import { ThreadView } from '../support/job.js';
 import { buttonLabels } from '../support/playground.js';
 import { bash, useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
+import { dial, linkFromHome, sessionFrom } from '../support/watching.js';
 
 const rig = useScripted({ ADJUTANT_HOLD_SECONDS: '0' });
 
@@ -35,6 +36,17 @@ describe('a message during a turn', () => {
     expect(rig.model.requests[1].prompt).toContain('No, in blue');
     const said = rig.model.requests.at(-1).messages.filter(({ content }) => content.includes('in blue'));
     expect(said).toHaveLength(1);
+
+    const { url, cookie } = await sessionFrom(await linkFromHome(rig.playground, 'ada'));
+    const live = await dial(`${url}/live`, { cookie });
+    await until('the transcript', () => JSON.stringify(live.news).includes('Blue it is.'));
+    live.socket.close();
+    const words = live.news.flatMap(({ entries = [] }) => entries).filter(({ kind }) => kind !== 'tool');
+    // The model may answer once more, when the first command ends.
+    expect(words.slice(0, 2)).toEqual([
+      { kind: 'steer', text: 'No, in blue' },
+      { kind: 'message', text: 'Blue it is.' },
+    ]);
   });
 
   test("is queued when it is someone else's, and each person stops only their own", async () => {
