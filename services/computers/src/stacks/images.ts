@@ -32,8 +32,9 @@ export interface Order {
 /** Gets the images of one stack ready, building only what no earlier job has. */
 export class Images {
   private readonly settings: Settings;
-  /** A build may be silent for long, and its stage has a time limit. */
   private readonly docker: Docker;
+  /** A build or a pull may be silent for long, and its stage has a time limit. */
+  private readonly patient: Docker;
 
   constructor(
     private readonly order: Order,
@@ -41,7 +42,8 @@ export class Images {
     private readonly progress: Progress,
   ) {
     this.settings = context.get(Settings);
-    this.docker = connectTo(this.settings.docker.host, 0);
+    this.docker = order.site.docker;
+    this.patient = connectTo(this.settings.docker.host, 0);
   }
 
   async of(member: Member): Promise<string> {
@@ -60,7 +62,7 @@ export class Images {
     }
     this.progress.add(`Pulling ${name}\n`);
     try {
-      await this.follow(await this.docker.pull(name, { abortSignal: this.progress.signal }));
+      await this.follow(await this.patient.pull(name, { abortSignal: this.progress.signal }));
     } catch (error) {
       throw new Error(`${name} could not be pulled. ${explain(error, this.settings.docker.host)}`, { cause: error });
     }
@@ -107,7 +109,7 @@ export class Images {
         };
         const context = contextOf(this.ownFiles(recipe), files);
         await this.follow(
-          await this.docker.buildImage(context, {
+          await this.patient.buildImage(context, {
             ...options,
             ...limits,
             ...(target && { target }),

@@ -3,8 +3,14 @@ import { expect, test } from '@jest/globals';
 import { troubleOf } from './stage.js';
 import { perform } from './step.js';
 
-const run = (work, seconds = 60) =>
-  perform({ name: 'Seed', command: 'run seed', seconds, work }, new AbortController().signal, async () => {}, String);
+const run = (work, seconds = 60, graceMs?) =>
+  perform(
+    { name: 'Seed', command: 'run seed', seconds, work },
+    new AbortController().signal,
+    async () => {},
+    String,
+    graceMs,
+  );
 
 test('a stage that outlasts its time fails, with its log', async () => {
   const hang = async (progress) => {
@@ -16,6 +22,11 @@ test('a stage that outlasts its time fails, with its log', async () => {
     problem: 'did not finish within 0.01 seconds',
     log: 'waiting',
   });
+});
+
+test('a stage fails in time although its work never ends, as on an engine that has frozen', async () => {
+  const { state, problem } = await run(() => new Promise(() => {}), 0.01, 1);
+  expect([state, problem]).toEqual(['failed', 'did not finish within 0.01 seconds']);
 });
 
 test('only the end of a long log is kept', async () => {

@@ -1,8 +1,11 @@
+import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { MAX_SETUP_LOG, type SetupStep } from '#contracts';
 
 const REPORT_MS = 1000;
+/** How long work may take to heed its signal. A call to an engine that has frozen never does. */
+const GRACE_MS = 10_000;
 
 /** The log of a stage at work, and the signal that ends it. */
 export class Progress {
@@ -38,18 +41,25 @@ export const waiting = ({ name, command }: Stage): SetupStep => ({
   log: '',
 });
 
+async function rejectAfter(signal: AbortSignal, graceMs: number): Promise<void> {
+  if (!signal.aborted) await once(signal, 'abort');
+  await delay(graceMs, undefined, { ref: false });
+  signal.throwIfAborted();
+}
+
 /** Does a stage's work within its time, reporting as it goes. Gives the step as it ended, which it has not reported. */
 export async function perform(
   stage: Stage,
   cancelled: AbortSignal,
   report: (step: SetupStep, how: { logOnly: boolean }) => Promise<void>,
   explain: (error: unknown) => string,
+  graceMs = GRACE_MS,
 ): Promise<SetupStep> {
   const overdue = AbortSignal.timeout(stage.seconds * 1000);
   const progress = new Progress(AbortSignal.any([cancelled, overdue]));
   let step: SetupStep = { ...waiting(stage), state: 'running', startedAt: new Date().toISOString() };
   await report(step, { logOnly: false });
-  const ending = stage.work(progress).then(
+  const ending = Promise.race([stage.work(progress), rejectAfter(progress.signal, graceMs)]).then(
     () => ({ state: 'passed' as const }),
     (error: unknown) => ({
       state: 'failed' as const,
