@@ -28,6 +28,7 @@ const env = {
   ADJUTANT_TEMPLATES: join(folder, 'templates'),
   ADJUTANT_CA_FILE: join(folder, 'ca.pem'),
 };
+const ENDLESS = `endless-${randomUUID()}`;
 const BUILD_MS = 240_000;
 let registry, unlisted, services, engineer;
 
@@ -38,15 +39,17 @@ function write(files: Record<string, string>) {
   }
 }
 
+const slowTemplate = (laterStages: string) => `
+title: Slow
+description: A step that waits to be told how to end.
+services: { migrate: { description: Waits. }, later: { description: Never runs. }, last: { description: Nor this. } }
+stages: [{ name: Migrate, run: [migrate] }, ${laterStages}]`;
+
 beforeAll(async () => {
   [registry, unlisted] = await Promise.all([startRegistry('127.0.0.2'), startRegistry('127.0.0.3')]);
   write({
     'ca.pem': rootCertificates[0],
-    'templates/slow/template.yaml': `
-title: Slow
-description: A step that waits to be told how to end.
-services: { migrate: { description: Waits. }, later: { description: Never runs. } }
-stages: [{ name: Migrate, run: [migrate] }, { name: Later, run: [later] }]`,
+    'templates/slow/template.yaml': slowTemplate('{ name: Later, run: [later] }, { name: Last, run: [last] }'),
     'templates/slow/compose.yaml': `
 services:
   migrate:
@@ -54,7 +57,15 @@ services:
     command: [sh, -c, 'echo migrating; until [ -e /tmp/end ]; do sleep 0.1; done; echo no such column >&2; exit 3']
     volumes: ['scratch:/scratch']
   later: { image: 'node:20-bookworm-slim', command: ['true'] }
+  last: { image: 'node:20-bookworm-slim', command: ['true'] }
 volumes: { scratch: {} }`,
+    'templates/endless/template.yaml': `
+title: Endless
+description: A build that never ends.
+services: { app: { description: Never built. } }
+stages: [{ name: App, run: [app] }]`,
+    'templates/endless/compose.yaml': 'services: { app: { build: app } }',
+    'templates/endless/app/Dockerfile': `FROM node:20-bookworm-slim\nRUN while sleep 0.1; do echo ${ENDLESS} $(date +%N); done`,
   });
   await makeBaseImages(registry.url);
 });
@@ -193,11 +204,15 @@ test('a stage shows live, starts over after a crash of the services, and blocks 
       return stage?.log.includes('migrating') && stage.startedAt > since && stage;
     });
   const { startedAt } = await migrating();
-  await job.thread.waitForText('setting up: *Migrate* (step 2 of 5)');
+  await job.thread.waitForText('setting up: *Migrate* (step 2 of 6)');
 
+  // A stage that the template has lost meanwhile must not be waited for.
+  write({ 'templates/slow/template.yaml': slowTemplate('{ name: Later, run: [later, last] }') });
   await rig.instance.killAndAwaitRestart('services');
   await migrating(startedAt);
-  await (await (await job.container('migrate')).exec({ Cmd: ['touch', '/tmp/end'] })).start({ Detach: true });
+  const touch = await (await job.container('migrate')).exec({ Cmd: ['touch', '/tmp/end'] });
+  // Left unread, its connection would keep jest from ending.
+  (await touch.start({ Detach: true })).resume();
   await job.reaches('blocked');
   const card = contentOf(await job.thread.waitForText('was blocked'));
   expect(card).toMatch(/Migrate.* failed: migrate ended with exit code 3[^]*no such column/);
@@ -259,7 +274,7 @@ test('a repo that the member cannot read blocks the job, although its image is t
   expect((await (await startJob()).reaches('blocked')).reason).toMatch(/"Build" failed: api: .*acme\/api/);
 });
 
-test("the project's own service is left to its agent, and a deleted project leaves nothing", async () => {
+test("the project's own service is left to its agent, and a project deleted during a build leaves nothing", async () => {
   await commit('adjutant.project.yaml', 'template: node-postgres\nservice: api');
   let told;
   engineer = ({ messages }) => ((told = messages[0].content), bash(PUSH));
@@ -269,14 +284,21 @@ test("the project's own service is left to its agent, and a deleted project leav
   expect(await job.container('postgres')).toBeDefined();
   expect(await job.container('api')).toBeUndefined();
 
+  await commit('adjutant.project.yaml', 'template: endless');
+  const building = await startJob();
+  const isBuilding = async () =>
+    (await engine.docker.listContainers()).some(({ Command }) => Command.includes(ENDLESS));
+  await until('the build', isBuilding, BUILD_MS);
+
   await services.send(new DeleteProject({ projectId: job.projectId, by: 'ada' }));
   await until("only ada's bot to be left", async () =>
     Object.values(await objectsOf(rig.instance.home))
       .flat()
       .every((name) => name.includes('-bot-')),
   );
-  await until('the steps to be purged', async () => {
-    const ended = { jobId: job.jobId, status: 'stopped', runIds: [] };
-    return !(await services.get(SetupSteps).ofJob(job.projectId, ended)).length;
-  });
+  await until('the build to end', async () => !(await isBuilding()));
+  for (const { jobId, projectId } of [job, building]) {
+    const ended = { jobId, status: 'stopped', runIds: [] };
+    await until('the steps to be purged', async () => !(await services.get(SetupSteps).ofJob(projectId, ended)).length);
+  }
 });

@@ -34,6 +34,15 @@ export class SetupSteps {
     this.live.publish(SETUP_CHANGES, { taskId, jobId, logOnly } satisfies SetupChange);
   }
 
+  /** Forgets a job's steps of one source from this place on, whichever turn stored them. */
+  async dropFrom(turn: Turn, source: SetupStep['source'], first: number): Promise<void> {
+    const { projectId, jobId } = jobOf(turn);
+    for (const { place, step } of await this.read(projectId, jobId)) {
+      if (step.source !== source || place < first) continue;
+      await this.connection.manager.streams.purge(TEXTS, { filter: subjectOf(projectId, jobId, `${source}-${place}`) });
+    }
+  }
+
   /** Nothing when the step is another turn's. */
   async find(turn: Turn, source: SetupStep['source'], place: number): Promise<SetupStep | undefined> {
     const { projectId, jobId } = jobOf(turn);

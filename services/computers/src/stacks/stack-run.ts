@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { endTurn, FindRunningTurn, laneOf, type SetupStep } from '#contracts';
+import { endTurn, FindDeletedProject, FindRunningTurn, laneOf, textOwnerOf, type SetupStep } from '#contracts';
 import { SetupSteps, type Context } from '#eventing';
 import { clip, Settings } from '#platform';
 import { explain } from '../providers/docker/engine.js';
@@ -38,8 +38,14 @@ export class StackRun {
       isUp = await this.runStages();
     } finally {
       this.cancel();
-      if (!isUp) await removeStack(site, site.computerId);
+      if (!isUp) await Promise.all([removeStack(site, site.computerId), this.purgeIfDeleted()]);
     }
+  }
+
+  /** A stage reports until it sees that its turn is over, which can be after its project's last purge. */
+  private async purgeIfDeleted(): Promise<void> {
+    const id = textOwnerOf(this.order.turn.agent);
+    if (await this.context.send(new FindDeletedProject({ id }))) await this.context.texts.purge(id);
   }
 
   private async runStages(): Promise<boolean> {
@@ -48,6 +54,8 @@ export class StackRun {
     const steps = get(SetupSteps);
     const stages = this.stages();
     for (const [place, stage] of stages.entries()) await steps.put(turn, place, waiting(stage));
+    // The template may have had more stages before a restart.
+    await steps.dropFrom(turn, 'stack', stages.length);
     await removeStack(site, site.computerId);
     for (const [place, stage] of stages.entries()) {
       const report = (step: SetupStep, how = { logOnly: false }): Promise<void> => steps.put(turn, place, step, how);
