@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { MintRepoToken } from '#contracts';
+import { MintRepoToken, PackCommit, ResolveRef } from '#contracts';
+import { Blobs } from '#eventing';
 import { startGitGateway } from '../../../../test/support/git-gateway.js';
 import { FLUSH, packet } from './packets.js';
 
@@ -62,6 +64,20 @@ test('an outage is reported rather than hidden behind a stale mirror', async () 
   await world.github.control('/faults', { fault: 500, path: '/info/refs', count: 2 });
   expect((await tryGit('fetch')).stderr).toContain('remote: GitHub or the gateway failed to answer');
   expect((await tryGit('fetch')).ok).toBe(true);
+});
+
+test("a service's source is all of its default branch, whatever a tag is called or an archive leaves out", async () => {
+  const repo = 'acme/api';
+  const { dir, git, commit } = await newFolder();
+  await git('init', '--quiet', '--initial-branch=main');
+  await git('tag', 'main', await commit());
+  const head = await commit({ '.gitattributes': 'tsconfig.json export-ignore\n', 'tsconfig.json': '{}' });
+  await world.github.control('/repos', { repo, from: dir });
+
+  expect(await world.send(new ResolveRef({ source: { repo }, personId: 'ada' }))).toBe(head);
+  await world.send(new PackCommit({ repo, sha: head, blob: 'shop/source' }));
+  const input = await buffer(await world.get(Blobs).get('shop/source'));
+  expect(execFileSync('tar', ['-t'], { input }).toString()).toContain('tsconfig.json');
 });
 
 test('git prints why a clone is refused', async () => {
