@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { ConfigKeys, idFrom, MAX_CONFIG_BYTES, PROJECT_FILE_NAMES, ProjectFileState } from '#contracts';
-import { ReadRepoFile, RecordFileReading, Refusal, type ProjectView } from '#contracts';
+import { ReadRepoFile, RecordFileReading, Refusal, unknownProject, type ProjectView } from '#contracts';
 import type { Context } from '#eventing';
+import { project } from '../project/project.js';
 import { config, type Config } from './config.js';
 import { invalid, parseKeys } from './parse-keys.js';
 
@@ -38,8 +39,13 @@ function readingOf([first, ...others]: Found[]): FileReading {
 }
 
 /** The same words get the same name, so that storing them again changes nothing. */
-export const keep = (projectId: string, text: string, { texts }: Context): Promise<string> =>
-  texts.put(projectId, idFrom('config', text), text);
+export async function keep(projectId: string, text: string, { texts, store }: Context): Promise<string> {
+  const ref = await texts.put(projectId, idFrom('config', text), text);
+  if (!(await store.load(project, projectId))?.deletedBy) return ref;
+  // The project's own purge may be over by now.
+  await texts.purge(projectId);
+  throw unknownProject();
+}
 
 /** From the default branch, so that a pull request cannot change how it is checked. */
 export async function readProjectFile(

@@ -10,12 +10,15 @@ import { readProjectFile } from './project-file.js';
 const log = logger('config');
 
 const POLL_MS = 5 * 60_000;
+/** GitHub allows an installation 5,000 requests an hour, which jobs need. This many take 600 of them. */
+const PROJECTS_A_POLL = 25;
 
 /** Keeps the stored reading of each project's file current. Jobs do not depend on it: each reads the file itself. */
 @Injectable()
-class FileWatch {
+export class FileWatch {
   /** The commit that each project's file was last read at. Forgetting one costs a needless reading. */
   private readonly heads = new LRUCache<string, string>({ max: 10_000 });
+  private nextToPoll = 0;
 
   constructor(private readonly context: Context) {}
 
@@ -30,9 +33,20 @@ class FileWatch {
     }
   }
 
-  async lookAtAll(where: { repoKey?: string }): Promise<void> {
-    const rows = await this.context.get(LedgerRows).current();
-    for (const project of await rows.findBy(ProjectRow, where)) await this.lookAt(project);
+  async lookAtRepo(repo: string): Promise<void> {
+    for (const project of await this.projects({ repoKey: repo.toLowerCase() })) await this.lookAt(project);
+  }
+
+  async poll(): Promise<void> {
+    const all = (await this.projects({})).sort((a, b) => a.id.localeCompare(b.id));
+    const first = this.nextToPoll % (all.length || 1);
+    const due = [...all.slice(first), ...all.slice(0, first)].slice(0, PROJECTS_A_POLL);
+    this.nextToPoll = first + due.length;
+    for (const project of due) await this.lookAt(project);
+  }
+
+  private async projects(where: { repoKey?: string }): Promise<ProjectRow[]> {
+    return (await this.context.get(LedgerRows).current()).findBy(ProjectRow, where);
   }
 }
 
@@ -43,9 +57,9 @@ export const fileWatchProviders = [
     'project.created': ({ streamId: id, data: { repo } }, { get }) => void get(FileWatch).lookAt({ id, repo }),
   }),
   handler(RereadProjectFiles, async ({ data: { repo } }, { get }) => {
-    await get(FileWatch).lookAtAll({ repoKey: repo.toLowerCase() });
+    await get(FileWatch).lookAtRepo(repo);
     return {};
   }),
   // A webhook may be lost, and an installation may have none.
-  timer('poll-project-files', POLL_MS, (_now, { get }) => get(FileWatch).lookAtAll({})),
+  timer('poll-project-files', POLL_MS, (_now, { get }) => get(FileWatch).poll()),
 ];
