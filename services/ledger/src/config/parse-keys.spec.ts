@@ -26,10 +26,16 @@ test.each([
   }),
 );
 
-test.each(['', '# nothing yet\n', '---\n', '[]', 'commands:\nworkers:\nskills:\ntemplate:\n', 'commands: []'])(
-  '%j sets nothing',
-  (content) => expect(JSON.stringify(parse(content).keys)).toBe('{}'),
-);
+test.each([
+  '',
+  '# nothing yet\n',
+  '---\n',
+  '[]',
+  'commands:\nworkers:\nskills:\ntemplate:\n',
+  'commands: []',
+  'commands:\n  -\n',
+  'workers: [~]',
+])('%j sets nothing', (content) => expect(JSON.stringify(parse(content).keys)).toBe('{}'));
 
 test('a key with no value is unset, but an empty list, an empty argument and a null template are values', () =>
   expect(

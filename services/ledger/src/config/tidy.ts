@@ -24,9 +24,10 @@ export function tidy(value: unknown, path: Path = []): unknown {
   if (value === null || typeof value !== 'object') return undefined;
   if (path.length >= MAX_DEPTH) return {};
   if (Array.isArray(value)) {
+    const items = value.map((item, index) => tidy(item, [...path, index]));
+    const isEmpty = items.every((item) => item === undefined);
     // Elsewhere an empty list is a value, which clears the file's.
-    if (!value.length && /^(commands|workers|)$/.test(String(path[0] ?? ''))) return undefined;
-    return value.map((item, index) => tidy(item, [...path, index]));
+    return isEmpty && /^(commands|workers|)$/.test(String(path[0] ?? '')) ? undefined : items;
   }
   const entries = Object.entries(value).map(([key, item]) => [unquoted(key), tidy(item, [...path, unquoted(key)])]);
   const holdsNames = /^(mcp|services)$/.test(path.join('.'));
