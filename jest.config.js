@@ -37,7 +37,7 @@ export default {
       ...shared,
       displayName: 'real',
       testMatch: ['<rootDir>/**/*.test.ts'],
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/(docker|package|faults)/'],
+      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/(desktop|docker|faults|package)/'],
       globalSetup: '<rootDir>/scripts/jest-setup.js',
     },
   ],
