@@ -29,6 +29,8 @@ export class HandOverDisk extends action('computer.hand-over-disk', z.object({ f
 
 /** Keeps a computer that is on from idling out before `until`. A holder's latest word counts, sooner or later. */
 export class HoldComputer extends command('computer.hold', holding) {}
+/** The holder that only starts the idle time afresh. It does not count as work. */
+export const RECENT_USE = 'recent-use';
 
 export class UseComputer extends command('computer.use', use) {}
 export class ReleaseComputer extends command('computer.release', release) {}

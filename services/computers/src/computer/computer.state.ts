@@ -1,4 +1,4 @@
-import type { ComputerEvent } from '#contracts';
+import { RECENT_USE, type ComputerEvent } from '#contracts';
 
 export interface Computer {
   status: 'starting' | 'running' | 'stopping' | 'stopped' | 'removing' | 'removed';
@@ -41,6 +41,10 @@ export const isOff = ({ status }: Computer): boolean => status === 'stopped' || 
 export function stopsAt({ idleUntil, holds = {} }: Computer): Date | undefined {
   return idleUntil ? new Date(Math.max(...[idleUntil, ...Object.values(holds)].map(Date.parse))) : undefined;
 }
+
+export const isAtWork = ({ turnIds, holds = {} }: Computer, now: string): boolean =>
+  turnIds.length > 0 ||
+  Object.entries(holds).some(([holder, until]) => holder !== RECENT_USE && Date.parse(until) > Date.parse(now));
 
 const union = (a: string[], b: string[]): string[] => [...new Set([...a, ...b])];
 

@@ -19,7 +19,7 @@ import type {
   WakeComputer,
 } from '#contracts';
 import type { Decider } from '#eventing';
-import { evolve, isOff, isOn, NEW_COMPUTER, stopsAt, type Computer } from './computer.state.js';
+import { evolve, isOff, isOn, NEW_COMPUTER, isAtWork, stopsAt, type Computer } from './computer.state.js';
 
 type ComputerCommand =
   | UseComputer
@@ -75,12 +75,7 @@ function decide(state: Computer = NEW_COMPUTER, { type, data }: ComputerCommand)
         : [];
     case 'computer.stop-outdated':
       if (!isOn(state)) return [];
-      if (
-        turnIds.length ||
-        Object.values(state.holds ?? {}).some((until) => Date.parse(until) > Date.parse(data.now))
-      ) {
-        throw new Refusal('in-use', 'The computer is in use.');
-      }
+      if (isAtWork(state, data.now)) throw new Refusal('in-use', 'The computer is in use.');
       return [stop('The computer was stopped to move it to a new image.')];
     case 'computer.stop-stray':
       return isOff(state) ? [stop('The computer was not meant to be running.', true)] : [];

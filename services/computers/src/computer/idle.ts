@@ -1,4 +1,4 @@
-import { HoldComputer } from '#contracts';
+import { HoldComputer, idFrom, RECENT_USE } from '#contracts';
 import { reactor } from '#eventing';
 import { Settings } from '#platform';
 
@@ -11,6 +11,7 @@ export const holdComputersForCommands = reactor('hold-computers-for-commands', {
     new HoldComputer(turn.computerId, { holder, until: secondsAfter(startedAt, get(Settings).backgroundSeconds) }),
   ],
   'background.ended': ({ streamId: holder, time, data: { turn } }, { get }) => [
-    new HoldComputer(turn.computerId, { holder, until: secondsAfter(time, get(Settings).idleSeconds) }),
+    new HoldComputer(turn.computerId, { holder: RECENT_USE, until: secondsAfter(time, get(Settings).idleSeconds) }),
+    new HoldComputer(turn.computerId, { holder, until: time }, idFrom('let-go', holder)),
   ],
 });

@@ -1,5 +1,5 @@
 import { test } from '@jest/globals';
-import { StopOutdatedComputer } from '#contracts';
+import { RECENT_USE, StopOutdatedComputer } from '#contracts';
 import { scenario } from '#eventing';
 import { computer } from './computer.js';
 
@@ -10,7 +10,7 @@ const heldUntil = (until) => event('computer.held', { holder: 'command', until }
 const move = new StopOutdatedComputer('c', { now: NOW });
 
 test('an unused computer stops for a new image, in a way that a new turn calls off', () =>
-  given(...on, heldUntil(BEFORE))
+  given(...on, heldUntil(BEFORE), event('computer.held', { holder: RECENT_USE, until: '2999-01-01T00:00:00.000Z' }))
     .when(move)
     .thenEmits(
       event('computer.stop-wanted', { reason: 'The computer was stopped to move it to a new image.', forced: false }),

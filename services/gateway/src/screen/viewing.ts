@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { WebSocket } from 'ws';
-import { FindScreen, HandBack, HoldComputer, Refusal, screenSubjects, TakeControl, ViewerOrder } from '#contracts';
+import {
+  FindScreen,
+  HandBack,
+  HoldComputer,
+  RECENT_USE,
+  Refusal,
+  screenSubjects,
+  TakeControl,
+  ViewerOrder,
+} from '#contracts';
 import type { Message, Viewer, ViewerAnswer } from '#contracts';
 import { causedBy, Live, type Context, type Pipe } from '#eventing';
 import { KeyedQueue, logger, messageOf, Settings } from '#platform';
@@ -102,7 +111,7 @@ export class Viewing {
     const holdMs = Math.max(this.context.get(Settings).idleSeconds * 1000, SHORTEST_HOLD_MS);
     const hold = (): void => {
       const until = new Date(Date.now() + holdMs).toISOString();
-      this.send(new HoldComputer(this.seat.computerId, { holder: 'viewers', until })).catch(this.note);
+      this.send(new HoldComputer(this.seat.computerId, { holder: RECENT_USE, until })).catch(this.note);
     };
     hold();
     return setInterval(hold, holdMs / 3);
