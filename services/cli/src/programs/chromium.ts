@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asRoot } from '#platform';
-import { findProgram, libraryFolders, onPath } from './program.js';
+import { findProgram, libraryPath, onPath } from './program.js';
 
 const WRAPPER = 'chromium';
 
@@ -16,10 +16,9 @@ const FONTS = `<fontconfig>
 
 /** Debian's own launcher only knows the system's paths. */
 function wrapper(root: string): string {
-  const libraries = libraryFolders(root).flatMap((folder) => [`$root/${folder}`, `$root/${folder}/pulseaudio`]);
   return `#!/bin/sh
 root=$(dirname "$(readlink -f "$0")")
-export LD_LIBRARY_PATH="${['$root/usr/lib/chromium', ...libraries].join(':')}"
+export LD_LIBRARY_PATH="$root/usr/lib/chromium:${libraryPath(root, '$root')}"
 export FONTCONFIG_FILE="$root/fonts.conf"
 exec "$root/usr/lib/chromium/chromium" "$@"
 `;

@@ -38,8 +38,13 @@ export const libraryFolders = (root: string): string[] =>
     .flatMap((lib) => entriesOf(join(root, lib)).map((entry) => join(lib, entry)))
     .filter((folder) => folder.includes('-linux-'));
 
+/** PulseAudio, which Chromium links, keeps a library in a folder of its own. */
 export const libraryPath = (root: string, seenAt = root): string =>
   libraryFolders(root)
+    .flatMap((folder) => [
+      folder,
+      ...(existsSync(join(root, folder, 'pulseaudio')) ? [join(folder, 'pulseaudio')] : []),
+    ])
     .map((folder) => join(seenAt, folder))
     .join(':');
 
