@@ -1,27 +1,9 @@
 import { Module } from '@nestjs/common';
-import {
-  DismissComputer,
-  HoldComputer,
-  IdentifyComputer,
-  RecordComputerDeath,
-  RecordComputerRemoval,
-  RecordComputerStart,
-  RecordComputerStartFailure,
-  RecordComputerStop,
-  ReleaseComputer,
-  RestartComputer,
-  RetireComputer,
-  StopComputer,
-  StopIdleComputer,
-  StopOutdatedComputer,
-  StopStrayComputer,
-  UseComputer,
-  WakeComputer,
-} from '#contracts';
+import { IdentifyComputer } from '#contracts';
 import { handler, handlersFor } from '#eventing';
 import { Settings } from '#platform';
 import { botComputers } from './computer/bot-computers.js';
-import { computer } from './computer/computer.js';
+import { computer, computerCommands } from './computer/computer.js';
 import {
   carryOutComputerChanges,
   dismissComputersOfJobs,
@@ -44,24 +26,7 @@ import { templates } from './templates/template.handlers.js';
 
 @Module({
   providers: [
-    ...handlersFor(computer, [
-      UseComputer,
-      ReleaseComputer,
-      DismissComputer,
-      HoldComputer,
-      WakeComputer,
-      RetireComputer,
-      StopComputer,
-      StopIdleComputer,
-      StopOutdatedComputer,
-      StopStrayComputer,
-      RestartComputer,
-      RecordComputerStart,
-      RecordComputerStartFailure,
-      RecordComputerStop,
-      RecordComputerDeath,
-      RecordComputerRemoval,
-    ]),
+    ...handlersFor(computer, computerCommands),
     handler(IdentifyComputer, ({ data }, { get }) => get(Credentials).identify(data.credential)),
     { provide: DockerProvider, useFactory: (settings: Settings) => new DockerProvider(settings), inject: [Settings] },
     { provide: ComputerProvider, useFactory: chooseProvider, inject: [Settings, DockerProvider] },

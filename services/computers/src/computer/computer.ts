@@ -1,6 +1,5 @@
-import { Refusal } from '#contracts';
-import type {
-  ComputerEvent,
+import {
+  Refusal,
   DismissComputer,
   HoldComputer,
   RecordComputerDeath,
@@ -17,27 +16,17 @@ import type {
   StopStrayComputer,
   UseComputer,
   WakeComputer,
+  type ComputerEvent,
 } from '#contracts';
 import type { Decider } from '#eventing';
-import { evolve, isOff, isOn, NEW_COMPUTER, isAtWork, stopsAt, type Computer } from './computer.state.js';
+import { evolve, isAtWork, isOff, isOn, NEW_COMPUTER, stopsAt, type Computer } from './computer.state.js';
 
-type ComputerCommand =
-  | UseComputer
-  | ReleaseComputer
-  | DismissComputer
-  | HoldComputer
-  | WakeComputer
-  | RetireComputer
-  | StopComputer
-  | StopIdleComputer
-  | StopOutdatedComputer
-  | StopStrayComputer
-  | RestartComputer
-  | RecordComputerStart
-  | RecordComputerStartFailure
-  | RecordComputerStop
-  | RecordComputerDeath
-  | RecordComputerRemoval;
+export const computerCommands = [
+  ...[UseComputer, ReleaseComputer, DismissComputer, HoldComputer, WakeComputer, RetireComputer],
+  ...[StopComputer, StopIdleComputer, StopOutdatedComputer, StopStrayComputer, RestartComputer],
+  ...[RecordComputerStart, RecordComputerStartFailure, RecordComputerStop, RecordComputerDeath, RecordComputerRemoval],
+];
+type ComputerCommand = InstanceType<(typeof computerCommands)[number]>;
 
 const MAX_RESTARTS = 3;
 

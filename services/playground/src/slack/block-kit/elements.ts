@@ -137,7 +137,6 @@ export const inputElement = z.discriminatedUnion('type', [
 ]);
 
 export type Button = z.infer<typeof button>;
-export type Confirm = z.infer<typeof confirm>;
 export type Option = z.infer<typeof option>;
 export type ActionElement = z.infer<typeof actionElement>;
 export type InputElement = z.infer<typeof inputElement>;
