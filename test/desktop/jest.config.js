@@ -1,3 +1,0 @@
-import faults from '../faults/jest.config.js';
-
-export default { ...faults, testMatch: ['<rootDir>/test/desktop/*.test.ts'] };

@@ -1,0 +1,3 @@
+import faults from '../faults/jest.config.js';
+
+export default { ...faults, testMatch: ['<rootDir>/test/features/*.test.ts'] };
