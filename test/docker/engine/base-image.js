@@ -67,9 +67,12 @@ async function bootstrap(archive, cache) {
     ...['man', 'doc', 'locale'].map((unused) => `--dpkgopt=path-exclude=/usr/share/${unused}/*`),
     ...['--dpkgopt=force-unsafe-io', `--customize-hook=${addNode.join(' && ')}`],
   ];
-  const env = { ...process.env, TMPDIR: folder, NODE: node, NPM: join(node, '../../lib/node_modules/npm') };
+  const mmdebstrap = await findMmdebstrap(cache);
+  // It looks for its own mmtarfilter on the path.
+  const PATH = `${process.env.PATH}:${dirname(mmdebstrap)}`;
+  const env = { ...process.env, PATH, TMPDIR: folder, NODE: node, NPM: join(node, '../../lib/node_modules/npm') };
   // In namespaces of its own, so that an interrupted run leaves no mount and no process.
-  const apart = ['--mount', '--pid', '--fork', '--kill-child', '--mount-proc', await findMmdebstrap(cache)];
+  const apart = ['--mount', '--pid', '--fork', '--kill-child', '--mount-proc', mmdebstrap];
   await run('unshare', [...apart, ...flags, codename, draft, ...sources.trim().split('\n')], { env });
   await rename(draft, archive);
 }
