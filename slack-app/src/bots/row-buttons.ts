@@ -9,7 +9,7 @@ export type BotRowButton = (bot: BotView, context: Context) => Promise<Button> |
 
 /** What other parts of the app add to each bot's row in App Home. Their handlers must check whose bot it is. */
 export const botRowButtons: BotRowButton[] = [
-  ({ id }) => watchButton({ kind: 'bot', id }),
+  (bot: BotView): Button => watchButton({ kind: 'bot', id: bot.id }),
   accessRowButton,
   notesButton,
 ];
