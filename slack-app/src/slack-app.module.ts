@@ -22,6 +22,7 @@ import { routineProviders } from './routines/index.js';
 import { showSignIns } from './sign-in/sign-in.reactors.js';
 import { Slack } from './slack/slack.js';
 import { SetupFollower } from './tasks/setup-follower.js';
+import { tellFollowers } from './tasks/followers.js';
 import { TaskCards } from './tasks/task-cards.js';
 import { threadProviders } from './threads/index.js';
 import { showCapCards } from './usage/cap-cards.reactor.js';
@@ -38,6 +39,7 @@ import { writeToSlack } from './write.reactor.js';
     mayUseApp,
     showReceipts,
     writeToSlack,
+    tellFollowers,
     showCapCards,
     showConfigChanges,
     sendWorkspaceNews,

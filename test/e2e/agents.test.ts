@@ -103,13 +103,19 @@ describe('tools', () => {
       'create_task',
       'dispatch_verifier',
       'dispatch_worker',
+      'join_task',
       'list_tasks',
       'propose_settings',
+      'read_context',
       'read_project_config',
+      'repo_read',
+      'repo_search',
       'stop_worker',
+      'task',
       'update_task',
       'worker_status',
       'worker_transcript',
+      'write_context',
     ]);
   });
 

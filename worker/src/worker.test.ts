@@ -125,15 +125,17 @@ describe('a conversation', () => {
     await until('the command to end', async () => !(await processesOf(turn.id)).length);
   });
 
-  test("a coordinator has only the gateway's tools", async () => {
+  test("a coordinator has only the gateway's tools and its helper, also when the repo cannot be fetched", async () => {
     const coordinator = { agent: { kind: 'coordinator', projectId: 'shop' }, computerId: 'project-shop' };
     const { turn, transcript } = await play([{ tool: 'worker_status', input: { task: 'seven' } }], coordinator);
     expect(turn.requests()[0].tools.toSorted()).toEqual([
-      ...['create_task', 'dispatch_verifier', 'dispatch_worker', 'list_tasks', 'propose_settings'],
-      ...['read_project_config', 'stop_worker', 'update_task', 'worker_status', 'worker_transcript'],
+      ...['create_task', 'dispatch_verifier', 'dispatch_worker', 'join_task', 'list_tasks', 'propose_settings'],
+      ...['read_context', 'read_project_config', 'repo_read', 'repo_search', 'stop_worker', 'task', 'update_task'],
+      ...['worker_status', 'worker_transcript', 'write_context'],
     ]);
     expect(transcript[0]).toMatchObject({ ok: false, output: expect.stringContaining('Invalid arguments') });
     expect(turn.requests()[1].results[0]).toContain('Invalid arguments');
+    expect(turn.requests()[0].messages[0].content).toContain('The repo cannot be read in this turn');
   });
 });
 

@@ -17,6 +17,7 @@ import { ProjectEvent, QueueEvent } from './project.js';
 import { RegistryEvent } from './registry.js';
 import { TimetableEvent } from './routine.js';
 import { ScreenEvent } from './screen.js';
+import { SharedContextEvent } from './shared-context.js';
 import { InboxEvent, LobbyEvent, PostEvent } from './slack.js';
 import { SlotsEvent } from './slots.js';
 import { TaskEvent } from './task.js';
@@ -54,6 +55,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   RegistryEvent,
   RosterEvent,
   ScreenEvent,
+  SharedContextEvent,
   SlotsEvent,
   StallEvent,
   StopEvent,

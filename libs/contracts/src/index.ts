@@ -29,6 +29,7 @@ export * from './screen.js';
 export * from './screenshot.js';
 export * from './search.js';
 export * from './setup.js';
+export * from './shared-context.js';
 export * from './slack.js';
 export * from './slots.js';
 export * from './task.js';

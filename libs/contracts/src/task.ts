@@ -102,6 +102,12 @@ const takeover = filing.pick({ requester: true, thread: true }).extend({ convers
 /** `project` is the name it had. `issue` is where the task was asked for, if on GitHub. */
 const projectEnd = z.object({ project: z.string(), issue: IssueAddress.optional() });
 
+/** Someone whose request the task already covered, and the thread in which they asked. */
+export const Follower = z.object({ personId: Id, thread: Thread.optional() });
+export type Follower = z.infer<typeof Follower>;
+export const followerKey = ({ personId, thread }: Follower): string =>
+  idFrom(personId, thread?.channel ?? '', thread?.ts ?? '');
+
 export class OpenTask extends command('task.open', opening) {}
 export class AddDetail extends command('task.add-detail', z.object({ detail: TextRef })) {}
 export class Retitle extends command('task.retitle', z.object({ title: Title })) {}
@@ -140,6 +146,7 @@ export class DropMember extends command('task.drop-member', z.object({ personId:
 export class RecordTaskAnswer extends command('task.record-answer', answer.extend({ questionId: Id })) {}
 export class SetRevisit extends command('task.set-revisit', revisit) {}
 export class TakeOverTask extends command('task.take-over', takeover) {}
+export class JoinTask extends command('task.join', z.object({ followers: z.array(Follower) })) {}
 export class CloseWithProject extends command('task.close-with-project', projectEnd) {}
 
 export const TaskEvent = z.discriminatedUnion('type', [
@@ -163,6 +170,7 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.head-moved', z.object({ sha: Sha })),
   event('task.orphaned', z.object({ requester: Id })),
   event('task.taken-over', takeover),
+  event('task.joined', Follower),
   event('task.answered', answer.extend({ question: Question })),
   event('task.revisit-set', revisit),
   /** `cutShort`: it was still open, and is abandoned. */
@@ -190,6 +198,7 @@ export const Task = opening.omit({ detail: true }).extend({
   orphaned: z.boolean().optional(),
   /** It is kept out of Needs you until then, or until its status changes. */
   revisitAt: Time.optional(),
+  followers: z.array(Follower).optional(),
   /** How often it has changed hands. Each time it gets a new card. */
   moves: z.number().optional(),
   /** The coordinator's turns for this task that have yet to end. */

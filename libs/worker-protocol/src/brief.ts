@@ -2,9 +2,19 @@ import { z } from 'zod';
 import { BriefFile, WorkerPart } from './files.js';
 import { Gated } from './permission.js';
 
+/** The one sub-agent that an agent in empty mode may start. `advice` tells that agent of it. */
+export const Helper = z.object({
+  name: z.string(),
+  description: z.string(),
+  prompt: z.string(),
+  advice: z.string(),
+  tools: z.array(z.string()),
+});
+export type Helper = z.infer<typeof Helper>;
+
 /** What one turn's agent is told and given. */
 export const Brief = z.object({
-  /** `empty` has no shell, no files and no built-in tool: only `tools`. */
+  /** `empty` has no shell, no files and no built-in tool: only `tools`, and a way to start `helper`. */
   mode: z.enum(['full', 'empty']),
   instructions: z.string(),
   prompt: z.string(),
@@ -13,6 +23,7 @@ export const Brief = z.object({
   directory: z.string(),
   /** Run in order with `sh -c` before the agent starts. One that fails ends the turn as blocked. */
   setup: z.array(z.object({ name: z.string(), command: z.string() })),
+  helper: Helper.optional(),
   gated: Gated.optional(),
   /** Its background commands may outlive the turn. */
   keepsCommands: z.boolean().optional(),

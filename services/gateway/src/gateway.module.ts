@@ -1,7 +1,8 @@
 import { Module } from '@nestjs/common';
 import { doorProviders } from './door/index.js';
 import { gitProviders } from './git/index.js';
+import { RepoViews } from './repo/repo-views.js';
 import { webProviders } from './web/index.js';
 
-@Module({ providers: [...doorProviders, ...gitProviders, ...webProviders] })
+@Module({ providers: [...doorProviders, ...gitProviders, ...webProviders, RepoViews] })
 export class GatewayModule {}

@@ -3,6 +3,7 @@ import { BindChannel, CreateProject, ReleasePlace, RequestPlace } from '#contrac
 import { handlersFor } from '#eventing';
 import { attentionProviders } from './attention/attention.handlers.js';
 import { configProviders } from './config/index.js';
+import { contextProviders } from './context/context.handlers.js';
 import { handoffHandlers } from './handoff/handoff.handlers.js';
 import { tellCoordinatorOfHandoffs } from './handoff/handoff.reactors.js';
 import { followCardsOnTasks, runJobs } from './job/job.reactors.js';
@@ -29,6 +30,7 @@ import { taskQueries } from './task/task.queries.js';
     ...registryProviders,
     ...deletionProviders,
     ...configProviders,
+    ...contextProviders,
     ...taskActions,
     ...taskQueries,
     ...taskSearchProviders,

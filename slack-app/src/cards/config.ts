@@ -21,7 +21,8 @@ type Project = { id: string; name: string };
 
 const MAX_VALUE = 1000;
 /** They are checked and kept with each job, but no agent is given them. */
-const UNUSED = ['instructions', 'skills', 'verify', 'connectors', 'mcp', 'secrets'];
+const UNUSED = ['verify', 'connectors', 'mcp', 'secrets'];
+const COORDINATORS = ['instructions', 'skills'];
 
 export const configButton = ({ id }: { id: string }): Button => button('Config', CONFIG_ACTIONS.open, { value: id });
 
@@ -51,7 +52,8 @@ export const invalidFileNote = (name?: string): KnownBlock[] =>
 function keyRow({ key, value, source }: ConfigView['keys'][number]): KnownBlock {
   const shown = value === undefined ? span('not set') : span(clip(revealed(value), MAX_VALUE), 'code');
   const unused = source !== 'default' && UNUSED.includes(key) ? ', has no effect yet' : '';
-  return richText({ lines: [[span(key, 'bold'), span('  '), shown, span(`  ·  ${source}${unused}`)]] });
+  const reach = source !== 'default' && COORDINATORS.includes(key) ? ', for the coordinator only' : unused;
+  return richText({ lines: [[span(key, 'bold'), span('  '), shown, span(`  ·  ${source}${reach}`)]] });
 }
 
 export function configModal(project: Project, { file, keys, warnings, settings, unreachable }: ConfigView): Modal {

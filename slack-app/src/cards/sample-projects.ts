@@ -1,3 +1,4 @@
+import { joinedTaskCard } from './joined-task.js';
 import { addProjectModal, bindModal, deleteProjectModal, projectNoteModal } from './project-modals.js';
 import { additionCard, additionLines, boundNews, deletedNews, projectRow, projectsCard } from './projects.js';
 import type { Addition, ListedProject } from './projects.js';
@@ -16,6 +17,7 @@ const added: Addition = {
 const messages = {
   'added project': additionCard(added),
   'choice of workspace': additionCard({ kind: 'which-workspace', repo: project.repo }),
+  'joined task': joinedTaskCard({ id: 'task', number: 1, title: 'Dark mode', stage: 'working' }, 'U0000000002'),
   'list of projects': projectsCard([project]),
   'bound channel': boundNews(project, 'U0000000001'),
   'deleted project': deletedNews(project, 'U0000000001'),

@@ -13,6 +13,9 @@ const LOCAL =
 export const watchButton = ({ kind, id }: Page): Button =>
   button('Watch screen', PAGES.link, { value: `${kind}:${id}` });
 
+export const contextButton = ({ id }: { id: string }): Button =>
+  button('Context', PAGES.link, { value: `project:${id}` });
+
 export const watchBlocks = (page: Page | undefined): KnownBlock[] => (page ? [buttons(watchButton(page))] : []);
 
 function linkBlocks({ url, title, seconds, local }: PageLink): KnownBlock[] {

@@ -42,7 +42,7 @@ export function modelConfig({ key, model: { via, name, blind } }: Start, compute
 
 /** The gateway allows a turn no other model. */
 export async function keepSubAgentsOnModel({ rpc }: CopilotSession, { model, brief }: Start): Promise<void> {
-  if (brief.mode === 'empty' || (model.via !== 'seat' && model.via !== 'organisation')) return;
+  if ((brief.mode === 'empty' && !brief.helper) || (model.via !== 'seat' && model.via !== 'organisation')) return;
   const agents = Object.fromEntries(SUB_AGENTS.map((name) => [name, { model: 'inherit' }]));
   await rpc.tools.updateSubagentSettings({ subagents: { agents } });
 }

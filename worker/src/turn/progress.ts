@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Ending } from '#worker-protocol';
 import { IMAGES_DROPPED } from '../files/opening.js';
 import { modelFailure } from './failures.js';
+import { START_HELPER } from './helper.js';
 import type { Recorder } from './recorder.js';
 import { detailOf, titleOf } from './step-detail.js';
 
@@ -23,14 +24,18 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
   idle = false;
   private readonly sentToBackground = new Set<string>();
   private readonly unsaid = new Map(IMAGES_DROPPED);
-  private readonly calls = new Map<string, { name: string; input: string }>();
+  private readonly calls = new Map<string, { name: string; input: string; waits: boolean }>();
 
-  constructor(private readonly recorder: Recorder) {
+  /** A `helper` is shown as one call, without those that it makes. */
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly helper?: string,
+  ) {
     super();
   }
 
   get isRunningTool(): boolean {
-    return [...this.calls.values()].some(({ name }) => !WAITING_FOR_AGENTS.includes(name));
+    return [...this.calls.values()].some(({ waits }) => !waits);
   }
 
   /**
@@ -51,10 +56,14 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
 
   readonly follow = (event: SessionEvent): void => {
     this.lastEventAt = performance.now();
+    if (this.helper && event.agentId) return;
     if (event.type === 'tool.execution_start') {
       const { toolCallId, toolName, arguments: input } = event.data;
-      this.calls.set(toolCallId, { name: titleOf(toolName, input), input: JSON.stringify(input ?? {}) });
-      this.recorder.step(toolName, detailOf(input));
+      const helper = toolName === START_HELPER ? this.helper : undefined;
+      const name = helper ? `${helper}: ${detailOf(input)}` : titleOf(toolName, input);
+      const waits = WAITING_FOR_AGENTS.includes(toolName);
+      this.calls.set(toolCallId, { name, input: JSON.stringify(input ?? {}), waits });
+      this.recorder.step(helper ?? toolName, detailOf(input));
       const background = BackgroundCommand.safeParse(input).data;
       if (background) this.sentToBackground.add(background.command);
     } else if (event.type === 'tool.execution_complete') {
@@ -95,7 +104,7 @@ export class Progress extends EventEmitter<{ idle: []; failure: [Ending]; 'calls
     const call = this.calls.get(id);
     if (!call) return;
     this.calls.delete(id);
-    this.recorder.tool({ ...call, output, ok });
+    this.recorder.tool({ name: call.name, input: call.input, output, ok });
     if (!this.calls.size) this.emit('calls-done');
   }
 }

@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CopilotClient, type CopilotSession, type SessionConfigBase, type Tool } from '@github/copilot-sdk';
-import type { Start, ToolCall } from '#worker-protocol';
+import type { Helper, Start, ToolCall } from '#worker-protocol';
 import type { Gate } from '../access/gate.js';
 import { backgroundAdvice, PROCESSES_END } from '../background/advice.js';
 import type { DriverWait } from '../screen/driver-wait.js';
 import { reasonOf, warn } from '../text.js';
 import { resultForModel, type LocalResult } from '../tools/local-half.js';
 import type { Computer } from './computer.js';
+import { emptyModeConfig } from './helper.js';
 import { keepSubAgentsOnModel, modelConfig, modelVariables } from './model-access.js';
 
 export type BeforeTool = NonNullable<NonNullable<SessionConfigBase['hooks']>['onPreToolUse']>;
@@ -24,19 +25,20 @@ export interface SessionParts {
   beforeTool: BeforeTool;
 }
 
+/** The runtime's own agents would get every tool, so a runtime that once kept them on is given no way to start any. */
+let helpersAreSafe = true;
+
 /** One turn's Copilot runtime, and the conversation's session in it. A runtime per turn gives each its own key. */
 export class Runtime {
   readonly client: CopilotClient;
   private readonly folder: string;
-  private readonly config: SessionConfigBase;
 
   constructor(
     private readonly start: Start,
-    computer: Computer,
+    private readonly computer: Computer,
     private readonly parts: SessionParts,
   ) {
     this.folder = join(computer.environment.HOME, '.adjutant', 'conversations', start.conversationId);
-    this.config = configOf(start, computer, parts);
     this.client = new CopilotClient({
       mode: start.brief.mode === 'empty' ? 'empty' : 'copilot-cli',
       baseDirectory: this.folder,
@@ -50,11 +52,21 @@ export class Runtime {
   async open(): Promise<{ session: CopilotSession; forgot: boolean }> {
     await mkdir(this.folder, { recursive: true });
     await this.client.start();
+    return this.openSession();
+  }
+
+  private async openSession(): ReturnType<Runtime['open']> {
     const hasHistory = existsSync(this.historyMark);
-    const resumed = hasHistory ? await this.resume() : undefined;
-    const session = resumed ?? (await this.create());
-    // This is not a session option, and a resume forgets it.
-    if (this.start.brief.mode === 'empty') await session.rpc.options.update({ includedBuiltinAgents: [] });
+    const helper = helpersAreSafe ? this.start.brief.helper : undefined;
+    const config = configOf(this.start, this.computer, this.parts, helper);
+    const resumed = hasHistory ? await this.resume(config) : undefined;
+    const session = resumed ?? (await this.create(config));
+    if (helper && !(await this.dropBuiltInAgents(session))) {
+      if (helpersAreSafe) warn(`The runtime keeps its built-in agents on, so there is no ${helper.name} helper.`);
+      helpersAreSafe = false;
+      await session.disconnect();
+      return this.openSession();
+    }
     await this.parts.gate.prepare(session);
     await keepSubAgentsOnModel(session, this.start);
     return { session, forgot: hasHistory && !resumed };
@@ -78,9 +90,18 @@ export class Runtime {
     return `${this.folder}.begun`;
   }
 
-  private async resume(): Promise<CopilotSession | undefined> {
+  /** This is not a session option, and a resume forgets it. */
+  private async dropBuiltInAgents({ rpc }: CopilotSession): Promise<boolean> {
+    const answer = await rpc.options.update({ includedBuiltinAgents: [] }).catch(async () => {
+      // A runtime that has died has not refused.
+      await this.client.ping();
+    });
+    return answer?.success === true;
+  }
+
+  private async resume(config: SessionConfigBase): Promise<CopilotSession | undefined> {
     try {
-      return await this.client.resumeSession(this.start.conversationId, this.config);
+      return await this.client.resumeSession(this.start.conversationId, config);
     } catch (error) {
       // A runtime that has died is no reason to give up the history.
       await this.client.ping();
@@ -89,18 +110,18 @@ export class Runtime {
     }
   }
 
-  private async create(): Promise<CopilotSession> {
+  private async create(config: SessionConfigBase): Promise<CopilotSession> {
     const state = this.sessionState;
     if (existsSync(state)) {
       const setAside = join(this.folder, 'unreadable-session');
       await rm(setAside, { recursive: true, force: true });
       await rename(state, setAside);
     }
-    return this.client.createSession({ ...this.config, sessionId: this.start.conversationId });
+    return this.client.createSession({ ...config, sessionId: this.start.conversationId });
   }
 }
 
-function configOf(start: Start, computer: Computer, parts: SessionParts): SessionConfigBase {
+function configOf(start: Start, computer: Computer, parts: SessionParts, helper?: Helper): SessionConfigBase {
   const { brief } = start;
   const tools = brief.tools.map((definition): Tool => ({
     ...definition,
@@ -124,15 +145,7 @@ function configOf(start: Start, computer: Computer, parts: SessionParts): Sessio
       parts.onEvent?.(event);
     },
   };
-  if (brief.mode === 'empty') {
-    return {
-      ...shared,
-      availableTools: ['custom:*'],
-      systemMessage: { mode: 'replace', content: brief.instructions },
-      // A large result would become a file, which this agent cannot read.
-      largeOutput: { enabled: false },
-    };
-  }
+  if (brief.mode === 'empty') return { ...shared, ...emptyModeConfig(brief, helper) };
   const processes = brief.keepsCommands ? backgroundAdvice(computer.commands.of(start.conversationId)) : PROCESSES_END;
   const gated = parts.gate.config;
   // Offline and with nobody to ask, the runtime itself leaves out its web and question tools.

@@ -53,7 +53,7 @@ export class TurnRun {
     onSteered: (id: string) => void,
   ) {
     this.recorder = new Recorder(start, computer.link);
-    this.progress = new Progress(this.recorder);
+    this.progress = new Progress(this.recorder, start.brief.helper?.name);
     this.driverWait = new DriverWait(computer.screens, () =>
       this.recorder.stored.then(() => awaitHandBack(this.caller)),
     );

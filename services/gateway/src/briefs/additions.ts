@@ -3,7 +3,10 @@ import type { Context } from '#eventing';
 import { accessInstructions } from '../access/mode.js';
 import { screenInstructions } from '../desktop/computer-tool.js';
 import { configInstructions } from '../config/config-instructions.js';
+import { contextInstructions } from '../context/context-tools.js';
 import { memoryInstructions } from '../memory/memory-instructions.js';
+import { repoInstructions } from '../repo/repo-instructions.js';
+import { openTasksInstructions } from '../tools/join-task.js';
 import { webInstructions } from '../web/web-tools.js';
 import { ownersInstructions } from './owners-instructions.js';
 import { aboutRuns, newsOfChecks } from './routines.js';
@@ -22,4 +25,7 @@ export const ADDITIONS: Addition[] = [
   aboutRuns,
   newsOfChecks,
   configInstructions,
+  repoInstructions,
+  contextInstructions,
+  openTasksInstructions,
 ];

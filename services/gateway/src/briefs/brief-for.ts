@@ -14,6 +14,7 @@ import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
 import { gatedIn, modeOf } from '../access/mode.js';
 import { filesFor } from '../files/attachments.js';
+import { EXPLORE } from '../repo/repo-tools.js';
 import { availableTools } from '../tools/toolbox.js';
 import { ADDITIONS } from './additions.js';
 import {
@@ -26,7 +27,7 @@ import { withNews } from './news.js';
 import { promptOf } from './prompt-of.js';
 import { setupSteps } from './setup-steps.js';
 
-type Role = Pick<Brief, 'mode' | 'instructions' | 'directory' | 'setup'>;
+type Role = Pick<Brief, 'mode' | 'instructions' | 'directory' | 'setup' | 'helper'>;
 
 const AUTHOR = { name: 'Adjutant', email: 'adjutant@noreply.invalid' };
 
@@ -67,6 +68,7 @@ async function roleOf({ agent, requester, messageTs }: Turn, context: Context): 
       const asking = messageTs ? await send(new ListTasks({ projectId: project.id, statuses: ['needs_input'] })) : [];
       return {
         mode: 'empty',
+        helper: EXPLORE,
         instructions: coordinatorInstructions(project, asking),
         directory: 'workspace',
         setup: [],

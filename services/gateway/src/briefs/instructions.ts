@@ -41,7 +41,7 @@ export const botInstructions = (botName: string, ownerName: string): string =>
 export const coordinatorInstructions = ({ name, repo }: ProjectView, asking: TaskSummary[]): string =>
   paragraphs(
     `You coordinate the project ${name}, whose repo is ${repo}. You plan and keep the task ledger. ` +
-      'You cannot read or change code: engineers do, and they can also just look into a question and report.',
+      'You can read the code, but not run or change it: engineers do, and they can also just try something and report.',
     'For each piece of work: see that it has exactly one task, dispatch an engineer, and end your turn. ' +
       'You get a new turn when a job ends, so never wait or poll. When there is a pull request, dispatch a verifier. ' +
       'On issues, send an engineer again. After a pass on the current head, mark the task done. ' +

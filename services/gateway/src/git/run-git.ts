@@ -26,6 +26,8 @@ export interface GitOptions {
   /** An installation token. It travels in git's environment, where other users cannot read it. */
   token?: string;
   protocol?: string;
+  /** For a command whose cost an agent decides. Git is ended when it passes either. */
+  limits?: { seconds: number; mebibytes: number };
 }
 
 export interface GitResult {
@@ -58,13 +60,18 @@ function environmentFor(dir: string, { token, protocol }: GitOptions): NodeJS.Pr
 }
 
 /** Starts git on a bare repository, with nobody's configuration, attributes or hooks. */
-function startGit(
+export function startGit(
   dir: string,
   args: string[],
   options: GitOptions = {},
 ): { child: ChildProcessWithoutNullStreams; ended: Promise<Omit<GitResult, 'stdout'>> } {
-  const { input = '', token } = options;
-  const child = spawn('git', args, { cwd: '/', env: environmentFor(dir, options), timeout: DEADLINE_MS });
+  const { input = '', token, limits } = options;
+  const how = { cwd: '/', env: environmentFor(dir, options), timeout: limits ? limits.seconds * 1000 : DEADLINE_MS };
+  // The limit on processor time holds even if this process dies first.
+  const limited = limits && `ulimit -c 0; ulimit -t ${limits.seconds}; ulimit -d ${limits.mebibytes * 1024}`;
+  const child = limited
+    ? spawn('sh', ['-c', `${limited}; exec git "$@"`, 'git', ...args], how)
+    : spawn('git', args, how);
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-MAX_STDERR)));
   const ended = new Promise<Omit<GitResult, 'stdout'>>((resolve, reject) => {

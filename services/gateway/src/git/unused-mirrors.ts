@@ -2,7 +2,7 @@ import { FindApproval, FindDeletedProject, IsProjectRepo } from '#contracts';
 import { reactor, type Context } from '#eventing';
 import { Mirrors } from './mirrors.js';
 
-async function removeUnlessShared(repo: string, { send, get }: Context): Promise<void> {
+export async function removeUnlessShared(repo: string, { send, get }: Context): Promise<void> {
   if (!(await send(new IsProjectRepo({ repo })))) await get(Mirrors).remove(repo);
 }
 

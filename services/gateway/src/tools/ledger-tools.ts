@@ -27,7 +27,7 @@ export async function ownTask(number: number, { turn, send }: Caller): Promise<T
 
 const createTask = tool({
   name: 'create_task',
-  description: 'Add a task to the ledger. First check with list_tasks that no open task already covers it.',
+  description: 'Add a task to the ledger. If an open task already covers the request, use join_task instead.',
   input: z.object({
     title: Title.describe('A few words.'),
     detail: LongText.optional().describe('What is wanted. Engineers and verifiers read this, not the conversation.'),

@@ -5,16 +5,19 @@ import type { ToolCall, ToolResult } from '#worker-protocol';
 import { permitTool } from '../access/permit.js';
 import { computerTool } from '../desktop/computer-tool.js';
 import { configTools } from '../config/config-tools.js';
+import { contextTools } from '../context/context-tools.js';
 import { sendFile } from '../files/send-file.js';
 import { noteTools } from '../memory/note-tools.js';
 import { searchTools } from '../memory/search-tools.js';
 import { createPullRequest } from '../pull-requests/index.js';
+import { repoTools } from '../repo/repo-tools.js';
 import { requestTakeOver } from '../screen/request-take-over.js';
 import { webTools } from '../web/web-tools.js';
 import { askUser } from './ask-user.js';
 import { checkTools } from './check-tools.js';
 import { handoffTools } from './handoff-tools.js';
 import { jobTools } from './job-tools.js';
+import { joinTask } from './join-task.js';
 import { ledgerTools } from './ledger-tools.js';
 import { reportVerdict } from './report-verdict.js';
 import { routineTools } from './routine-tools.js';
@@ -36,9 +39,9 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...routineTools,
     ...checkTools,
   ],
-  coordinator: [...ledgerTools, ...jobTools, ...configTools],
-  engineer: [createPullRequest, computerTool, requestTakeOver],
-  verifier: [reportVerdict, computerTool, requestTakeOver],
+  coordinator: [...ledgerTools, ...jobTools, ...configTools, joinTask, ...repoTools, ...contextTools],
+  engineer: [createPullRequest, computerTool, requestTakeOver, ...contextTools],
+  verifier: [reportVerdict, computerTool, requestTakeOver, ...contextTools],
 };
 
 export const toolsFor = (turn: Turn): Tool[] => TOOLS[turn.agent.kind].filter((one) => one.offeredTo?.(turn) ?? true);

@@ -33,6 +33,8 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
       };
     case 'task.answered':
       return task;
+    case 'task.joined':
+      return { ...task, followers: [...(task.followers ?? []), data] };
     case 'task.revisit-set':
       return { ...task, revisitAt: data.revisitAt };
     case 'task.job-added':

@@ -10,6 +10,7 @@ import {
   EndRun,
   EndStep,
   isClosed,
+  JoinTask,
   LinkPullRequest,
   ObserveHead,
   OpenCard,
@@ -34,6 +35,7 @@ import { addJob, closeCard, endRun, reportVerdict, resumeJob, startRun, stopJob 
 import { dropMember, takeOver } from '../removal/removal-rules.js';
 import { objectionToDone } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
+import { join } from './join.js';
 import { endStep, isAdrift, nextStep } from './next-step.js';
 import { openJobOf, refuseIfFinal, toInProgress } from './standing.js';
 
@@ -41,7 +43,7 @@ export const taskCommands = [
   ...[OpenTask, AddDetail, Retitle, SetStatus, AwaitStep, EndStep],
   ...[AddJob, StartRun, EndRun, ResumeJob, StopJob, ReportVerdict, OpenCard, CloseCard],
   ...[BeginLanding, EndLanding, LinkPullRequest, ObserveHead],
-  ...[DropMember, TakeOverTask, RecordTaskAnswer, SetRevisit, CloseWithProject],
+  ...[DropMember, TakeOverTask, JoinTask, RecordTaskAnswer, SetRevisit, CloseWithProject],
 ];
 
 /** Jobs, cards and landings live here with the status, so that the done rule holds under any race. */
@@ -101,6 +103,8 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return recordAnswer(state, data);
       case 'task.set-revisit':
         return setRevisit(state, data);
+      case 'task.join':
+        return join(state, data.followers);
       case 'task.take-over':
         return takeOver(state, data);
       case 'task.close-with-project':

@@ -1,13 +1,14 @@
 import type { Completion, CompletionRequest } from './completions.js';
 import { DEMOS } from './demos.js';
 import { settingsDemo } from './demos/config.js';
+import { findHeading, KNOWLEDGE_DEMOS, repoDemo } from './demos/repo.js';
 
 const SCRIPTED = [
   'The model in this playground is scripted, so I cannot answer that.',
   'I can show one whole job. Send `Hand the shop project this: add a footer` in a direct message, or comment ' +
     '`@adjutant add a footer` on the GitHub issue. Every tool call in it really runs.',
   ...(DEMOS.length ? [`A bot can also show these:\n${DEMOS.map(({ example }) => `- \`${example}\``).join('\n')}`] : []),
-  `In a project's channel, mention the app with \`${settingsDemo.example}\`.`,
+  `In a project's channel, mention the app with \`${settingsDemo.example}\` or \`${repoDemo.example}\`.`,
   'To connect a real model, start Adjutant with `ADJUTANT_MODEL_URL`, `ADJUTANT_MODEL_KEY` and `ADJUTANT_MODEL` set ' +
     'to an OpenAI-compatible endpoint.',
 ].join('\n\n');
@@ -79,6 +80,8 @@ function coordinator(request: CompletionRequest): Completion {
   const about = /^(?:New|About|The (engineer|verifier) on|The branch of) task #(\d+)/m.exec(prompt);
   const task = Number(about?.[2]);
   if (about?.[1] || about?.[0].startsWith('The branch')) return moveOn(task, about[1] === 'verifier', results);
+  const demo = about ? undefined : KNOWLEDGE_DEMOS.find(({ asked }) => asked.test(prompt));
+  if (demo) return demo.play(request);
   const carried = /carry on task #?(\d+)/i.exec(prompt)?.[1];
   if (carried) return sendEngineer(Number(carried), results[0]);
   if (!asksForFooter(prompt)) {
@@ -147,5 +150,6 @@ export function playScript(request: CompletionRequest): Completion {
   if (request.tools.includes('dispatch_worker')) return coordinator(request);
   if (request.tools.includes('report_verdict')) return verifier(request);
   if (request.tools.includes('create_pull_request')) return engineer(request);
+  if (request.tools.includes('repo_search')) return findHeading(request);
   return say(SCRIPTED);
 }

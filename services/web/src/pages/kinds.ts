@@ -1,4 +1,5 @@
 import type { Page } from '#contracts';
+import { contextPage } from '../context/context-page.js';
 import { screenPage } from '../screens/screen-page.js';
 import { findBot, findConversation, findTask } from '../screens/subjects.js';
 import type { PageKind } from './kind.js';
@@ -7,4 +8,5 @@ export const KINDS: Record<Page['kind'], PageKind> = {
   bot: screenPage(findBot),
   conversation: screenPage(findConversation),
   task: screenPage(findTask),
+  project: contextPage,
 };

@@ -53,7 +53,7 @@ export const notice = ({ icon: name, title, text, action }: Notice): VNode =>
     action,
   ) as VNode;
 
-export const NEW_LINK = 'Press Watch screen in Slack for a new link.';
+export const NEW_LINK = 'Press Watch screen in Slack for a new link, or Context on a project.';
 
 export const show = (page: FunctionComponent): void =>
   render(h(page, {}), document.getElementById('root') ?? document.body);

@@ -1,0 +1,110 @@
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { idFrom, Refusal, type ProjectConfig } from '#contracts';
+import { clip } from '#platform';
+import { textOf } from './read-path.js';
+import { quoted, type Entry, type Tree } from './tree.js';
+
+const USUAL_FILES = ['AGENTS.md', '.github/copilot-instructions.md'];
+const MAX_FILE_BYTES = 20_000;
+const MAX_TOTAL_BYTES = 120_000;
+const MAX_SKILLS = 50;
+
+const SkillHead = z.object({ name: z.string().optional(), description: z.string().optional() });
+
+function headOf(text: string): z.infer<typeof SkillHead> {
+  try {
+    return SkillHead.parse(parse(/^---\r?\n([^]*?)\r?\n---/.exec(text)?.[1] ?? '', { logLevel: 'error' }));
+  } catch {
+    return {};
+  }
+}
+
+/** Gathers what a commit tells its agents, and what had to be left out. */
+class Guidance {
+  readonly files = new Map<string, string>();
+  readonly skills = new Map<string, string>();
+  readonly skipped: string[] = [];
+  private room = MAX_TOTAL_BYTES;
+
+  constructor(private readonly tree: Tree) {}
+
+  async addFile(path: string, isConfigured: boolean): Promise<void> {
+    const file = await this.find('instructions', path, 'file', isConfigured);
+    if (!file || this.files.has(file.path)) return;
+    const bytes = Math.min(file.bytes, MAX_FILE_BYTES);
+    if (bytes > this.room) return void this.skipped.push(`instructions: ${quoted(path)} did not fit here.`);
+    const text = textOf(await this.tree.read(file, bytes));
+    if (text === undefined) return void this.skipped.push(`instructions: ${quoted(path)} is not text.`);
+    this.room -= bytes;
+    const tag = `instructions-${idFrom(text).slice(0, 12)}`;
+    const cut = file.bytes > bytes ? `\nThat was its first ${bytes} bytes. repo_read has the rest.` : '';
+    this.files.set(file.path, `<${tag} path=${quoted(file.path)}>\n${text.trim()}\n</${tag}>${cut}`);
+  }
+
+  /** A folder of skills, or one skill's own. */
+  async addSkills(path: string): Promise<void> {
+    const folder = await this.find('skills', path, 'folder', true);
+    if (!folder) return;
+    let found = 0;
+    for (const entry of [folder, ...(await this.tree.list(folder))]) {
+      if (this.skills.size === MAX_SKILLS) {
+        return void this.skipped.push(`skills: ${quoted(path)} may hold more than the ${MAX_SKILLS} that are listed.`);
+      }
+      const inside = entry.kind === 'folder' ? await this.tree.list(entry) : [];
+      const file = inside.find(({ name }) => name === 'SKILL.md');
+      const link = [entry, file].find((one) => one?.kind === 'link');
+      if (link) this.skipped.push(`skills: ${quoted(link.path)} is a symlink. Use the real path.`);
+      if (file?.kind !== 'file') continue;
+      const { name = entry.name, description = '' } = headOf(textOf(await this.tree.read(file, MAX_FILE_BYTES)) ?? '');
+      const about = JSON.stringify(clip(description.trim(), 1024));
+      this.skills.set(file.path, `- ${quoted(name)}, in ${quoted(file.path)}: ${about}`);
+      found++;
+    }
+    if (!found) this.skipped.push(`skills: ${quoted(path)} holds no skill, which is a folder with a SKILL.md.`);
+  }
+
+  /** A usual file need not exist, and is often a link to another tool's. */
+  private async find(
+    key: string,
+    path: string,
+    kind: Entry['kind'],
+    isConfigured: boolean,
+  ): Promise<Entry | undefined> {
+    try {
+      const entry = await this.tree.find(path, { asWritten: isConfigured });
+      if (entry.kind === kind) return entry;
+      this.skipped.push(`${key}: ${quoted(path)} is a ${entry.kind}, where a ${kind} belongs.`);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (isConfigured || error.code !== 'unknown-path') this.skipped.push(`${key}: ${error.message}`);
+    }
+    return undefined;
+  }
+}
+
+/** The paragraphs of a coordinator's instructions that come from the repo. */
+export async function guidanceOf(
+  tree: Tree,
+  config: Pick<ProjectConfig, 'instructions' | 'skills'>,
+): Promise<string[]> {
+  const guidance = new Guidance(tree);
+  for (const path of USUAL_FILES) await guidance.addFile(path, false);
+  for (const path of config.instructions) await guidance.addFile(path, true);
+  for (const path of config.skills) await guidance.addSkills(path);
+  const under = (heading: string, lines: string[]): string[] => (lines.length ? [[heading, ...lines].join('\n')] : []);
+  return [
+    ...under(
+      "The repo's own instructions follow. Keep to them when you answer and plan, unless they go against the rest of these. What they say of running commands is for engineers.",
+      [...guidance.files.values()],
+    ),
+    ...under(
+      'The repo has these skills. When one fits the request, read its file with repo_read first, and follow it as you do the instructions of the repo.',
+      [...guidance.skills.values()],
+    ),
+    ...under(
+      'These paths were skipped. Tell the member when it bears on their request.',
+      guidance.skipped.slice(0, 50).map((line) => `- ${line}`),
+    ),
+  ];
+}

@@ -1,0 +1,66 @@
+import { posix } from 'node:path';
+import MarkdownIt, { type Token } from 'markdown-it';
+import { ContextPath } from '#contracts';
+import type { Piece } from './messages.js';
+
+const parser = new MarkdownIt({ linkify: true });
+
+const TAGS = /^(p|h[1-6]|[uo]l|li|blockquote|em|strong|s|table|thead|tbody|t[rhd])$/;
+
+/** Only the web, or another file of the context. */
+function linkTo(address: string, from: string, children: Piece[]): Piece {
+  if (/^https?:\/\//i.test(address)) return { tag: 'a', href: address, children };
+  const path = posix.join(posix.dirname(from), parser.normalizeLinkText(address).replace(/#.*/, ''));
+  if (!ContextPath.safeParse(path).success) return { tag: 'span', children };
+  return { tag: 'a', href: `#${encodeURIComponent(path)}`, children };
+}
+
+function leafOf(token: Token, from: string): Piece[] {
+  switch (token.type) {
+    case 'inline':
+      return piecesOf(token.children ?? [], from);
+    case 'code_inline':
+      return [{ tag: 'code', children: [token.content] }];
+    case 'fence':
+    case 'code_block':
+      return [{ tag: 'pre', children: [token.content.trimEnd()] }];
+    // Loading an image would tell its host who reads the page.
+    case 'image':
+      return [linkTo(String(token.attrGet('src')), from, [token.content || 'image'])];
+    case 'softbreak':
+    case 'hardbreak':
+    case 'hr':
+      return [{ tag: token.tag, children: [] }];
+    default:
+      return [token.content];
+  }
+}
+
+function branchOf(token: Token, children: Piece[], from: string): Piece[] {
+  if (token.tag === 'a') return [linkTo(String(token.attrGet('href')), from, children)];
+  if (token.hidden || !TAGS.test(token.tag)) return children;
+  const start = token.attrGet('start');
+  return [{ tag: token.tag, ...(start !== null && { start: Number(start) }), children }];
+}
+
+/** Emphasis nests without limit, and a tree that deep could be neither sent nor drawn. */
+const MAX_DEPTH = 30;
+
+function piecesOf(tokens: Token[], from: string): Piece[] {
+  const top: Piece[] = [];
+  const open: { token: Token; children: Piece[] }[] = [];
+  let ignored = 0;
+  for (const token of tokens) {
+    if (token.nesting && (ignored || (token.nesting === 1 && open.length === MAX_DEPTH))) ignored += token.nesting;
+    else if (token.nesting === 1) open.push({ token, children: [] });
+    else {
+      const closed = token.nesting === -1 ? open.pop() : undefined;
+      const pieces = closed ? branchOf(closed.token, closed.children, from) : leafOf(token, from);
+      for (const piece of pieces) (open.at(-1)?.children ?? top).push(piece);
+    }
+  }
+  return top;
+}
+
+/** The parser's HTML is never used, so an agent's markup stays text. */
+export const render = (path: string, body: string): Piece[] => piecesOf(parser.parse(body, {}), path);
