@@ -28,6 +28,7 @@ export * from './routine.js';
 export * from './screen.js';
 export * from './screenshot.js';
 export * from './search.js';
+export * from './secret.js';
 export * from './setup.js';
 export * from './shared-context.js';
 export * from './slack.js';

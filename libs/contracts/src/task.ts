@@ -46,6 +46,8 @@ const dispatch = z.object({
   commands: ProjectCommands.optional(),
   /** The project file's name, if it was invalid and so left out of the config. */
   invalidFile: z.string().optional(),
+  /** The names of the config's secrets that had no value. */
+  missingSecrets: z.array(z.string()).optional(),
   places: z.number().int().min(1),
   stack: StackChoice.optional(),
   /** The commit a verifier checks. */

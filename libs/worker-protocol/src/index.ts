@@ -7,3 +7,5 @@ export * from './files.js';
 export * from './messages.js';
 export * from './permission.js';
 export * from './screen-stream.js';
+export * from './secrets/finder.js';
+export * from './secrets/forms.js';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Brief } from './brief.js';
 import { ScreenshotOrder, ScreenshotPiece } from './desktop.js';
+import { Secret } from './secrets/forms.js';
 
 /** Computers outlive an upgrade of the services. Raise this with any change that an older worker would misread. */
 export const PROTOCOL = 4;
@@ -94,6 +95,8 @@ const Hello = z.object({
   commands: z.array(Name).max(MAX_BACKGROUND_COMMANDS).default([]),
   /** An older worker would ignore `show-screen`. */
   showsScreens: z.boolean().optional(),
+  /** An older worker would ignore a turn's `secrets`. */
+  masksSecrets: z.boolean().optional(),
 });
 export type Hello = z.infer<typeof Hello>;
 
@@ -128,6 +131,8 @@ const Start = z.object({
   conversationId: Name,
   key: z.string(),
   brief: Brief,
+  /** A job's, for this turn's environment alone. */
+  secrets: z.array(Secret).optional(),
   /** `via` is Copilot as one of its two payers, or the format that a provider speaks. */
   model: z.object({
     via: z.enum(['seat', 'organisation', 'openai', 'anthropic']),

@@ -17,6 +17,7 @@ import { registryProviders } from './project/registry.handlers.js';
 import { removalHandlers } from './removal/removal.handlers.js';
 import { dropRemovedMembers } from './removal/removal.reactors.js';
 import { taskSearchProviders } from './search/task-search.js';
+import { secretProviders } from './secrets/index.js';
 import { taskActions } from './task/task.actions.js';
 import { task, taskCommands } from './task/task.js';
 import { taskQueries } from './task/task.queries.js';
@@ -31,6 +32,7 @@ import { taskQueries } from './task/task.queries.js';
     ...deletionProviders,
     ...configProviders,
     ...contextProviders,
+    ...secretProviders,
     ...taskActions,
     ...taskQueries,
     ...taskSearchProviders,

@@ -12,6 +12,7 @@ export const CONFIG_ACTIONS = {
   pick: 'config.pick-template',
   picked: 'config.template-picked',
   saveStack: 'config.save-stack',
+  secrets: 'config.secrets',
   accept: 'config.accept',
   decline: 'config.decline',
 } as const;
@@ -21,7 +22,7 @@ type Project = { id: string; name: string };
 
 const MAX_VALUE = 1000;
 /** They are checked and kept with each job, but no agent is given them. */
-const UNUSED = ['verify', 'connectors', 'mcp', 'secrets'];
+const UNUSED = ['verify', 'connectors', 'mcp'];
 const COORDINATORS = ['instructions', 'skills'];
 
 export const configButton = ({ id }: { id: string }): Button => button('Config', CONFIG_ACTIONS.open, { value: id });
@@ -70,6 +71,7 @@ export function configModal(project: Project, { file, keys, warnings, settings, 
       buttons(
         button('Edit settings', CONFIG_ACTIONS.edit, { value: project.id }),
         button('Template and services', CONFIG_ACTIONS.pick, { value: project.id }),
+        button('Secrets', CONFIG_ACTIONS.secrets, { value: project.id }),
       ),
       ...keys.map(keyRow),
       context(

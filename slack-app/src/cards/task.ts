@@ -18,6 +18,7 @@ import { context, richText, section, span, type Card, type Text } from './blocks
 import { placeInQueue } from './caps.js';
 import { settingUp } from './setup.js';
 import { invalidFileNote } from './config.js';
+import { missingSecretsNote } from './secrets.js';
 import { jobTermsLines } from './terms.js';
 import { escaped, link, mention, oneLine } from './text.js';
 import { usageLine } from './usage.js';
@@ -109,6 +110,7 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
     ...(question ? [richText({ quote: question }), context(howToAnswer)] : []),
     ...verdictBlocks(task),
     ...invalidFileNote(task.jobs.at(-1)?.invalidFile),
+    ...missingSecretsNote(task.jobs.at(-1)?.missingSecrets),
     ...(task.jobs.length ? watchBlocks({ kind: 'task', id: task.id }) : []),
     ...jobTermsLines(where.jobs ?? {}).map(context),
     ...(where.usage?.calls ? [context(usageLine(where.usage))] : []),

@@ -9,6 +9,7 @@ import { pageControls } from '../pages/page-controls.js';
 import { projectControls } from '../projects/project-controls.js';
 import { questionControls } from '../questions/question-controls.js';
 import { routineControls } from '../routines/routine-controls.js';
+import { secretControls } from '../secrets/secret-controls.js';
 import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
 import { taskControls } from '../tasks/task-controls.js';
@@ -37,4 +38,5 @@ export const ALL_CONTROLS: Controls[] = [
   pageControls,
   routineControls,
   configControls,
+  secretControls,
 ];

@@ -85,6 +85,7 @@ export class Link {
         protocol: PROTOCOL,
         workerRun: this.workerRun,
         showsScreens: true,
+        masksSecrets: true,
         ...orders.known(),
       });
       for (const [number, { report }] of this.unacknowledged) this.send({ ...report, number });

@@ -1,6 +1,7 @@
 import { COMPUTER_TOOL, type ToolCall, type WorkerPart } from '#worker-protocol';
 import type { Caller } from '../gateway/requests.js';
 import { forwardCall } from '../gateway/tool-calls.js';
+import type { TurnSecrets } from '../secrets/turn-secrets.js';
 import { useComputer } from './computer.js';
 import type { LocalHalf, LocalResult, Workbench } from './local-half.js';
 import { sendFile } from './send-file.js';
@@ -10,7 +11,16 @@ const LOCAL_HALVES = new Map<string, LocalHalf>([
   [COMPUTER_TOOL, useComputer],
 ]);
 
-export function callTool(call: ToolCall, bench: Workbench, caller: Caller): Promise<LocalResult> {
-  const forward = (part?: WorkerPart): Promise<LocalResult> => forwardCall({ ...call, part }, caller);
+export async function callTool(
+  call: ToolCall,
+  bench: Workbench,
+  caller: Caller,
+  secrets: TurnSecrets,
+): Promise<LocalResult> {
+  const refusal = secrets.refusalOf(call);
+  if (refusal) return refusal;
+  // A local half keeps the real input, so a password can still be typed on the screen.
+  const input = secrets.hide(call.input);
+  const forward = (part?: WorkerPart): Promise<LocalResult> => forwardCall({ ...call, input, part }, caller);
   return LOCAL_HALVES.get(call.name)?.(call.input, { ...bench, forward }) ?? forward();
 }

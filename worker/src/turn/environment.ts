@@ -7,10 +7,14 @@ import { markOf } from './processes.js';
 const GITHUB = ['https://github.com/', 'git@github.com:', 'ssh://git@github.com/'];
 
 /** The whole environment of a turn's set-up steps, runtime and shells. */
-export function environmentOf({ turnId, key, brief }: Start, { environment, port }: Computer): Record<string, string> {
+export function environmentOf(
+  { turnId, key, brief, secrets = [] }: Start,
+  { environment, port }: Computer,
+): Record<string, string> {
   const git = `http://127.0.0.1:${port}${ROUTES.git}`;
   const proxy = `http://turn:${key}@127.0.0.1:${port}`;
   return {
+    ...Object.fromEntries(secrets.map(({ name, value }) => [name, value])),
     ...environment,
     ...companyTrust(),
     ...markOf(turnId),

@@ -11,6 +11,7 @@ import { fetchFile } from '../gateway/fetch-file.js';
 import type { Caller } from '../gateway/requests.js';
 import { awaitHandBack, forwardPermission } from '../gateway/tool-calls.js';
 import { DriverWait } from '../screen/driver-wait.js';
+import { TurnSecrets } from '../secrets/turn-secrets.js';
 import { reasonOf, tail, warn } from '../text.js';
 import { callTool } from '../tools/call-tool.js';
 import type { LocalResult } from '../tools/local-half.js';
@@ -36,6 +37,7 @@ const FORGOT = 'I could not recover the earlier part of this conversation, so I 
 export class TurnRun {
   readonly steering: Steering;
   private readonly shells: TurnShells;
+  private readonly secrets: TurnSecrets;
   private readonly recorder: Recorder;
   private readonly progress: Progress;
   private readonly driverWait: DriverWait;
@@ -52,7 +54,8 @@ export class TurnRun {
     private readonly computer: Computer,
     onSteered: (id: string) => void,
   ) {
-    this.recorder = new Recorder(start, computer.link);
+    this.secrets = new TurnSecrets(start);
+    this.recorder = new Recorder(start, computer.link, this.secrets.masker);
     this.progress = new Progress(this.recorder, start.brief.helper?.name);
     this.driverWait = new DriverWait(computer.screens, () =>
       this.recorder.stored.then(() => awaitHandBack(this.caller)),
@@ -108,7 +111,7 @@ export class TurnRun {
     const gate = new Gate(this.start.brief.gated, async (permission) => {
       // Asking may park the turn, and what was said before belongs in the reply.
       await this.recorder.stored;
-      return this.driverWait.after(await forwardPermission(permission, this.caller));
+      return this.driverWait.after(await forwardPermission(this.secrets.hideIn(permission), this.caller));
     });
     const parts = {
       ...this.place,
@@ -141,7 +144,7 @@ export class TurnRun {
     const { signal } = this.over;
     for (const [place, { name, command }] of this.start.brief.setup.entries()) {
       if (signal.aborted) return;
-      const options = { ...this.place, limitSeconds: SETUP_SECONDS, signal };
+      const options = { ...this.place, limitSeconds: SETUP_SECONDS, signal, masker: this.secrets.masker };
       const { output, problem } = await runLiveStep({ place, command }, options, this.recorder);
       this.recorder.setup({ name, output, ok: !problem });
       if (!problem) continue;
@@ -167,7 +170,7 @@ export class TurnRun {
     await this.recorder.stored;
     const cancelled = AbortSignal.any([this.over.signal, this.stopping.signal, ...(givenUp ? [givenUp] : [])]);
     const bench = { cwd: this.place.cwd, desktop: this.computer.desktop, blind: !!this.start.model.blind, cancelled };
-    return callTool(call, bench, this.caller);
+    return callTool(call, bench, this.caller, this.secrets);
   };
 
   private async finishUnlessWaiting(): Promise<void> {

@@ -5,6 +5,7 @@ import { FindTask, Refusal, type ApprovalView, type Push, type RefUpdate, type T
 import { Blobs, type Context } from '#eventing';
 import { Settings } from '#platform';
 import { cardFor, hold, HELD } from '../cards/hold.js';
+import { checkPushForSecrets } from '../secrets/keep-out.js';
 import { accessOf } from './access.js';
 import { describePush, tipsOf } from './describe-push.js';
 import { explain } from './explain.js';
@@ -12,7 +13,7 @@ import { Mirrors } from './mirrors.js';
 import { reportPush, type PushAnswer, type RefCommand } from './packets.js';
 import { readPushBody, type PushBody } from './push-body.js';
 import { admitPack, createQuarantine, isConnected, writePack } from './quarantine.js';
-import { branchOf, branchRef } from './repository.js';
+import { branchOf, branchRef, range } from './repository.js';
 import { checkCommands, checkMayWrite, checkTaskIsLive, checkUpToDate, checkWorkflows } from './rules.js';
 
 const MEBIBYTE = 1024 * 1024;
@@ -61,6 +62,12 @@ async function takePush(body: PushBody, pusher: Pusher, context: Context): Promi
     throw new Refusal('missing-objects', 'The push needs objects that neither it nor GitHub has.');
   }
   const { push, pathsNewToGitHub } = await describePush(quarantine, updates, mirror, access);
+  const names = [...commands.map(({ ref }) => ref), ...pathsNewToGitHub];
+  await checkPushForSecrets(
+    { quarantine, newObjects: range(tips, mirror.refs.values()), names },
+    { turn: pusher.turn, repo: access.repo },
+    context,
+  );
   checkWorkflows(pathsNewToGitHub, access);
 
   const { id, exists } = await cardFor(pusher.turn, { repo: access.repo.toLowerCase(), commands }, context);

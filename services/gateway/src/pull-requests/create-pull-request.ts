@@ -6,6 +6,7 @@ import { accessOf } from '../git/access.js';
 import { Mirrors } from '../git/mirrors.js';
 import { branchRef, mergeBase } from '../git/repository.js';
 import { checkMayWrite, checkTaskIsLive } from '../git/rules.js';
+import { checkPullRequestForSecrets } from '../secrets/keep-out.js';
 import { tool, type Caller } from '../tools/tool.js';
 import { linkToTask } from './link.js';
 
@@ -32,6 +33,7 @@ export const createPullRequest = tool({
     const since = Date.now();
     const { turn, send, texts } = caller;
     const target = await targetOf(named, caller);
+    await checkPullRequestForSecrets([title, body, ...Object.values(named)], { turn, repo: target.repo }, caller);
 
     const open = await send(new FindOpenPullRequest({ repo: target.repo, head: target.head }));
     if (open) {

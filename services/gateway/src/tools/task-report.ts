@@ -2,7 +2,7 @@ import { WAIT_LABELS, waitOf, type Job, type TaskView } from '#contracts';
 import type { Context } from '#eventing';
 
 const jobReport = (
-  { kind, status, paused, reason, sha, invalidFile }: Job,
+  { kind, status, paused, reason, sha, invalidFile, missingSecrets }: Job,
   index: number,
   waitsFor: string,
 ): object => ({
@@ -12,6 +12,7 @@ const jobReport = (
   reason,
   commit: sha,
   warning: invalidFile && `${invalidFile} is invalid, so this job has the project's settings alone.`,
+  secretsWithNoValue: missingSecrets,
 });
 
 const reportOf = (task: TaskView, waitsFor: string): object => ({

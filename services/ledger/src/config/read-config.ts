@@ -3,6 +3,7 @@ import type { AddJob, ConfigView, ProjectView } from '#contracts';
 import { handler, type Context } from '#eventing';
 import { clip, messageOf } from '#platform';
 import { projectOfMember } from '../project/project.queries.js';
+import { missingSecrets } from '../secrets/vault.js';
 import { config, NO_CONFIG, type Config } from './config.js';
 import { listKeys, merge, stackDigestOf } from './merge.js';
 import { parseSettings, type ParsedKeys } from './parse-keys.js';
@@ -58,7 +59,7 @@ export const readConfig = handler(ReadProjectConfig, async ({ data: { projectId,
 export async function pinConfig(
   project: ProjectView,
   context: Context,
-): Promise<Pick<AddJob['data'], 'config' | 'places' | 'stack' | 'invalidFile'>> {
+): Promise<Pick<AddJob['data'], 'config' | 'places' | 'stack' | 'invalidFile' | 'missingSecrets'>> {
   const [file, { settings }] = await Promise.all([readProjectFile(project, context), loadConfig(project.id, context)]);
   const merged = merge(file.keys, settings.keys);
   return {
@@ -66,5 +67,6 @@ export async function pinConfig(
     places: merged.workers.max,
     stack: stackOf(merged),
     invalidFile: file.status === 'invalid' ? file.name : undefined,
+    missingSecrets: await missingSecrets(project.id, merged.secrets, context),
   };
 }

@@ -13,6 +13,7 @@ import type { Context } from '#eventing';
 import { clip, KeyedQueue, logger, messageOf, Settings } from '#platform';
 import { MAX_REASON, type Hello, type Start, type ToWorker } from '#worker-protocol';
 import { promptOf } from '../../briefs/prompt-of.js';
+import { withSecrets } from '../../secrets/job-secrets.js';
 import { briefFor } from '../../tools/index.js';
 import { TurnKeys } from '../turn-keys.js';
 import { Blocked, prepareJob } from './job-setup.js';
@@ -86,7 +87,7 @@ export class Delivery {
       await prepareJob(turn, () => this.line.isOpen() && this.given.has(turn.id), this.context);
       if (!this.line.isOpen()) return;
       await this.context.send(new ClaimTurn(laneOf(turn), { turnId: turn.id, workerRun: this.hello.workerRun }));
-      const start = await this.startOf(turn);
+      const start = await withSecrets(await this.startOf(turn), turn, this.hello, this.context);
       if (this.given.has(turn.id)) this.line.send(start);
     } catch (error) {
       const reason = clip(this.reasonToFail(turn, error), MAX_REASON);

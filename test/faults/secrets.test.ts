@@ -1,0 +1,71 @@
+import { expect, test } from '@jest/globals';
+import { filesHolding } from '../support/files-holding.js';
+import { exportOf } from '../support/job.js';
+import { contentOf } from '../support/playground.js';
+import { bash, useScripted } from '../support/scripted.js';
+
+const rig = useScripted();
+
+const [FIRST, SECOND] = ['tiger-9f8e/7d6c+5b4a', 'walrus-1a2b3c4d'];
+const FILE = `
+secrets: [API_KEY, UNSET_KEY]
+commands: { setup: 'echo "set-up has $API_KEY."' }
+`;
+
+const shown = (words) =>
+  rig.playground.waitFor(
+    `"${words}" in a modal`,
+    async () => JSON.stringify((await rig.playground.views('ben')).modal ?? ''),
+    (modal) => modal.includes(words) && modal,
+  );
+async function press(view, button, words) {
+  await rig.playground.clickInView('ben', view, button);
+  return shown(words);
+}
+const asCoordinator = (calls) => rig.makeCalls(calls, (text) => rig.ask(`<@adjutant> ${text}`, 'shop'));
+
+test("a value set in Slack reaches a job's set-up and shell, and nothing else", async () => {
+  const { playground, model, instance } = rig;
+  const file = { user: 'ada', repo: 'acme/shop', branch: 'main', path: 'adjutant.project.yaml', content: FILE };
+  await playground.post('/github/commits', file);
+  await playground.openHomeTab('ben', 'Projects');
+  await press('home', 'Config', 'UNSET_KEY');
+  await press('modal', 'Secrets', 'Not set');
+  await press('modal', 'Set', 'Further lines');
+  await playground.submitModal('ben', { value: FIRST, more: SECOND });
+  // On a busy machine the answer comes on top of the form.
+  if ((await playground.waitForView('ben', 'modal')).external_id) await playground.closeModal('ben');
+  expect(await shown('Set by <@ben>')).not.toContain(FIRST);
+
+  const steps = [
+    bash('echo "shell has $API_KEY."; echo -n "$API_KEY" | base64'),
+    bash('head -c 485 /dev/zero | tr "\\0" x; echo "$API_KEY"; seq 30000'),
+    { tool: 'create_pull_request', input: { title: 'Keys', body: FIRST } },
+    { text: `I saw ${SECOND}.` },
+  ];
+  let seen;
+  model.script = (request) => {
+    if (!request.tools.includes('create_pull_request')) return { text: 'Noted.' };
+    seen = request;
+    return steps[request.results.length];
+  };
+  await asCoordinator([
+    { tool: 'create_task', input: { title: 'Try the key' } },
+    { tool: 'dispatch_worker', input: { task: 1 } },
+  ]);
+  const card = await playground.waitForMessage('shop', (message) => contentOf(message).includes('Needs your input'));
+  expect(contentOf(card)).toContain('no value for `UNSET_KEY`');
+  expect(seen.messages[0].content).toMatch(/environment: API_KEY\.[^]*not in your environment: UNSET_KEY\./);
+  expect(seen.results[0]).toContain(`shell has ${FIRST}\n${SECOND}.`);
+  expect(seen.results[2]).toContain('holds the value of the secret API_KEY');
+
+  const [transcript] = await asCoordinator([{ tool: 'worker_transcript', input: { task: 1 } }]);
+  for (const words of ['set-up has ***.', 'shell has ***.\n***\n', 'I saw ***.']) expect(transcript).toContain(words);
+  const [ofBot] = await rig.makeCalls([bash('echo "bot has [$API_KEY]"')]);
+  expect(ofBot).toContain('bot has []');
+
+  const parts = [FIRST.slice(0, 9), SECOND];
+  const outside = JSON.stringify([transcript, await exportOf(instance), await playground.calls()]);
+  expect(parts.filter((part) => outside.includes(part))).toEqual([]);
+  expect(filesHolding(instance.home, parts).filter((path) => !path.includes('/computers/engineer-'))).toEqual([]);
+});
