@@ -23,6 +23,19 @@ export const Brief = z.object({
   directory: z.string(),
   /** Run in order with `sh -c` before the agent starts. One that fails ends the turn as blocked. */
   setup: z.array(z.object({ name: z.string(), command: z.string() })),
+  /** The runtime loads no instructions, skills or hooks from `directory`: `instructions` has those that count. */
+  ignoresClone: z.boolean().optional(),
+  /** Servers to run over stdio in `directory`, by name. */
+  mcp: z
+    .record(
+      z.string(),
+      z.object({
+        command: z.string(),
+        args: z.array(z.string()).optional(),
+        env: z.record(z.string(), z.string()).optional(),
+      }),
+    )
+    .optional(),
   helper: Helper.optional(),
   gated: Gated.optional(),
   /** Its background commands may outlive the turn. */

@@ -9,6 +9,7 @@ import { backgroundAdvice, PROCESSES_END } from '../background/advice.js';
 import type { DriverWait } from '../screen/driver-wait.js';
 import { reasonOf, warn } from '../text.js';
 import { resultForModel, type LocalResult } from '../tools/local-half.js';
+import { cloneConfig } from './clone-config.js';
 import type { Computer } from './computer.js';
 import { emptyModeConfig } from './helper.js';
 import { keepSubAgentsOnModel, modelConfig, modelVariables } from './model-access.js';
@@ -153,6 +154,7 @@ function configOf(start: Start, computer: Computer, parts: SessionParts, helper?
     ...shared,
     systemMessage: { mode: 'append', content: `${brief.instructions}\n\n${processes}` },
     coauthorEnabled: false,
+    ...cloneConfig(brief, parts.cwd),
     ...gated,
     hooks: {
       onPreToolUse: async (...use) =>

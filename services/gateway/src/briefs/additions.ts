@@ -5,6 +5,7 @@ import { screenInstructions } from '../desktop/computer-tool.js';
 import { configInstructions } from '../config/config-instructions.js';
 import { contextInstructions } from '../context/context-tools.js';
 import { memoryInstructions } from '../memory/memory-instructions.js';
+import { jobGuidance } from '../repo/job-guidance.js';
 import { repoInstructions } from '../repo/repo-instructions.js';
 import { openTasksInstructions } from '../tools/join-task.js';
 import { webInstructions } from '../web/web-tools.js';
@@ -26,6 +27,7 @@ export const ADDITIONS: Addition[] = [
   newsOfChecks,
   configInstructions,
   repoInstructions,
+  jobGuidance,
   contextInstructions,
   openTasksInstructions,
 ];

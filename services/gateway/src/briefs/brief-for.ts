@@ -27,7 +27,7 @@ import { withNews } from './news.js';
 import { promptOf } from './prompt-of.js';
 import { setupSteps } from './setup-steps.js';
 
-type Role = Pick<Brief, 'mode' | 'instructions' | 'directory' | 'setup' | 'helper'>;
+type Role = Pick<Brief, 'mode' | 'instructions' | 'directory' | 'setup' | 'helper' | 'ignoresClone' | 'mcp'>;
 
 const AUTHOR = { name: 'Adjutant', email: 'adjutant@noreply.invalid' };
 
@@ -48,6 +48,8 @@ async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, { send, texts
     instructions: (kind === 'engineer' ? engineerInstructions : verifierInstructions)(task, job, config),
     directory: `workspace/${task.repo.split('/')[1]}`,
     setup: resumed ? [] : setupSteps(task, job, config),
+    ignoresClone: true,
+    mcp: config.mcp,
   };
 }
 

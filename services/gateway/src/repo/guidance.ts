@@ -1,14 +1,58 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { idFrom, Refusal, type ProjectConfig } from '#contracts';
+import { idFrom, Refusal, type JobKind, type ProjectConfig } from '#contracts';
 import { clip } from '#platform';
 import { textOf } from './read-path.js';
 import { quoted, type Entry, type Tree } from './tree.js';
 
 const USUAL_FILES = ['AGENTS.md', '.github/copilot-instructions.md'];
-const MAX_FILE_BYTES = 20_000;
-const MAX_TOTAL_BYTES = 120_000;
+const MAX_HEAD_BYTES = 20_000;
 const MAX_SKILLS = 50;
+
+/** How much of the repo's word an agent is given, and what it is to do with it. */
+interface Reader {
+  fileBytes: number;
+  totalBytes: number;
+  /** Where the rest of a long file is. */
+  rest: string;
+  files: string;
+  skills: string;
+  skipped: string;
+}
+
+const JOB = {
+  fileBytes: 64 * 1024,
+  totalBytes: 192 * 1024,
+  skipped: 'These paths were skipped. Say so in your report.',
+};
+
+const READERS: Record<'coordinator' | JobKind, Reader> = {
+  coordinator: {
+    fileBytes: 20_000,
+    totalBytes: 120_000,
+    rest: 'repo_read has the rest.',
+    files:
+      "The repo's own instructions follow. Keep to them when you answer and plan, unless they go against the rest of these. What they say of running commands is for engineers.",
+    skills:
+      'The repo has these skills. When one fits the request, read its file with repo_read first, and follow it as you do the instructions of the repo.',
+    skipped: 'These paths were skipped. Tell the member when it bears on their request.',
+  },
+  engineer: {
+    ...JOB,
+    rest: 'Your clone has the rest.',
+    files: "The repo's own instructions follow. Keep to them, unless they go against the rest of these.",
+    skills:
+      'The repo has these skills. When one fits the task, read its file in your clone first, and follow it as you do the instructions of the repo.',
+  },
+  verifier: {
+    ...JOB,
+    rest: 'repo_read has the rest.',
+    files:
+      "The repo's own instructions follow, as the base branch has them. Keep to them, unless they go against the rest of these.",
+    skills:
+      'The base branch has these skills. When one fits, read its files with repo_read, never from your clone, and follow it as you do the instructions of the repo.',
+  },
+};
 
 const SkillHead = z.object({ name: z.string().optional(), description: z.string().optional() });
 
@@ -25,20 +69,27 @@ class Guidance {
   readonly files = new Map<string, string>();
   readonly skills = new Map<string, string>();
   readonly skipped: string[] = [];
-  private room = MAX_TOTAL_BYTES;
+  /** Each skill's file, by its own name and by its folder's. */
+  readonly skillFiles = new Map<string, string>();
+  private room: number;
 
-  constructor(private readonly tree: Tree) {}
+  constructor(
+    private readonly tree: Tree,
+    private readonly reader: Reader,
+  ) {
+    this.room = reader.totalBytes;
+  }
 
   async addFile(path: string, isConfigured: boolean): Promise<void> {
     const file = await this.find('instructions', path, 'file', isConfigured);
     if (!file || this.files.has(file.path)) return;
-    const bytes = Math.min(file.bytes, MAX_FILE_BYTES);
+    const bytes = Math.min(file.bytes, this.reader.fileBytes);
     if (bytes > this.room) return void this.skipped.push(`instructions: ${quoted(path)} did not fit here.`);
     const text = textOf(await this.tree.read(file, bytes));
     if (text === undefined) return void this.skipped.push(`instructions: ${quoted(path)} is not text.`);
     this.room -= bytes;
     const tag = `instructions-${idFrom(text).slice(0, 12)}`;
-    const cut = file.bytes > bytes ? `\nThat was its first ${bytes} bytes. repo_read has the rest.` : '';
+    const cut = file.bytes > bytes ? `\nThat was its first ${bytes} bytes. ${this.reader.rest}` : '';
     this.files.set(file.path, `<${tag} path=${quoted(file.path)}>\n${text.trim()}\n</${tag}>${cut}`);
   }
 
@@ -56,9 +107,10 @@ class Guidance {
       const link = [entry, file].find((one) => one?.kind === 'link');
       if (link) this.skipped.push(`skills: ${quoted(link.path)} is a symlink. Use the real path.`);
       if (file?.kind !== 'file') continue;
-      const { name = entry.name, description = '' } = headOf(textOf(await this.tree.read(file, MAX_FILE_BYTES)) ?? '');
+      const { name = entry.name, description = '' } = headOf(textOf(await this.tree.read(file, MAX_HEAD_BYTES)) ?? '');
       const about = JSON.stringify(clip(description.trim(), 1024));
       this.skills.set(file.path, `- ${quoted(name)}, in ${quoted(file.path)}: ${about}`);
+      for (const key of [name, entry.name]) if (!this.skillFiles.has(key)) this.skillFiles.set(key, file.path);
       found++;
     }
     if (!found) this.skipped.push(`skills: ${quoted(path)} holds no skill, which is a folder with a SKILL.md.`);
@@ -83,28 +135,36 @@ class Guidance {
   }
 }
 
-/** The paragraphs of a coordinator's instructions that come from the repo. */
+/** The paragraphs of an agent's instructions that come from the repo. A verifier gets its `verify` skill in full. */
 export async function guidanceOf(
   tree: Tree,
-  config: Pick<ProjectConfig, 'instructions' | 'skills'>,
+  config: Pick<ProjectConfig, 'instructions' | 'skills' | 'verify'>,
+  kind: keyof typeof READERS = 'coordinator',
 ): Promise<string[]> {
-  const guidance = new Guidance(tree);
+  const reader = READERS[kind];
+  const guidance = new Guidance(tree, reader);
   for (const path of USUAL_FILES) await guidance.addFile(path, false);
   for (const path of config.instructions) await guidance.addFile(path, true);
   for (const path of config.skills) await guidance.addSkills(path);
   const under = (heading: string, lines: string[]): string[] => (lines.length ? [[heading, ...lines].join('\n')] : []);
   return [
+    ...under(reader.files, [...guidance.files.values()]),
+    ...under(reader.skills, [...guidance.skills.values()]),
+    ...(kind === 'verifier' && config.verify ? [await verifySkill(config.verify, guidance, tree)] : []),
     ...under(
-      "The repo's own instructions follow. Keep to them when you answer and plan, unless they go against the rest of these. What they say of running commands is for engineers.",
-      [...guidance.files.values()],
-    ),
-    ...under(
-      'The repo has these skills. When one fits the request, read its file with repo_read first, and follow it as you do the instructions of the repo.',
-      [...guidance.skills.values()],
-    ),
-    ...under(
-      'These paths were skipped. Tell the member when it bears on their request.',
+      reader.skipped,
       guidance.skipped.slice(0, 50).map((line) => `- ${line}`),
     ),
   ];
+}
+
+async function verifySkill(name: string, { skillFiles }: Guidance, tree: Tree): Promise<string> {
+  const path = skillFiles.get(name);
+  // With room of its own, so that long instructions cannot crowd it out.
+  const skill = new Guidance(tree, READERS.verifier);
+  if (path) await skill.addFile(path, true);
+  const [text] = skill.files.values();
+  return text
+    ? `Verify by the project's skill ${quoted(name)}, which follows as the base branch has it.\n${text}`
+    : `The project's verify skill, ${quoted(name)}, is not among the base branch's skills. Check without it, and say so in your verdict.`;
 }

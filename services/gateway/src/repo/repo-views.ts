@@ -9,7 +9,6 @@ import { KEEP_MS } from '../door/turn-keys.js';
 import { Mirrors } from '../git/mirrors.js';
 import { branchRef } from '../git/repository.js';
 import { removeUnlessShared } from '../git/unused-mirrors.js';
-import { agentOf } from '../tools/tool.js';
 import { Tree } from './tree.js';
 
 const log = logger('repo');
@@ -22,7 +21,7 @@ type Fetched = z.infer<typeof Fetched>;
 const Pin = z.union([Fetched, z.object({ problem: z.string() })]);
 type Pin = z.infer<typeof Pin>;
 
-/** Gives each of a coordinator's turns one commit of the default branch, which a restart does not change. */
+/** Gives each turn of a project's agents one commit of the default branch, which a restart does not change. */
 @Injectable()
 export class RepoViews {
   private readonly pins: Bucket<Pin>;
@@ -56,7 +55,8 @@ export class RepoViews {
 
   private async fetch(turn: Turn): Promise<Fetched> {
     const { send } = this.context;
-    const { projectId: id } = agentOf(turn, 'coordinator');
+    if (turn.agent.kind === 'bot') throw new Error('A bot has no repo of its own');
+    const id = turn.agent.projectId;
     const repo = (await send(new FindProject({ id })))?.repo;
     if (!repo) throw unknownProject();
     const { defaultBranch: branch } = await send(new CheckRepoAccess({ repo, personId: turn.requester }));

@@ -40,8 +40,8 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...checkTools,
   ],
   coordinator: [...ledgerTools, ...jobTools, ...configTools, joinTask, ...repoTools, ...contextTools],
-  engineer: [createPullRequest, computerTool, requestTakeOver, ...contextTools],
-  verifier: [reportVerdict, computerTool, requestTakeOver, ...contextTools],
+  engineer: [createPullRequest, askUser, computerTool, requestTakeOver, ...contextTools],
+  verifier: [reportVerdict, ...repoTools, computerTool, requestTakeOver, ...contextTools],
 };
 
 export const toolsFor = (turn: Turn): Tool[] => TOOLS[turn.agent.kind].filter((one) => one.offeredTo?.(turn) ?? true);
