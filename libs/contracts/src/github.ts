@@ -5,12 +5,12 @@ import { action, Nothing, query } from './message.js';
 /** What a person may do in a repo through the app. Refused, with the reason, when they may not even read it. */
 export class CheckRepoAccess extends query(
   'github.repo-access',
-  z.object({ repo: Repo, personId: Id }),
+  z.object({ repo: Repo, personId: Id, asSubmodule: z.boolean().optional() }),
   z.object({
     canWrite: z.boolean(),
     defaultBranch: z.string(),
     appCanChangeWorkflows: z.boolean(),
-    /** A project's public repo can be read without the app. */
+    /** A public repo that is a project's, or a submodule of one, can be read without the app. */
     lacksApp: z.boolean().optional(),
   }),
 ) {}

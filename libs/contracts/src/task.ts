@@ -77,6 +77,8 @@ export const Job = dispatch.extend({
   paused: z.boolean().optional(),
   /** How many of its first turns a cap paused before they started. */
   falseStarts: z.number().optional(),
+  /** The pull request has moved, or may have, since this verifier's commit was pinned. */
+  overtaken: z.boolean().optional(),
 });
 export type Job = z.infer<typeof Job>;
 
@@ -94,7 +96,12 @@ const card = z.object({ approvalId: Id });
 const cardClosing = card.extend({
   resume: z.object({ jobId: Id, note: z.string(), reply: TextRef.optional() }).optional(),
 });
-const landingEnd = card.extend({ landed: z.boolean(), sha: Sha.optional() });
+/** `unanswered`: it is not on GitHub, but an attempt may have been sent that GitHub never answered. */
+const landingEnd = card.extend({ landed: z.boolean(), sha: Sha.optional(), unanswered: z.boolean().optional() });
+const failedPush = z.object({ reason: z.string().max(500) });
+/** The head that GitHub showed, with the count of landings and the pull request as they stood before anyone looked. */
+const look = z.object({ sha: Sha, landingsBegun: z.number(), before: pullRequest.optional() });
+export type Look = z.infer<typeof look>;
 const statusChange = z.object({ status: TaskStatus, question: Question.optional() });
 const step = z.object({ turnId: Id });
 const run = z.object({ jobId: Id, runId: Id });
@@ -113,13 +120,10 @@ export const followerKey = ({ personId, thread }: Follower): string =>
 export class OpenTask extends command('task.open', opening) {}
 export class AddDetail extends command('task.add-detail', z.object({ detail: TextRef })) {}
 export class Retitle extends command('task.retitle', z.object({ title: Title })) {}
-/** `seen` is what GitHub showed, and how many landings had begun before anyone looked. */
-export class SetStatus extends command(
-  'task.set-status',
-  statusChange.extend({ seen: z.object({ sha: Sha, landingsBegun: z.number() }).optional() }),
-) {}
-export class ObserveHead extends command('task.observe-head', z.object({ sha: Sha, landingsBegun: z.number() })) {}
-export class AddJob extends command('task.add-job', dispatch) {}
+export class SetStatus extends command('task.set-status', statusChange.extend({ seen: look.optional() })) {}
+/** `unattended`: no coordinator asked, so one must be woken if this reopens the task. */
+export class ObserveHead extends command('task.observe-head', look.extend({ unattended: z.boolean().optional() })) {}
+export class AddJob extends command('task.add-job', dispatch.extend({ seen: look.optional() })) {}
 export class StartRun extends command('task.start-run', z.object({ runId: Id })) {}
 export class EndRun extends command(
   'task.end-run',
@@ -142,6 +146,8 @@ export class EndStep extends command('task.end-step', step.extend({ outcome: Tur
 export class BeginLanding extends command('task.begin-landing', card) {}
 /** Comes only once it is known whether the push landed. `sha` is the new head, absent when the branch was deleted. */
 export class EndLanding extends command('task.end-landing', landingEnd) {}
+/** An engineer's push did not reach GitHub, and nobody declined it. */
+export class NoteFailedPush extends command('task.note-failed-push', failedPush) {}
 export class LinkPullRequest extends command('task.link-pull-request', pullRequest) {}
 /** For someone who is no longer a member. `owner` is the workspace's, who minds a task that is left with nobody. */
 export class DropMember extends command('task.drop-member', z.object({ personId: Id, owner: Id })) {}
@@ -168,6 +174,7 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.card-closed', cardClosing),
   event('task.landing-begun', card),
   event('task.landing-ended', landingEnd),
+  event('task.push-failed', failedPush),
   event('task.pull-request-linked', pullRequest),
   event('task.head-moved', z.object({ sha: Sha })),
   event('task.orphaned', z.object({ requester: Id })),
@@ -194,6 +201,8 @@ export const Task = opening.omit({ detail: true }).extend({
   openLandings: z.array(Id),
   landingsBegun: z.number(),
   pullRequest: pullRequest.optional(),
+  /** Why the engineer's last push failed, until one lands. Its disk may hold the only copy of those commits. */
+  unpushed: failedPush.optional(),
   verdict: Verdict.optional(),
   automaticSteps: z.number(),
   /** Its requester has left. The workspace's owner stands in to be told, and nothing runs until a member takes it. */
@@ -281,6 +290,12 @@ export class DispatchJob extends action(
   'task.dispatch-job',
   z.object({ taskId: Id, jobId: Id, kind: JobKind, requester: Id, instructions: LongText.optional() }),
   TaskView,
+) {}
+/** GitHub says that a branch has moved. If it is a task's, its head is read again. */
+export class NoticeBranchMoved extends action(
+  'task.notice-branch-moved',
+  z.object({ repo: Repo, branch: z.string() }),
+  Nothing,
 ) {}
 /** Gives an orphaned task to this member. Any other task stays as it is. */
 export class CarryOnTask extends action('task.carry-on', takeover.extend({ taskId: Id }), Nothing) {}

@@ -18,6 +18,7 @@ import { removalHandlers } from './removal/removal.handlers.js';
 import { dropRemovedMembers } from './removal/removal.reactors.js';
 import { taskSearchProviders } from './search/task-search.js';
 import { secretProviders } from './secrets/index.js';
+import { outsidePushProviders } from './task/outside-pushes.js';
 import { taskActions } from './task/task.actions.js';
 import { task, taskCommands } from './task/task.js';
 import { taskQueries } from './task/task.queries.js';
@@ -34,6 +35,7 @@ import { taskQueries } from './task/task.queries.js';
     ...contextProviders,
     ...secretProviders,
     ...taskActions,
+    ...outsidePushProviders,
     ...taskQueries,
     ...taskSearchProviders,
     ...handoffHandlers,

@@ -4,11 +4,13 @@ import { parseOrRefuse, Refusal, Repo, type Turn } from '#contracts';
 import { Context } from '#eventing';
 import { accessOf } from './access.js';
 import { explain } from './explain.js';
+import { noteFailedPush } from './failed-push.js';
 import { Mirrors } from './mirrors.js';
 import { advertiseForPush, packet } from './packets.js';
 import { receivePush } from './receive-push.js';
 import { checkMayWrite } from './rules.js';
 import { advertiseForFetch, serveFetch, serviceHeader } from './serve-fetch.js';
+import { accessToFetch } from './submodules.js';
 
 const NO_LFS = 'Git LFS is not supported here: large files can be neither fetched nor pushed.';
 
@@ -31,6 +33,7 @@ export class GitProxy {
     } catch (error) {
       const text = explain(error);
       request.resume();
+      if (route.endsWith('git-receive-pack')) await noteFailedPush(turn, text, this.context);
       if (response.writableEnded) return;
       if (response.headersSent) return void response.destroy();
       // Git prints the body of an HTTP error only for its first request.
@@ -49,13 +52,13 @@ export class GitProxy {
   ): Promise<void> {
     switch (route) {
       case 'GET info/refs?service=git-upload-pack': {
-        const { repo, defaultBranch } = await accessOf(turn, named, this.context);
+        const { repo, defaultBranch } = await accessToFetch(turn, named, this.context);
         const { dir } = await this.mirrors.refresh(repo);
         await this.mirrors.pointHead(repo, defaultBranch);
         return advertiseForFetch(dir, request, as('git-upload-pack-advertisement', response));
       }
       case 'POST git-upload-pack': {
-        const { repo } = await accessOf(turn, named, this.context);
+        const { repo } = await accessToFetch(turn, named, this.context);
         const { dir } = await this.mirrors.open(repo);
         return serveFetch(dir, request, as('git-upload-pack-result', response));
       }

@@ -12,31 +12,47 @@ import { checkMayWrite } from './rules.js';
 /** `heads` is where the refs stand, when someone has built on the push since it landed. */
 type Landing = Result & { heads?: Refs };
 
+/** Which attempts may have reached GitHub without an answer. Such a push can still arrive after any look. */
+interface Doubts {
+  earlier?: boolean;
+  now?: boolean;
+}
+
 /** Safe to repeat from any point. While it is unknown whether the push landed, it throws and the landings stay open. */
 export async function landPush(approvalId: string, turn: Turn, push: Push, context: Context): Promise<Result> {
   const begun: string[] = [];
+  const doubts: Doubts = {};
   const attempt = async (): Promise<Landing> => {
     for (const taskId of tasksTouchedBy(push)) {
+      const before = await context.send(new FindTask({ id: taskId }));
+      doubts.earlier ||= before?.openLandings.includes(approvalId);
       await context.send(new BeginLanding(taskId, { approvalId }));
       begun.push(taskId);
     }
     // A landing that an earlier attempt ended would leave a push made now unrecorded.
     const tasks = await Promise.all(begun.map((id) => context.send(new FindTask({ id }))));
     const mayPush = tasks.every((task) => task?.openLandings.includes(approvalId));
-    return lookThenPush(turn, push, mayPush, context);
+    return lookThenPush(turn, push, mayPush, doubts, context);
   };
   const { heads, ...result }: Landing = await attempt().catch(failureFrom);
 
   const landed = result.succeeded;
+  const unanswered = !landed && (doubts.earlier || doubts.now);
   for (const { ref, to, taskId } of push.refs) {
     if (!taskId || !begun.includes(taskId)) continue;
     const sha = landed ? (heads?.get(ref) ?? to) : undefined;
-    await context.send(new EndLanding(taskId, { approvalId, landed, sha }));
+    await context.send(new EndLanding(taskId, { approvalId, landed, sha, unanswered }));
   }
   return result;
 }
 
-async function lookThenPush(turn: Turn, push: Push, mayPush: boolean, context: Context): Promise<Landing> {
+async function lookThenPush(
+  turn: Turn,
+  push: Push,
+  mayPush: boolean,
+  doubts: Doubts,
+  context: Context,
+): Promise<Landing> {
   // Asked first, since it also renews tokens that GitHub has revoked. A no counts only if nothing has landed yet.
   const denial = await accessOf(turn, push.repo, context)
     .then(checkMayWrite)
@@ -53,9 +69,10 @@ async function lookThenPush(turn: Turn, push: Push, mayPush: boolean, context: C
 
   const answer = await pushUpstream(push, mirror, context);
   if (answer.status === 0) return success(push);
+  const refusal = refusalIn(answer);
+  doubts.now = !refusal;
   const seen = await judge(push, await mirrors.refresh(push.repo));
   if (seen) return seen;
-  const refusal = refusalIn(answer);
   if (refusal) return { succeeded: false, summary: refusal };
   throw new Error(`The push to ${push.repo} did not get through: ${clip(answer.stderr, 500)}`);
 }

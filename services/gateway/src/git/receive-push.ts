@@ -9,6 +9,7 @@ import { checkPushForSecrets } from '../secrets/keep-out.js';
 import { accessOf } from './access.js';
 import { describePush, tipsOf } from './describe-push.js';
 import { explain } from './explain.js';
+import { noteFailedPush } from './failed-push.js';
 import { Mirrors } from './mirrors.js';
 import { reportPush, type PushAnswer, type RefCommand } from './packets.js';
 import { readPushBody, type PushBody } from './push-body.js';
@@ -32,8 +33,9 @@ export function receivePush(request: IncomingMessage, pusher: Pusher, context: C
     if (!body.commands.length) return Buffer.alloc(0);
     const answer = await takePush(body, pusher, context)
       .then(async (card) => answerFor(await hold({ ...card, ...pusher, since }, context)))
-      .catch((error: unknown): PushAnswer => {
+      .catch(async (error: unknown): Promise<PushAnswer> => {
         const text = explain(error);
+        await noteFailedPush(pusher.turn, text, context);
         return { text, rejection: text };
       });
     const note = body.options.length ? 'Push options are not passed on to GitHub.\n' : '';

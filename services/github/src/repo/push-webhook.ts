@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseOrRefuse, Repo, RereadProjectFiles } from '#contracts';
+import { NoticeBranchMoved, parseOrRefuse, Repo, RereadProjectFiles } from '#contracts';
 import type { Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 
@@ -10,9 +10,14 @@ const PushWebhook = z.object({
   repository: z.object({ full_name: Repo, default_branch: z.string() }),
 });
 
-/** Neither stored nor waited for: the ledger also polls, so a push that is missed is only noticed later. */
+/** Neither stored nor waited for: the ledger also looks for itself, so a push that is missed is only noticed later. */
 export function noticePush(payload: unknown, send: Context['send']): void {
   const { ref, repository } = parseOrRefuse(PushWebhook, payload, 'push webhook');
-  if (ref !== `refs/heads/${repository.default_branch}`) return;
-  send(new RereadProjectFiles({ repo: repository.full_name })).catch((error: unknown) => log.info(messageOf(error)));
+  const [repo, branch] = [repository.full_name, /^refs\/heads\/(.+)$/.exec(ref)?.[1]];
+  if (branch === undefined) return;
+  const noticed =
+    branch === repository.default_branch
+      ? send(new RereadProjectFiles({ repo }))
+      : send(new NoticeBranchMoved({ repo, branch }));
+  noticed.catch((error: unknown) => log.info(messageOf(error)));
 }

@@ -26,7 +26,7 @@ const Contents = z.union([
 ]);
 
 export const repoHandlers = [
-  handler(CheckRepoAccess, async ({ data: { repo, personId } }, { send, get }) => {
+  handler(CheckRepoAccess, async ({ data: { repo, personId, asSubmodule } }, { send, get }) => {
     const account = (await send(new FindPerson({ id: personId })))?.github;
     if (!account) throw new Refusal('not-signed-in', `Working on ${repo} needs a GitHub sign-in, and there is none.`);
     const github = get(GitHubApi);
@@ -34,7 +34,7 @@ export const repoHandlers = [
     if (!installation) {
       const open = await github.publicRepo(repo);
       // Or any agent could fill the disk with mirrors of whatever is public.
-      if (!open || !(await send(new IsProjectRepo({ repo })))) throw notInstalledOn(repo);
+      if (!open || !(asSubmodule || (await send(new IsProjectRepo({ repo }))))) throw notInstalledOn(repo);
       return { canWrite: false, defaultBranch: open.default_branch, appCanChangeWorkflows: false, lacksApp: true };
     }
     const permission = await permissionOf(github, repo, account);

@@ -1,7 +1,7 @@
 import { idFrom, Refusal } from '#contracts';
 import type { AddJob, CloseCard, EndRun, Job, JobOutcome, ReportVerdict, Task, TaskEvent } from '#contracts';
 import { ask, nextStep } from '../task/next-step.js';
-import { openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
+import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
 
 function queueRun({ projectId }: Task, { jobId, places }: AddJob['data'], earlierRuns: number): TaskEvent {
   const runId = idFrom('run', jobId, earlierRuns);
@@ -18,7 +18,7 @@ function jobOnRun(task: Task, runId: string, status: Job['status']): Job | undef
   return job?.status === status && job.runIds.at(-1) === runId ? job : undefined;
 }
 
-export function addJob(task: Task, job: AddJob['data']): TaskEvent[] {
+export function addJob(task: Task, { seen, ...job }: AddJob['data']): TaskEvent[] {
   if (task.jobs.some(({ jobId }) => jobId === job.jobId)) return [];
   refuseIfFinal(task);
   if (task.status === 'done') {
@@ -33,6 +33,9 @@ export function addJob(task: Task, job: AddJob['data']): TaskEvent[] {
   }
   if (job.kind === 'verifier' && !(task.pullRequest && job.sha)) {
     throw new Refusal('no-pull-request', `Task #${task.number} has no pull request to verify.`);
+  }
+  if (seen && (isOutdated(task, seen) || seen.sha !== task.pullRequest?.sha)) {
+    throw new Refusal('head-unknown', `The pull request of task #${task.number} moved while it was read. Try again.`);
   }
   return [...toInProgress(task), { type: 'task.job-added', data: job }, queueRun(task, job, 0)];
 }

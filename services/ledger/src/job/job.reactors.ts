@@ -11,6 +11,7 @@ import {
   jobTurn,
   ListUncollected,
   messagesIn,
+  NoteFailedPush,
   OpenCard,
   PROJECT_DELETED,
   queueTurn,
@@ -28,6 +29,7 @@ import { loadTask } from '../task/load-task.js';
 import { wakeCoordinator } from '../task/wake-coordinator.js';
 import { jobPrompt } from './job-prompt.js';
 import { stepPrompt } from './step-prompt.js';
+import { whyUnpushed } from './unpushed.js';
 
 const STOPPED = 'The job that asked was stopped.';
 const CLOSED = 'Its task was closed.';
@@ -113,11 +115,14 @@ export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
 
   'approval.closed': async ({ streamId: approvalId, data: { turn, taskIds, via, note, reply } }, { send }) => {
     const resume = isJob(turn.agent) ? { jobId: turn.agent.jobId, note, reply } : undefined;
-    const status = (await send(new FindApproval({ id: approvalId })))?.status;
+    const card = await send(new FindApproval({ id: approvalId }));
+    const status = card?.status;
     const withdrawn = status === 'withdrawn';
     // A push that a pause caught on its way has a landing open, and may since have been taken back.
     if (status !== 'granted')
-      for (const taskId of taskIds) await send(new EndLanding(taskId, { approvalId, landed: false }));
+      for (const taskId of taskIds) await send(new EndLanding(taskId, { approvalId, landed: false, unanswered: true }));
+    const reason = card && whyUnpushed(card);
+    if (reason) for (const taskId of taskIds) await send(new NoteFailedPush(taskId, { reason }));
     return taskIds.map((taskId) => new CloseCard(taskId, { approvalId, resume, collected: via === 'call', withdrawn }));
   },
 });

@@ -2,6 +2,11 @@ import { GO_ON, type Job, type Task, type TaskEvent } from '#contracts';
 
 const without = (ids: string[], gone: string): string[] => ids.filter((id) => id !== gone);
 
+const overtake = (task: Task): Task => ({
+  ...task,
+  jobs: task.jobs.map((job) => (job.kind === 'verifier' ? { ...job, overtaken: true } : job)),
+});
+
 export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): Task | undefined {
   if (type === 'task.opened') {
     const { detail, automaticSteps = 0, ...opening } = data;
@@ -81,15 +86,17 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
     }
     case 'task.landing-begun':
       return { ...task, openLandings: [...task.openLandings, data.approvalId], landingsBegun: task.landingsBegun + 1 };
-    case 'task.landing-ended':
-      return {
-        ...withHead(data.landed ? data.sha : undefined),
-        openLandings: without(task.openLandings, data.approvalId),
-      };
+    case 'task.landing-ended': {
+      const openLandings = without(task.openLandings, data.approvalId);
+      if (data.landed) return overtake({ ...withHead(data.sha), openLandings, unpushed: undefined });
+      return { ...(data.unanswered ? overtake(task) : task), openLandings };
+    }
+    case 'task.push-failed':
+      return { ...task, unpushed: data };
     case 'task.pull-request-linked':
-      return { ...task, pullRequest: data };
+      return overtake({ ...task, pullRequest: data });
     case 'task.head-moved':
-      return withHead(data.sha);
+      return overtake(withHead(data.sha));
     case 'task.orphaned':
       return { ...task, ...data, thread: undefined, orphaned: true, moves: (task.moves ?? 0) + 1 };
     case 'task.taken-over': {

@@ -3,6 +3,7 @@ import {
   PROJECT_DELETED,
   Refusal,
   type Job,
+  type Look,
   type Task,
   type TaskEvent,
   type TaskStage,
@@ -20,9 +21,18 @@ export function refuseIfFinal(task: Task): void {
 export const toInProgress = ({ status }: Task): TaskEvent[] =>
   status === 'in_progress' ? [] : [{ type: 'task.status-changed', data: { status: 'in_progress' } }];
 
+/** It stays so even if the head comes back to the commit that was checked. */
+export const verdictIsOvertaken = ({ verdict, jobs }: Task): boolean =>
+  jobs.some(({ jobId, overtaken }) => overtaken && jobId === verdict?.jobId);
+
 /** A push in flight counts, since it may already have landed. */
-export const verdictIsStale = ({ verdict, pullRequest, openLandings }: Task): boolean =>
-  verdict !== undefined && (verdict.sha !== pullRequest?.sha || openLandings.length > 0);
+export const verdictIsStale = (task: Task): boolean =>
+  task.verdict !== undefined &&
+  (task.verdict.sha !== task.pullRequest?.sha || task.openLandings.length > 0 || verdictIsOvertaken(task));
+
+/** While GitHub was being read, a landing began or another pull request was linked. */
+export const isOutdated = (task: Task, { landingsBegun, before }: Look): boolean =>
+  landingsBegun !== task.landingsBegun || (before !== undefined && before.number !== task.pullRequest?.number);
 
 function stageOf(task: Task): TaskStage {
   switch (task.status) {

@@ -54,7 +54,7 @@ const dispatchJob = handler(DispatchJob, async ({ data: { taskId, instructions, 
     job.kind === 'verifier' ? lookAtPullRequest(before, context) : undefined,
     instructions && context.texts.put(before.projectId, job.jobId, instructions),
   ]);
-  await context.store.run(task, new AddJob(taskId, { ...job, ...config, instructions: stored, sha: seen?.sha }));
+  await context.store.run(task, new AddJob(taskId, { ...job, ...config, instructions: stored, sha: seen?.sha, seen }));
   return loadTask(taskId, context);
 });
 

@@ -12,6 +12,7 @@ import {
   isClosed,
   JoinTask,
   LinkPullRequest,
+  NoteFailedPush,
   ObserveHead,
   OpenCard,
   OpenTask,
@@ -37,12 +38,12 @@ import { objectionToDone } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
 import { join } from './join.js';
 import { endStep, isAdrift, nextStep } from './next-step.js';
-import { openJobOf, refuseIfFinal, toInProgress } from './standing.js';
+import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from './standing.js';
 
 export const taskCommands = [
   ...[OpenTask, AddDetail, Retitle, SetStatus, AwaitStep, EndStep],
   ...[AddJob, StartRun, EndRun, ResumeJob, StopJob, ReportVerdict, OpenCard, CloseCard],
-  ...[BeginLanding, EndLanding, LinkPullRequest, ObserveHead],
+  ...[BeginLanding, EndLanding, NoteFailedPush, LinkPullRequest, ObserveHead],
   ...[DropMember, TakeOverTask, JoinTask, RecordTaskAnswer, SetRevisit, CloseWithProject],
 ];
 
@@ -92,6 +93,8 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
       case 'task.end-landing':
         if (!state.openLandings.includes(data.approvalId)) return [];
         return [{ type: 'task.landing-ended', data }];
+      case 'task.note-failed-push':
+        return state.unpushed?.reason === data.reason ? [] : [{ type: 'task.push-failed', data }];
       case 'task.link-pull-request':
         if (state.pullRequest?.number === data.number) return [];
         return thenWake(state, [...reopened(state), { type: 'task.pull-request-linked', data }]);
@@ -140,9 +143,12 @@ function setStatus(state: Task, { status, question, seen }: SetStatus['data']): 
   ];
 }
 
-function observeHead(state: Task, { sha, landingsBegun }: ObserveHead['data']): TaskEvent[] {
-  // What was read before or during a landing may be older than what the landing records.
-  const outdated = landingsBegun !== state.landingsBegun || state.openLandings.length > 0;
-  if (outdated || !state.pullRequest || state.pullRequest.sha === sha) return [];
-  return [...reopened(state), { type: 'task.head-moved', data: { sha } }];
+function observeHead(state: Task, { unattended, ...look }: ObserveHead['data']): TaskEvent[] {
+  const { sha, before } = look;
+  if (!state.pullRequest || state.pullRequest.sha === sha) return [];
+  // What was read before or during a landing, or before another look, may be older than what that records.
+  if (isOutdated(state, look) || state.openLandings.length || (before && before.sha !== state.pullRequest.sha))
+    return [];
+  const moved: TaskEvent[] = [...reopened(state), { type: 'task.head-moved', data: { sha } }];
+  return unattended && state.status === 'done' ? thenWake(state, moved) : moved;
 }
