@@ -16,6 +16,7 @@ export * from './handoff.js';
 export * from './identity.js';
 export * from './ids.js';
 export * from './issue.js';
+export * from './job-steer.js';
 export * from './message.js';
 export * from './note.js';
 export * from './page.js';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ProjectCommands } from './config-keys.js';
 import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
 import { IssueAddress } from './issue.js';
+import { JOB_STEER_EVENTS, JobSteer } from './job-steer.js';
 import { action, command, event, Nothing, query } from './message.js';
 import { StackChoice } from './template.js';
 import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
@@ -75,8 +76,15 @@ export const Job = dispatch.extend({
   told: z.array(z.string()).optional(),
   /** It waits for a daily cap to be lifted. */
   paused: z.boolean().optional(),
-  /** How many of its first turns a cap paused before they started. */
+  /** How many of its first turns were paused or lost before they started. */
   falseStarts: z.number().optional(),
+  /** The replies in the task's thread that it has yet to read. */
+  steers: z.array(JobSteer).optional(),
+  steered: z.boolean().optional(),
+  /** A push landed on the task's branch while it was open. */
+  pushed: z.boolean().optional(),
+  /** How often it has gone on after losing its computer. */
+  recoveries: z.number().optional(),
   /** The pull request has moved, or may have, since this verifier's commit was pinned. */
   overtaken: z.boolean().optional(),
 });
@@ -168,6 +176,8 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.run-ended', run.extend({ projectId: Id, waitsOn: z.array(Id) })),
   event('task.job-parked', z.object({ jobId: Id })),
   event('task.job-paused', z.object({ jobId: Id, unstarted: z.boolean() })),
+  event('task.job-interrupted', z.object({ jobId: Id, attempt: z.number(), unstarted: z.boolean() })),
+  ...JOB_STEER_EVENTS,
   event('task.job-ended', z.object({ jobId: Id, outcome: JobOutcome })),
   event('task.verdict-reported', Verdict),
   event('task.card-opened', card),

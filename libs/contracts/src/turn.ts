@@ -77,12 +77,20 @@ export const TurnOutcome = z.object({
   status: z.enum(['finished', 'parked', 'paused', 'blocked', 'failed', 'stopped']),
   reason: z.string().max(2000).optional(),
   cap: ReachedCap.optional(),
-  /** It was paused before it started, so the agent has not had its prompt. */
+  /** It was paused or lost before it started, so the agent has not had its prompt. */
   unstarted: z.boolean().optional(),
+  /** A job's turn failed because its computer died or fell silent, so another may do better. */
+  lost: z.boolean().optional(),
   /** Who said stop. Their thread is told once, however many turns that ended. */
   by: Id.optional(),
 });
 export type TurnOutcome = z.infer<typeof TurnOutcome>;
+
+export const lostOutcome = ({ agent }: Turn, reason: string): TurnOutcome => ({
+  status: 'failed',
+  reason,
+  ...(isJob(agent) && { lost: true }),
+});
 
 export const projectLane = (projectId: string): string => `project-${projectId}`;
 

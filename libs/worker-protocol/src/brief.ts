@@ -59,3 +59,6 @@ export type ToolCall = z.infer<typeof ToolCall>;
 
 export const ToolResult = z.object({ ok: z.boolean(), text: z.string() });
 export type ToolResult = z.infer<typeof ToolResult>;
+
+/** Names the transcript entry of one of `mcp` that did not start. */
+export const mcpStepName = (server: string): string => `The MCP server "${server}"`;

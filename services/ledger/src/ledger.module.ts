@@ -9,6 +9,7 @@ import { tellCoordinatorOfHandoffs } from './handoff/handoff.reactors.js';
 import { followCardsOnTasks, runJobs } from './job/job.reactors.js';
 import { countPausedJobs, resumeJobsOnANewDay, resumeJobsWhenCapsChange } from './job/paused-jobs.js';
 import { queue } from './job/queue.js';
+import { steerEngineer } from './job/steer.handlers.js';
 import { LedgerRows } from './ledger.rows.js';
 import { deletionProviders } from './project/deletion.js';
 import { project } from './project/project.js';
@@ -44,6 +45,7 @@ import { taskQueries } from './task/task.queries.js';
     LedgerRows,
     dropRemovedMembers,
     runJobs,
+    steerEngineer,
     resumeJobsWhenCapsChange,
     resumeJobsOnANewDay,
     countPausedJobs,

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import {
   endTurn,
   ListRunningTurns,
+  lostOutcome,
   RecordComputerDeath,
   RecordComputerRemoval,
   RecordComputerStart,
@@ -96,7 +97,7 @@ export class Operator {
   private async failClaimedTurns(id: string, { stopReason }: Computer): Promise<RunningTurn[]> {
     const turns = await this.turnsOn(id);
     const claimed = turns.filter(({ workerRun }) => workerRun);
-    for (const order of fail(claimed, stopReason)) await this.context.send(order);
+    for (const { turn } of claimed) await this.context.send(endTurn(turn, lostOutcome(turn, stopReason)));
     return turns.filter(({ workerRun }) => !workerRun);
   }
 

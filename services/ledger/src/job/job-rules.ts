@@ -2,6 +2,8 @@ import { idFrom, Refusal } from '#contracts';
 import type { AddJob, CloseCard, EndRun, Job, JobOutcome, ReportVerdict, Task, TaskEvent } from '#contracts';
 import { ask, nextStep } from '../task/next-step.js';
 import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
+import { gaveUpAfter, mayRecover } from './recovery-rules.js';
+import { steersTaken } from './steer-rules.js';
 
 function queueRun({ projectId }: Task, { jobId, places }: AddJob['data'], earlierRuns: number): TaskEvent {
   const runId = idFrom('run', jobId, earlierRuns);
@@ -42,7 +44,10 @@ export function addJob(task: Task, { seen, ...job }: AddJob['data']): TaskEvent[
 
 export function startRun(task: Task, runId: string): TaskEvent[] {
   const job = jobOnRun(task, runId, 'queued');
-  return job ? [{ type: 'task.run-started', data: { jobId: job.jobId, runId, notes: job.notes } }] : [];
+  if (!job) return [];
+  const { jobId, steers = [] } = job;
+  const notes = [...job.notes, ...steers.map(({ words }) => words)];
+  return [{ type: 'task.run-started', data: { jobId, runId, notes } }, ...steersTaken(jobId, steers)];
 }
 
 /** The end of a turn ends the job only when nothing is left for it to hear. */
@@ -62,9 +67,18 @@ export function endRun(task: Task, { runId, outcome, uncollectedCards }: EndRun[
     const stopped: TaskEvent = { type: 'task.job-ended', data: { jobId, outcome: { status, reason: outcome.reason } } };
     return [ended, stopped, ask(`The ${job.kind} was stopped. How should the task go on?`)];
   }
-  if (job.notes.length) return [ended, queueRun(task, job, job.runIds.length)];
-  if (waitsOn.length) return [ended, { type: 'task.job-parked', data: { jobId } }];
-  return [ended, ...finishJob(task, job, { ...outcome, status }), nextStep(task, jobId)];
+  const again = queueRun(task, job, job.runIds.length);
+  const parked: TaskEvent = { type: 'task.job-parked', data: { jobId } };
+  if (mayRecover(job, outcome)) {
+    const data = { jobId, attempt: (job.recoveries ?? 0) + 1, unstarted: outcome.unstarted ?? false };
+    // With a card open it waits for the outcome, so that it never asks for the same push again.
+    return [ended, { type: 'task.job-interrupted', data }, waitsOn.length ? parked : again];
+  }
+  if (job.notes.length) return [ended, again];
+  if (waitsOn.length) return [ended, parked];
+  if (status === 'finished' && job.steers?.length) return [ended, again];
+  const reason = outcome.lost && job.recoveries ? `${outcome.reason} ${gaveUpAfter(job.recoveries)}` : outcome.reason;
+  return [ended, ...finishJob(task, job, { status, reason }), nextStep(task, jobId)];
 }
 
 export function resumeJob(task: Task, runId: string): TaskEvent[] {

@@ -28,6 +28,8 @@ import { endSteps } from '../task/end-steps.js';
 import { loadTask } from '../task/load-task.js';
 import { wakeCoordinator } from '../task/wake-coordinator.js';
 import { jobPrompt } from './job-prompt.js';
+import { RECOVERED } from './recovery-rules.js';
+import { withSetupKnown } from './recovery.js';
 import { stepPrompt } from './step-prompt.js';
 import { whyUnpushed } from './unpushed.js';
 
@@ -57,16 +59,20 @@ export const runJobs = reactor('run-jobs', {
     const told = await Promise.all(
       notes.map(async (note) => (job.replies?.includes(note) ? context.texts.read(note) : note)),
     );
-    const prompt = told.length ? told.join('\n\n') : await jobPrompt(task, job, context.texts);
-    await context.texts.put(task.projectId, runId, prompt);
-    return [queueTurn(jobTurn(task, job, runId))];
+    const turn = jobTurn(task, job, runId);
+    // A computer may have died before the session had stored the task.
+    const knowsTask = isJob(turn.agent) && turn.agent.resumed && notes.length > 0 && !notes.includes(RECOVERED);
+    const parts = knowsTask ? told : [await jobPrompt(task, job, context.texts), ...told];
+    await context.texts.put(task.projectId, runId, parts.join('\n\n'));
+    return [queueTurn(turn)];
   },
 
   'lane.turn-ended': async ({ data: { turn, outcome } }, context) => {
     if (turn.agent.kind === 'coordinator') return endSteps(turn.agent.projectId, turn, outcome, context);
     if (!isJob(turn.agent)) return [];
     const uncollectedCards = await context.send(new ListUncollected({ turnId: turn.id }));
-    return [new EndRun(turn.agent.taskId, { jobId: turn.agent.jobId, runId: turn.id, outcome, uncollectedCards })];
+    const ending = { outcome: await withSetupKnown(turn, outcome, context), uncollectedCards };
+    return [new EndRun(turn.agent.taskId, { jobId: turn.agent.jobId, runId: turn.id, ...ending })];
   },
 
   'task.run-ended': async ({ streamId, data: { projectId, jobId, runId } }, context) => {
@@ -94,7 +100,8 @@ export const runJobs = reactor('run-jobs', {
     const job = task.jobs.find((candidate) => candidate.jobId === jobId);
     const lastRun = job?.runIds.at(-1);
     const transcript = job && lastRun ? await context.get(Transcripts).read(jobTurn(task, job, lastRun)) : [];
-    const prompt = stepPrompt(task, job, messagesIn(transcript).at(-1));
+    const unread = await Promise.all((job?.steers ?? []).map(({ words }) => context.texts.read(words)));
+    const prompt = stepPrompt(task, job, messagesIn(transcript).at(-1), unread);
     return [await wakeCoordinator(task, turnId, prompt, context)];
   },
 });

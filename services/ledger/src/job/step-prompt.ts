@@ -2,6 +2,7 @@ import { fenceUntrusted, type Job, type TaskView, shortSha } from '#contracts';
 import { clip } from '#platform';
 
 const MAX_REPORT = 8000;
+const MAX_UNREAD = 2000;
 
 const GO_ON =
   'Move the task on: have a verifier check a new head, send an engineer to fix issues, mark it done after a pass ' +
@@ -20,13 +21,19 @@ function standingOf({ pullRequest, verdict, verdictIsStale }: TaskView): string[
 }
 
 /** What the coordinator is told when a task needs its next step. */
-export function stepPrompt(task: TaskView, job: Job | undefined, lastWords: string | undefined): string {
+export function stepPrompt(
+  task: TaskView,
+  job: Job | undefined,
+  lastWords: string | undefined,
+  unread: string[] = [],
+): string {
   return [
     job
       ? `The ${job.kind} on task #${task.number} ended: ${job.status}.`
       : `The branch of task #${task.number} has had a push or pull request decided while no job was at work.`,
     ...(job?.reason ? [fenceUntrusted('why it ended', job.reason)] : []),
     ...(job && lastWords ? [fenceUntrusted(`the ${job.kind}'s last message`, clip(lastWords, MAX_REPORT))] : []),
+    ...unread.map((words) => `It ended before it read this, which the task keeps. ${clip(words, MAX_UNREAD)}`),
     ...standingOf(task),
     GO_ON,
   ].join('\n');

@@ -1,4 +1,6 @@
 import { GO_ON, type Job, type Task, type TaskEvent } from '#contracts';
+import { afterInterruption } from '../job/recovery-rules.js';
+import { openJobOf } from './standing.js';
 
 const without = (ids: string[], gone: string): string[] => ids.filter((id) => id !== gone);
 
@@ -63,6 +65,16 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
         notes: [...(data.unstarted ? told : [GO_ON]), ...notes],
         falseStarts: data.unstarted && runIds.length === falseStarts + 1 ? runIds.length : falseStarts,
       }));
+    case 'task.job-interrupted':
+      return withJob(data.jobId, (job) => afterInterruption(job, data.unstarted));
+    case 'task.steer-added':
+      return withJob(data.jobId, ({ steers = [], replies = [] }) => ({
+        steered: true,
+        steers: [...steers, data.steer],
+        replies: [...replies, data.steer.words],
+      }));
+    case 'task.steer-taken':
+      return withJob(data.jobId, ({ steers }) => ({ steers: steers?.filter(({ id }) => id !== data.steer.id) }));
     case 'task.job-ended':
       return withJob(data.jobId, () => data.outcome);
     case 'task.verdict-reported':
@@ -88,7 +100,8 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
       return { ...task, openLandings: [...task.openLandings, data.approvalId], landingsBegun: task.landingsBegun + 1 };
     case 'task.landing-ended': {
       const openLandings = without(task.openLandings, data.approvalId);
-      if (data.landed) return overtake({ ...withHead(data.sha), openLandings, unpushed: undefined });
+      const jobs = task.jobs.map((job) => (job === openJobOf(task) ? { ...job, pushed: true } : job));
+      if (data.landed) return overtake({ ...withHead(data.sha), jobs, openLandings, unpushed: undefined });
       return { ...(data.unanswered ? overtake(task) : task), openLandings };
     }
     case 'task.push-failed':

@@ -1,6 +1,7 @@
 import {
   AddDetail,
   AddJob,
+  AddJobSteer,
   AwaitStep,
   BeginLanding,
   CloseCard,
@@ -26,6 +27,7 @@ import {
   SetStatus,
   StartRun,
   StopJob,
+  TakeJobSteer,
   TakeOverTask,
   type Task,
   type TaskEvent,
@@ -33,6 +35,7 @@ import {
 import type { Decider } from '#eventing';
 import { recordAnswer, setRevisit } from '../attention/attention-rules.js';
 import { addJob, closeCard, endRun, reportVerdict, resumeJob, startRun, stopJob } from '../job/job-rules.js';
+import { addSteer, takeSteer } from '../job/steer-rules.js';
 import { dropMember, takeOver } from '../removal/removal-rules.js';
 import { objectionToDone } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
@@ -41,6 +44,7 @@ import { endStep, isAdrift, nextStep } from './next-step.js';
 import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from './standing.js';
 
 export const taskCommands = [
+  ...[AddJobSteer, TakeJobSteer],
   ...[OpenTask, AddDetail, Retitle, SetStatus, AwaitStep, EndStep],
   ...[AddJob, StartRun, EndRun, ResumeJob, StopJob, ReportVerdict, OpenCard, CloseCard],
   ...[BeginLanding, EndLanding, NoteFailedPush, LinkPullRequest, ObserveHead],
@@ -72,6 +76,10 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return startRun(state, data.runId);
       case 'task.end-run':
         return endRun(state, data);
+      case 'task.add-steer':
+        return addSteer(state, data);
+      case 'task.take-steer':
+        return takeSteer(state, data);
       case 'task.resume-job':
         return resumeJob(state, data.runId);
       case 'task.stop-job':

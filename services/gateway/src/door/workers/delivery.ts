@@ -3,7 +3,7 @@ import {
   endTurn,
   laneOf,
   ListRunningTurns,
-  ListSteers,
+  lostOutcome,
   Refusal,
   SettleTerms,
   type RunningTurn,
@@ -18,6 +18,7 @@ import { briefFor } from '../../tools/index.js';
 import { TurnKeys } from '../turn-keys.js';
 import { Blocked, prepareJob } from './job-setup.js';
 import { Reports } from './reports.js';
+import { steersFor } from './steers.js';
 
 const log = logger('gateway');
 
@@ -90,6 +91,9 @@ export class Delivery {
       const start = await withSecrets(await this.startOf(turn), turn, this.hello, this.context);
       if (this.given.has(turn.id)) this.line.send(start);
     } catch (error) {
+      if (error instanceof Refusal && error.code === 'claimed-by-another') {
+        return void (await this.context.send(endTurn(turn, lostOutcome(turn, RESTARTED))));
+      }
       const reason = clip(this.reasonToFail(turn, error), MAX_REASON);
       await this.context.send(endTurn(turn, { status: error instanceof Blocked ? 'blocked' : 'failed', reason }));
     }
@@ -97,7 +101,7 @@ export class Delivery {
 
   /** The worker ignores a message that it already has, or whose turn it has yet to get. */
   private async steer(turn: Turn): Promise<void> {
-    for (const message of await this.context.send(new ListSteers({ laneId: laneOf(turn), turnId: turn.id }))) {
+    for (const message of await steersFor(turn, this.context.send)) {
       this.line.send({ type: 'steer', turnId: turn.id, id: message.id, prompt: await promptOf(message, this.context) });
     }
   }
@@ -120,7 +124,7 @@ export class Delivery {
 
   /** Throws the error on when another attempt may do better. */
   private reasonToFail(turn: Turn, error: unknown): string {
-    if (error instanceof Refusal) return error.code === 'claimed-by-another' ? RESTARTED : error.message;
+    if (error instanceof Refusal) return error.message;
     const attempts = (this.failedAttempts.get(turn.id) ?? 0) + 1;
     this.failedAttempts.set(turn.id, attempts);
     if (attempts < MAX_ATTEMPTS || !this.line.isOpen()) throw error;

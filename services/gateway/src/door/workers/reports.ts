@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { endTurn, Id, idFrom, laneOf, ListSteers, Refusal, TakeSteer, Turn } from '#contracts';
+import { endTurn, Id, Refusal, Turn } from '#contracts';
 import { Buckets, Bus, SetupSteps, Texts, Transcripts, type Bucket } from '#eventing';
 import { clip } from '#platform';
 import type { Entry, TurnReport } from '#worker-protocol';
 import { KEEP_MS } from '../turn-keys.js';
 import { storeSetup } from './job-setup.js';
+import { steersFor, takeSteer } from './steers.js';
 
 const MAX_TRANSCRIPT_BYTES = 10_000_000;
 const MAX_ENTRIES = 10_000;
@@ -58,7 +59,7 @@ export class Reports {
 
   private async takeSteer(account: Account, id: string): Promise<void> {
     const { turn, entries, steers: earlier = [] } = account;
-    const offered = await this.bus.send(new ListSteers({ laneId: laneOf(turn), turnId: turn.id }));
+    const offered = await steersFor(turn, (message) => this.bus.send(message));
     const prompt = offered.find((message) => message.id === id)?.prompt;
     const text = prompt && (await this.texts.find(prompt));
     if (text) {
@@ -68,7 +69,7 @@ export class Reports {
       const number = entries - 1 / (steers.indexOf(id) + 2);
       await this.transcripts.append(turn, number, { kind: 'steer', text: clip(text, MAX_STEER_CHARS) });
     }
-    await this.bus.send(new TakeSteer(laneOf(turn), { turnId: id, into: turn.id }, idFrom('steer', id)));
+    await this.bus.send(takeSteer(turn, id));
   }
 
   private async append(account: Account, index: number, entry: Entry): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Turn } from '#contracts';
+import { seatOf, type Turn } from '#contracts';
 import { Live, reactor, type Context } from '#eventing';
 
 /** Whichever gateway holds a computer's socket listens on these. */
@@ -14,4 +14,6 @@ export const pokeComputersOfTurns = reactor('poke-computers-of-turns', {
   'lane.turn-queued': (queued, context) => (queued.data.steers ? poke(queued, context) : undefined),
   'lane.turn-ended': poke,
   'background.ended': poke,
+  'task.steer-added': ({ streamId, data: { jobId } }, { get }) =>
+    get(Live).publish(pokeSubject(seatOf(streamId, { kind: 'engineer', jobId })), {}),
 });

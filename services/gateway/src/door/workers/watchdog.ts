@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { endTurn, ListRunningTurns, StopComputer, type Message, type Turn } from '#contracts';
+import { endTurn, ListRunningTurns, lostOutcome, StopComputer, type Message, type Turn } from '#contracts';
 import { Bus, Live, timer } from '#eventing';
 import { Settings } from '#platform';
 import { probeSubject } from './signals.js';
@@ -13,7 +13,7 @@ const LOOKED_AWAY_MS = 15_000;
 /** The computer is stopped first, so that the next turn in a lane wakes a new one. */
 export const giveUpOn = (computerId: string, turns: Turn[], reason: string): Message[] => [
   new StopComputer(computerId, { reason }),
-  ...turns.map((turn) => endTurn(turn, { status: 'failed', reason })),
+  ...turns.map((turn) => endTurn(turn, lostOutcome(turn, reason))),
 ];
 
 /** Counts from when this process first missed a worker, so time that the services were down is held against nobody. */
