@@ -109,3 +109,25 @@ test('a second request joins the open task, and its asker hears the outcome', as
   await rig.makeCalls([{ tool: 'update_task', input: { task: 1, status: 'done' } }], inShop);
   for (const thread of [asked, handed]) await thread.waitForText('<@ben> Task #1 (Dark mode) is done');
 });
+
+test('the reply says what was fetched and skipped, whatever the model says', async () => {
+  await commit('adjutant.project.yaml', 'instructions: [docs/gone.md]\nskills: [AGENTS.md]');
+  rig.model.script = () => ({ text: 'Nothing to add.' });
+  const thread = await inShop('Hello');
+  await thread.waitForText('Fetched main at ');
+  await thread.waitForText('is not in the repo at');
+  await thread.waitForText('is a file, where a folder belongs');
+});
+
+test('a member who cannot read the repo gets nothing of it, though the mirror has it', async () => {
+  await rig.playground.post('/github/access', { repo: 'acme/shop', hiddenFrom: ['ben'] });
+  const calls = [
+    { tool: 'repo_read', input: { path: 'AGENTS.md' } },
+    { tool: 'repo_search', input: { pattern: 'cents' } },
+  ];
+  let thread;
+  const results = await rig.makeCalls(calls, async (text) => (thread = await inShop(text, 'ben')));
+  expect(results).toEqual(Array(2).fill(expect.stringContaining('ben has no access to acme/shop')));
+  expect(instructions()).not.toContain('Prices are in cents.');
+  await thread.waitForText(':warning: The repo cannot be read in this turn.');
+});

@@ -25,6 +25,7 @@ export * from './project.js';
 export * from './question.js';
 export * from './refusal.js';
 export * from './registry.js';
+export * from './repo-reading.js';
 export * from './routine.js';
 export * from './screen.js';
 export * from './screenshot.js';

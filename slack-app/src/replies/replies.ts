@@ -16,10 +16,11 @@ import type { Destination, Turn, TurnOutcome } from '#contracts';
 import { Context, Live, Transcripts } from '#eventing';
 import { KeyedQueue, logger, messageOf } from '#platform';
 import { endingOf, withFooter } from '../cards/notices.js';
-import { noteOf, termsLine } from '../cards/terms.js';
+import { noteOf } from '../cards/terms.js';
 import { Outbox } from '../outbox/outbox.js';
 import { TaskCards } from '../tasks/task-cards.js';
 import { withDelta } from './draft.js';
+import { footerOf } from './footer.js';
 import { partsOf, settledPartOf } from './markdown.js';
 import { voiceOf } from './speaker.js';
 import { Streams } from './streams.js';
@@ -87,7 +88,7 @@ export class Replies implements OnModuleDestroy {
         this.destinationOf(turn),
         this.context.send(new FindTerms({ turnId: turn.id })),
       ]);
-      const footer = terms && termsLine(terms);
+      const footer = terms && (await footerOf(turn, terms, this.context));
       for (const [index, part] of parts.entries()) {
         const stage = { complete: true, footer: index === parts.length - 1 ? footer : undefined };
         await this.streams.write(partId(turn, index), to, part, stage);

@@ -140,22 +140,24 @@ export async function guidanceOf(
   tree: Tree,
   config: Pick<ProjectConfig, 'instructions' | 'skills' | 'verify'>,
   kind: keyof typeof READERS = 'coordinator',
-): Promise<string[]> {
+): Promise<{ paragraphs: string[]; skipped: string[] }> {
   const reader = READERS[kind];
   const guidance = new Guidance(tree, reader);
   for (const path of USUAL_FILES) await guidance.addFile(path, false);
   for (const path of config.instructions) await guidance.addFile(path, true);
   for (const path of config.skills) await guidance.addSkills(path);
   const under = (heading: string, lines: string[]): string[] => (lines.length ? [[heading, ...lines].join('\n')] : []);
-  return [
+  const skipped = guidance.skipped.slice(0, 50);
+  const paragraphs = [
     ...under(reader.files, [...guidance.files.values()]),
     ...under(reader.skills, [...guidance.skills.values()]),
     ...(kind === 'verifier' && config.verify ? [await verifySkill(config.verify, guidance, tree)] : []),
     ...under(
       reader.skipped,
-      guidance.skipped.slice(0, 50).map((line) => `- ${line}`),
+      skipped.map((line) => `- ${line}`),
     ),
   ];
+  return { paragraphs, skipped };
 }
 
 async function verifySkill(name: string, { skillFiles }: Guidance, tree: Tree): Promise<string> {

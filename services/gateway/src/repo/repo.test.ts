@@ -93,7 +93,9 @@ test('a pattern that takes too much time or memory is ended', async () => {
 
 test('instructions and skills are gathered, and each skipped path is named with why', async () => {
   const instructions = ['docs/long.md', 'CLAUDE.md', 'gone.md', 'src', 'out'];
-  const [files, skills, skipped] = await guidanceOf(tree, {
+  const {
+    paragraphs: [files, skills, skipped],
+  } = await guidanceOf(tree, {
     instructions,
     skills: ['real/skills', 'alias/skills', 'long.txt', 'docs'],
   });
