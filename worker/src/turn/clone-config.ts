@@ -1,5 +1,6 @@
 import type { SessionConfigBase } from '@github/copilot-sdk';
-import type { Brief } from '#worker-protocol';
+import type { Start } from '#worker-protocol';
+import { serverVariables } from '../secrets/secret-variables.js';
 
 const NOTHING_FROM_DISK: SessionConfigBase = {
   skipCustomInstructions: true,
@@ -10,10 +11,10 @@ const NOTHING_FROM_DISK: SessionConfigBase = {
 };
 
 /** What a job's session takes from its clone, and the servers that it runs there. */
-export function cloneConfig({ ignoresClone, mcp = {} }: Brief, cwd: string): SessionConfigBase {
+export function cloneConfig({ brief: { ignoresClone, mcp = {} }, secrets }: Start, cwd: string): SessionConfigBase {
   const servers = Object.entries(mcp).map(
     ([name, { command, args = [], env }]) =>
-      [name, { type: 'stdio', command, args, env, workingDirectory: cwd }] as const,
+      [name, { type: 'stdio', command, args, env: serverVariables(env, secrets), workingDirectory: cwd }] as const,
   );
   return {
     ...(ignoresClone && NOTHING_FROM_DISK),

@@ -7,6 +7,7 @@ import type { Helper, Start, ToolCall } from '#worker-protocol';
 import type { Gate } from '../access/gate.js';
 import { backgroundAdvice, PROCESSES_END } from '../background/advice.js';
 import type { DriverWait } from '../screen/driver-wait.js';
+import { giveShellsSecrets, spareVariables } from '../secrets/secret-variables.js';
 import { reasonOf, warn } from '../text.js';
 import { resultForModel, type LocalResult } from '../tools/local-half.js';
 import { cloneConfig } from './clone-config.js';
@@ -45,7 +46,7 @@ export class Runtime {
       baseDirectory: this.folder,
       workingDirectory: parts.cwd,
       useLoggedInUser: false,
-      env: { ...parts.env, ...modelVariables(computer) },
+      env: { ...parts.env, ...spareVariables(start.secrets), ...modelVariables(computer) },
     });
   }
 
@@ -70,6 +71,7 @@ export class Runtime {
     }
     await this.parts.gate.prepare(session);
     await keepSubAgentsOnModel(session, this.start);
+    await giveShellsSecrets(session, join(this.folder, 'secrets.sh'), this.start.secrets);
     return { session, forgot: hasHistory && !resumed };
   }
 
@@ -154,7 +156,7 @@ function configOf(start: Start, computer: Computer, parts: SessionParts, helper?
     ...shared,
     systemMessage: { mode: 'append', content: `${brief.instructions}\n\n${processes}` },
     coauthorEnabled: false,
-    ...cloneConfig(brief, parts.cwd),
+    ...cloneConfig(start, parts.cwd),
     ...gated,
     hooks: {
       onPreToolUse: async (...use) =>
