@@ -21,6 +21,7 @@ import { invalidFileNote } from './config.js';
 import { missingSecretsNote } from './secrets.js';
 import { jobTermsLines } from './terms.js';
 import { escaped, link, mention, oneLine } from './text.js';
+import { unpushedBlocks } from './unpushed.js';
 import { usageLine } from './usage.js';
 import { watchBlocks } from './watch.js';
 
@@ -109,6 +110,7 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
     section([[stageLine(stage), pullRequest].filter(Boolean).join('  ·  '), activity].filter(Boolean).join('\n')),
     ...(question ? [richText({ quote: question }), context(howToAnswer)] : []),
     ...verdictBlocks(task),
+    ...unpushedBlocks(task),
     ...invalidFileNote(task.jobs.at(-1)?.invalidFile),
     ...missingSecretsNote(task.jobs.at(-1)?.missingSecrets),
     ...(task.jobs.length ? watchBlocks({ kind: 'task', id: task.id }) : []),

@@ -4,7 +4,13 @@ import { companyTrust } from './company-trust.js';
 import type { Computer } from './computer.js';
 import { markOf } from './processes.js';
 
-const GITHUB = ['https://github.com/', 'git@github.com:', 'ssh://git@github.com/'];
+const GITHUB = [
+  'https://github.com/',
+  'git@github.com:',
+  'ssh://git@github.com/',
+  'http://github.com/',
+  'git://github.com/',
+];
 
 /** The whole environment of a turn's set-up steps, runtime and shells. */
 export function environmentOf(

@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { CopilotSession, MessageOptions, SessionEvent } from '@github/copilot-sdk';
-import type { Ending, Start, ToolCall } from '#worker-protocol';
+import { leftOutIn, type Ending, type Start, type ToolCall } from '#worker-protocol';
 import { Gate } from '../access/gate.js';
 import { TurnShells } from '../background/turn-shells.js';
 import { caveatsOf, openingOf } from '../files/opening.js';
@@ -30,6 +30,7 @@ const CHECK_MS = 250;
 const LAST_CALL_MS = 2000;
 const SHUTDOWN_MS = 3000;
 
+const INCOMPLETE = 'Your clone is incomplete. Say so in your report if it limits what you could do or check.';
 const FINISHED: Ending = { status: 'finished' };
 const FORGOT = 'I could not recover the earlier part of this conversation, so I am starting afresh.';
 
@@ -102,8 +103,8 @@ export class TurnRun {
 
   private async work(prompt: string): Promise<void> {
     await mkdir(this.place.cwd, { recursive: true });
-    await this.setUp();
-    const opening = await this.takeFiles(prompt);
+    const leftOut = await this.setUp();
+    const opening = await this.takeFiles(leftOut.length ? [prompt, '', INCOMPLETE, ...leftOut].join('\n') : prompt);
     if (this.over.signal.aborted || this.stopping.signal.aborted) return;
 
     this.progress.on('failure', (ending) => this.end(ending));
@@ -140,17 +141,22 @@ export class TurnRun {
     for (const part of [this.progress, this.steering, this.shells]) part.follow(event);
   };
 
-  private async setUp(): Promise<void> {
+  /** Gives what the steps say that the clone lacks. */
+  private async setUp(): Promise<string[]> {
     const { signal } = this.over;
+    const leftOut: string[] = [];
     for (const [place, { name, command }] of this.start.brief.setup.entries()) {
-      if (signal.aborted) return;
+      if (signal.aborted) break;
       const options = { ...this.place, limitSeconds: SETUP_SECONDS, signal, masker: this.secrets.masker };
       const { output, problem } = await runLiveStep({ place, command }, options, this.recorder);
       this.recorder.setup({ name, output, ok: !problem });
-      if (!problem) continue;
-      const reason = `The set-up step "${name}" ${problem}.\n${tail(output.trim(), 1000)}`.trim();
-      this.end({ status: 'blocked', reason });
+      if (problem) {
+        const lines = [`The set-up step "${name}" ${problem}.`, ...leftOut.slice(0, 2), tail(output.trim(), 1000)];
+        this.end({ status: 'blocked', reason: lines.join('\n').trim() });
+      }
+      leftOut.push(...leftOutIn(output));
     }
+    return leftOut;
   }
 
   private get caller(): Caller {

@@ -1,5 +1,9 @@
 import type { Job, ProjectConfig, TaskView } from '#contracts';
 import type { Brief } from '#worker-protocol';
+import { FILL_CLONE } from './fill-clone.js';
+
+/** A submodule that cannot be read must not fail the fetch. */
+const FETCH = 'git fetch -q --no-recurse-submodules';
 
 const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
@@ -18,13 +22,11 @@ function checkOutBranch(branch: string): string {
 export function setupSteps({ repo, branch }: TaskView, { sha }: Job, { commands }: ProjectConfig): Brief['setup'] {
   const url = quoted(`https://github.com/${repo}`);
   // A clone cut short leaves a .git with no HEAD commit, and git clones only into an empty folder.
-  const clone = `if git rev-parse -q --verify HEAD >/dev/null 2>&1; then git fetch -q --prune origin; else find . -mindepth 1 -delete && git clone -q ${url} .; fi`;
+  const clone = `if git rev-parse -q --verify HEAD >/dev/null 2>&1; then rm -f .git/index.lock; ${FETCH} --prune origin; else find . -mindepth 1 -delete && git clone -q ${url} .; fi`;
+  const checkOut = sha ? `${FETCH} origin ${sha} && git checkout -q --detach ${sha}` : checkOutBranch(branch);
   return [
     { name: 'Clone', command: clone },
-    {
-      name: 'Check out',
-      command: sha ? `git fetch -q origin ${sha} && git checkout -q --detach ${sha}` : checkOutBranch(branch),
-    },
+    { name: 'Check out', command: `${checkOut} || exit\n${FILL_CLONE}` },
     ...(commands.setup ? [{ name: 'Setup', command: commands.setup }] : []),
   ];
 }
