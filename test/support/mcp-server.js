@@ -1,4 +1,4 @@
-// A stdio MCP server for a job to run. Tests bundle it, since a computer cannot see node_modules.
+// A stdio MCP server for a job to run, from the clone into which a test commits it.
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 
