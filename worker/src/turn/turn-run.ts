@@ -20,6 +20,7 @@ import type { Computer } from './computer.js';
 import { environmentOf } from './environment.js';
 import { failed, RUNTIME_DIED, stalled } from './failures.js';
 import { runLiveStep } from './live-step.js';
+import { awaitServers } from './mcp-servers.js';
 import { Progress } from './progress.js';
 import { Recorder } from './recorder.js';
 import { Runtime } from './runtime.js';
@@ -132,7 +133,9 @@ export class TurnRun {
     this.over.signal.throwIfAborted();
     if (forgot) this.recorder.say(FORGOT);
     this.shells.open(session);
-    await session.send(opening);
+    const missing = await awaitServers(session, this.start.brief, this.recorder);
+    this.over.signal.throwIfAborted();
+    await session.send({ ...opening, prompt: opening.prompt + missing });
     if (!this.stopping.signal.aborted && !this.over.signal.aborted) this.steering.open(session);
     await runtime.noteHistory();
   }
