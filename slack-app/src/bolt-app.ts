@@ -2,8 +2,7 @@ import { App, type AppOptions, type Receiver, type ReceiverEvent, type ViewSubmi
 import { Refusal } from '#contracts';
 import type { Context } from '#eventing';
 import { logger, messageOf } from '#platform';
-import { answerClick } from './approvals/answer-click.js';
-import { APPROVE, DECLINE } from './cards/approval.js';
+import { answerClick, ANSWERS } from './approvals/answer-click.js';
 import { pressStop } from './commands/stop-button.js';
 import { pressButton, submitForm } from './controls/interactions.js';
 import { showHome } from './home/show-home.js';
@@ -62,7 +61,7 @@ export function listenWithBolt(receiver: Receiver, context: Context): void {
   );
   app.action(/.*/, async ({ body, action, ack, respond }) => {
     if (!(await admits({ body, ack: () => ack(), respond }, context))) return;
-    const answersCard = 'action_id' in action && [APPROVE, DECLINE].includes(action.action_id);
+    const answersCard = 'action_id' in action && ANSWERS.includes(action.action_id);
     return (answersCard ? answerClick : pressButton)({ body, ack, respond }, context);
   });
   app.view<ViewSubmitAction>(/.*/, async ({ body, ack, respond }) => {

@@ -1,5 +1,6 @@
 import { SlotsEvent, TaskEvent } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
+import { remind, showEndOfGrant } from './approvals/follow-ups.js';
 import { showApproval, showPause } from './approvals/show-approval.js';
 import { tellOfStop } from './commands/tell-of-stop.js';
 import { tellOfFailedUpload, uploadFile } from './files/upload.reactions.js';
@@ -38,4 +39,6 @@ export const writeToSlack = reactor('write-to-slack', {
   'approval.deferred': ({ streamId }, context) => showPause(streamId, context),
   'approval.released': ({ streamId }, context) => showPause(streamId, context),
   'approval.settled': updateApproval,
+  'approval.reminded': ({ streamId }, context) => remind(streamId, context),
+  'approval.grant-ended': ({ streamId }, context) => showEndOfGrant(streamId, context),
 });

@@ -28,6 +28,10 @@ export const Push = z.object({
   added: z.number(),
   removed: z.number(),
   sensitivePaths: z.array(z.string().max(300)).max(20),
+  /** The manifests and lock files that it changes. */
+  dependencyPaths: z.array(z.string().max(300)).max(10).optional(),
+  /** Named only when it is among the refs. */
+  defaultBranch: z.string().max(300).optional(),
   /** The held objects, in the object store. */
   blob: z.string().optional(),
 });
@@ -91,10 +95,51 @@ export const tasksTouchedBy = (action: ApprovalAction): string[] => [
   ...new Set((action.kind === 'push' ? action.refs : [action]).flatMap(({ taskId }) => taskId ?? [])),
 ];
 
+export const GrantEnd = z.object({
+  why: z.enum(['revoked', 'task-closed', 'changed-hands', 'member-left', 'deputy-removed', 'turned-off']),
+  by: Id.optional(),
+});
+export type GrantEnd = z.infer<typeof GrantEnd>;
+
+/** What "Approve for this task" gives. It lives on the card where it was given, and has that card's id. */
+export const TaskGrant = z.object({
+  taskId: Id,
+  number: z.number(),
+  repo: Repo,
+  branch: z.string(),
+  workspaceId: Id,
+  /** Whose task it was, and how often it had changed hands by then. */
+  holder: Id,
+  moves: z.number(),
+  /** Whose cards it answers. It was given by them, or by a deputy. */
+  approver: Id,
+  by: Id,
+  at: Time,
+  ended: GrantEnd.optional(),
+});
+export type TaskGrant = z.infer<typeof TaskGrant>;
+
+const GrantUse = TaskGrant.pick({ by: true, at: true }).extend({ id: Id });
+
 /** The approver is the turn's requester. `parkAt` is when the card stops holding its turn, whatever has crashed. */
-const request = z.object({ turn: Turn, action: ApprovalAction, parkAt: Time, expiresAt: Time });
+const asking = z.object({
+  turn: Turn,
+  action: ApprovalAction,
+  parkAt: Time,
+  expiresAt: Time,
+  remindAt: Time.optional(),
+});
+/** The approvals service adds these, whatever the asker sent. */
+const request = asking.extend({
+  offersGrant: z.boolean().optional(),
+  /** A grant stands, and does not cover this. */
+  beyondGrant: z.boolean().optional(),
+  underGrant: GrantUse.optional(),
+});
 /** A question is `answered`, an approval `granted`, and either `denied`. `reply` is the answers, or a denial's reason. */
 const answer = z.object({ verdict: z.enum(['granted', 'denied', 'answered']), by: Id, reply: TextRef.optional() });
+/** `grant` is one that this answer gives, and `underGrant` one that gave this answer. */
+const answered = answer.extend({ grant: TaskGrant.optional(), underGrant: GrantUse.optional() });
 /** A `quiet` withdrawal starts no turn to tell the agent. */
 const withdrawal = z.object({ reason: z.string().max(500), quiet: z.boolean().optional() });
 const result = z.object({ succeeded: z.boolean(), summary: z.string().max(2000), url: z.url().optional() });
@@ -102,7 +147,13 @@ const result = z.object({ succeeded: z.boolean(), summary: z.string().max(2000),
 export const NOT_THE_APPROVER = 'Only the person who asked for this work can answer this card.';
 
 export class RequestApproval extends command('approval.request', request) {}
-export class AnswerApproval extends command('approval.answer', answer) {}
+/** `forTask` asks for a grant. The approvals service sets `asDeputy` and `grant`, whatever was sent. */
+export class AnswerApproval extends command(
+  'approval.answer',
+  answer.extend({ forTask: z.boolean().optional(), asDeputy: z.boolean().optional(), grant: TaskGrant.optional() }),
+) {}
+export class EndGrant extends command('approval.end-grant', GrantEnd) {}
+export class RemindApprover extends command('approval.remind', Nothing) {}
 /** Settles a card about the screen, for whoever handed it back. */
 export class ReturnScreen extends command('approval.return-screen', z.object({ by: Id })) {}
 export class ExpireApproval extends command('approval.expire', Nothing) {}
@@ -119,14 +170,16 @@ export class CollectOutcome extends command('approval.collect', Nothing) {}
 
 export const ApprovalEvent = z.discriminatedUnion('type', [
   event('approval.requested', request),
-  event('approval.answered', answer),
+  event('approval.answered', answered),
+  event('approval.reminded', Nothing),
+  event('approval.grant-ended', GrantEnd),
   event('approval.expired', Nothing),
   event('approval.withdrawn', withdrawal),
   event('approval.deferred', Nothing),
   event('approval.released', Nothing),
   event('approval.settled', result),
   event('approval.parked', z.object({ turn: Turn })),
-  /** The last event: how the outcome reaches the agent, and in which words. The person's `reply` follows the note. */
+  /** How the outcome reaches the agent, and in which words. The person's `reply` follows the note. */
   event(
     'approval.closed',
     z.object({
@@ -144,6 +197,9 @@ export type ApprovalEvent = z.infer<typeof ApprovalEvent>;
 export const Approval = request.extend({
   status: z.enum(['pending', 'granted', 'denied', 'answered', 'expired', 'withdrawn']),
   reply: TextRef.optional(),
+  answeredBy: Id.optional(),
+  grant: TaskGrant.optional(),
+  reminded: z.boolean().optional(),
   withdrawnBecause: z.string().optional(),
   quiet: z.boolean().optional(),
   result: result.optional(),

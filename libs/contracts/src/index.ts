@@ -35,6 +35,7 @@ export * from './setup.js';
 export * from './shared-context.js';
 export * from './slack.js';
 export * from './slots.js';
+export * from './task-grant.js';
 export * from './task.js';
 export * from './template.js';
 export * from './thread.js';

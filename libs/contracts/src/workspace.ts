@@ -36,11 +36,22 @@ export class RemoveMember extends command(
   member.extend({ by: Id, aliases: aliases.aliases.default([]) }),
 ) {}
 
+const grantSwitch = z.object({ on: z.boolean(), by: Id });
+const deputy = member.extend({ by: Id });
+
+/** Whether a push can be approved for its whole task. */
+export class SwitchGrants extends command('workspace.switch-grants', grantSwitch) {}
+export class NameDeputy extends command('workspace.name-deputy', deputy) {}
+export class RemoveDeputy extends command('workspace.remove-deputy', deputy) {}
+
 export const WorkspaceEvent = z.discriminatedUnion('type', [
   event('workspace.created', workspace),
   event('workspace.invited', Invitation),
   event('workspace.invitation-closed', Invitation.extend({ outcome: InvitationOutcome })),
   event('workspace.member-added', member),
+  event('workspace.grants-switched', grantSwitch),
+  event('workspace.deputy-named', deputy),
+  event('workspace.deputy-removed', deputy),
   /** They may have joined again by the time a reactor sees this, so ask before ending anything of theirs. */
   event('workspace.member-removed', member.extend({ by: Id })),
 ]);
@@ -53,7 +64,13 @@ export class AnswerInvitation extends action('workspace.answer', answer.extend({
 /** An outsider gets this same answer whether or not the workspace exists. */
 export const unknownWorkspace = (): Refusal => new Refusal('unknown-workspace', 'There is no such workspace.');
 
-export const WorkspaceView = workspace.extend({ id: Id, members: z.array(Id) });
+export const WorkspaceView = workspace.extend({
+  id: Id,
+  members: z.array(Id),
+  grantsOff: z.boolean().optional(),
+  /** The members who may answer other members' pushes and pull requests. */
+  deputies: z.array(Id).optional(),
+});
 export type WorkspaceView = z.infer<typeof WorkspaceView>;
 
 /** The workspaces a person is in, by name. An id that a person gives is looked up here and nowhere else. */

@@ -114,6 +114,7 @@ const variables = z.object({
   ADJUTANT_TURNS_AT_ONCE: numberBetween(1, 1000, 'a number').int({ error: 'must be a whole number' }).default(10),
   ADJUTANT_TIME_ZONE: text.refine(isTimeZone, { error: 'must be a time zone like Europe/Paris' }).default('UTC'),
   ADJUTANT_CARD_SECONDS: seconds(1, 365 * DAY).default(14 * DAY),
+  ADJUTANT_REMINDER_SECONDS: seconds(1, 365 * DAY).default(3600),
   ADJUTANT_LINK_SECONDS: seconds(1, 3600).default(300),
   ADJUTANT_PUSH_MEBIBYTES: numberBetween(1, 2000, 'a number of mebibytes').default(200),
 });
@@ -177,6 +178,8 @@ export class Settings {
   readonly timeZone: string;
   /** How long a card waits for an answer before it expires. */
   readonly cardSeconds: number;
+  /** How long a card waits before its one reminder. */
+  readonly reminderSeconds: number;
   /** How long a link to a web page can be opened. */
   readonly linkSeconds: number;
   /** The largest push that is held for a card. */
@@ -214,6 +217,7 @@ export class Settings {
     this.turnsAtOnce = env.ADJUTANT_TURNS_AT_ONCE;
     this.timeZone = env.ADJUTANT_TIME_ZONE;
     this.cardSeconds = env.ADJUTANT_CARD_SECONDS;
+    this.reminderSeconds = env.ADJUTANT_REMINDER_SECONDS;
     this.linkSeconds = env.ADJUTANT_LINK_SECONDS;
     this.pushMebibytes = env.ADJUTANT_PUSH_MEBIBYTES;
     if (env.ADJUTANT_MODEL_URL) {

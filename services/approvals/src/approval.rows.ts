@@ -14,6 +14,11 @@ export class ApprovalRow {
   @Column('timestamptz', { nullable: true }) parkAt!: Date | null;
   /** Set while the card waits. */
   @Column('timestamptz', { nullable: true }) expiresAt!: Date | null;
+  /** Set while the card waits and its reminder is still to come. */
+  @Column('timestamptz', { nullable: true }) remindAt!: Date | null;
+  /** The task of the grant that was given on this card, until the grant ends. */
+  @Column('text', { nullable: true }) grantsTask!: string | null;
+  @Column('text', { nullable: true }) underGrant!: string | null;
   @Column('jsonb') state!: Approval;
 }
 
@@ -37,6 +42,21 @@ class CreateApprovals1798156800000 implements MigrationInterface {
   }
 }
 
+class AddGrantsAndReminders1798210800000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query(`
+      ALTER TABLE approval ADD "remindAt" timestamptz, ADD "grantsTask" text, ADD "underGrant" text;
+      CREATE INDEX ON approval ("remindAt") WHERE "remindAt" IS NOT NULL;
+      CREATE INDEX ON approval ("grantsTask") WHERE "grantsTask" IS NOT NULL;
+      CREATE INDEX ON approval ("underGrant") WHERE "underGrant" IS NOT NULL;
+    `);
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('ALTER TABLE approval DROP "remindAt", DROP "grantsTask", DROP "underGrant"');
+  }
+}
+
 const approvals = projection(
   onEvery(ApprovalEvent, (event, rows) =>
     rows.change(ApprovalRow, event.streamId, (row) => {
@@ -50,6 +70,9 @@ const approvals = projection(
           status: state.status,
           parkAt: state.parked || state.closed ? null : new Date(state.parkAt),
           expiresAt: state.status === 'pending' ? new Date(state.expiresAt) : null,
+          remindAt: state.status === 'pending' && state.remindAt && !state.reminded ? new Date(state.remindAt) : null,
+          grantsTask: state.grant && !state.grant.ended ? state.grant.taskId : null,
+          underGrant: state.underGrant?.id ?? null,
           state,
         }
       );
@@ -60,6 +83,6 @@ const approvals = projection(
 export class ApprovalRows extends readModel({
   name: 'approvals',
   tables: [ApprovalRow],
-  migrations: [CreateApprovals1798156800000],
+  migrations: [CreateApprovals1798156800000, AddGrantsAndReminders1798210800000],
   projections: [approvals],
 }) {}

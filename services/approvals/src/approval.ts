@@ -5,9 +5,12 @@ import type {
   ApprovalEvent,
   CollectOutcome,
   DeferApproval,
+  EndGrant,
   ExpireApproval,
+  GrantEnd,
   ParkApproval,
   ReleaseApproval,
+  RemindApprover,
   RequestApproval,
   ReturnScreen,
   SettleApproval,
@@ -20,6 +23,8 @@ import { outcomeOf } from './outcome.js';
 type ApprovalCommand =
   | RequestApproval
   | AnswerApproval
+  | EndGrant
+  | RemindApprover
   | ReturnScreen
   | ExpireApproval
   | WithdrawApproval
@@ -33,12 +38,16 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
   name: 'approval',
 
   decide(state, { type, data }) {
-    if (type === 'approval.request') return state ? [] : [{ type: 'approval.requested', data }];
+    if (type === 'approval.request') return state ? [] : requesting(data);
     if (!state) throw new Refusal('unknown-approval', 'There is no such request.');
     const pending = state.status === 'pending';
     switch (type) {
       case 'approval.answer':
-        return counts(data, state) ? withDelivery(state, { type: 'approval.answered', data }) : [];
+        return counts(data, state) ? answering(state, data) : [];
+      case 'approval.end-grant':
+        return endingGrant(state, data);
+      case 'approval.remind':
+        return pending && !state.reminded ? [{ type: 'approval.reminded', data }] : [];
       case 'approval.return-screen':
         if (!pending || !isAboutScreen(state.action)) return [];
         return withDelivery(state, { type: 'approval.answered', data: { ...data, verdict: 'answered' } });
@@ -68,7 +77,18 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
     if (!state) return undefined;
     switch (type) {
       case 'approval.answered':
-        return { ...state, status: data.verdict, reply: data.reply, deferred: undefined };
+        return {
+          ...state,
+          status: data.verdict,
+          answeredBy: data.by,
+          reply: data.reply,
+          grant: data.grant ?? state.grant,
+          deferred: undefined,
+        };
+      case 'approval.grant-ended':
+        return { ...state, grant: state.grant && { ...state.grant, ended: data } };
+      case 'approval.reminded':
+        return { ...state, reminded: true };
       case 'approval.expired':
         return { ...state, status: 'expired' };
       case 'approval.withdrawn':
@@ -86,6 +106,23 @@ export const approval: Decider<Approval, ApprovalCommand, ApprovalEvent> = {
     }
   },
 };
+
+/** What a grant covers leaves the same two events as what a person approves, so all that follows is the same too. */
+function requesting(data: RequestApproval['data']): ApprovalEvent[] {
+  const requested: ApprovalEvent = { type: 'approval.requested', data };
+  const { underGrant } = data;
+  if (!underGrant) return [requested];
+  return [requested, { type: 'approval.answered', data: { verdict: 'granted', by: underGrant.by, underGrant } }];
+}
+
+function answering(state: Approval, { verdict, by, reply, grant }: AnswerApproval['data']): ApprovalEvent[] {
+  const data = { verdict, by, ...(reply && { reply }), ...(grant && { grant }) };
+  // Taking an approval back takes back the grant that came with it.
+  return [...endingGrant(state, { why: 'revoked', by }), ...withDelivery(state, { type: 'approval.answered', data })];
+}
+
+const endingGrant = ({ grant }: Approval, data: GrantEnd): ApprovalEvent[] =>
+  grant && !grant.ended ? [{ type: 'approval.grant-ended', data }] : [];
 
 const parking = (state: Approval): ApprovalEvent[] =>
   state.parked || state.closed ? [] : withDelivery(state, { type: 'approval.parked', data: { turn: state.turn } });

@@ -1,10 +1,10 @@
 import { Module } from '@nestjs/common';
 import {
-  AnswerApproval,
   CollectOutcome,
+  EndGrant,
   ExpireApproval,
   ParkApproval,
-  RequestApproval,
+  RemindApprover,
   ReturnScreen,
   SettleApproval,
   UseGrant,
@@ -16,16 +16,19 @@ import { approvalQueries } from './approval.queries.js';
 import { parkAndExpireWhenDue, parkCardsOfEndedTurns } from './approval.reactors.js';
 import { ApprovalRows } from './approval.rows.js';
 import { withdrawCardsOfDeletedProjects } from './deleted-projects.js';
+import { deputyQueries } from './deputy/deputy.js';
 import { grant } from './grant/grant.js';
 import { listOpenCards } from './open-cards.js';
 import { screenCards } from './screen-cards.js';
+import { grantHandlers } from './task-grant/grant.handlers.js';
+import { endLapsedGrants } from './task-grant/grant.reactors.js';
 import { writingProviders } from './writing/index.js';
 
 @Module({
   providers: [
     ...handlersFor(approval, [
-      RequestApproval,
-      AnswerApproval,
+      EndGrant,
+      RemindApprover,
       ReturnScreen,
       ExpireApproval,
       WithdrawApproval,
@@ -35,6 +38,9 @@ import { writingProviders } from './writing/index.js';
     ]),
     ...handlersFor(grant, [UseGrant]),
     ...approvalQueries,
+    ...grantHandlers,
+    ...deputyQueries,
+    endLapsedGrants,
     listOpenCards,
     ...screenCards,
     ...writingProviders,

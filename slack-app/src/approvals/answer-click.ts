@@ -4,16 +4,19 @@ import { AnswerApproval, Id, parseOrRefuse, Refusal } from '#contracts';
 import { causedBy, type Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { APPROVE, DECLINE } from '../cards/approval.js';
+import { GRANT_ACTIONS } from '../cards/grants.js';
 import { notice } from '../cards/notices.js';
 
 const log = logger('slack');
 
 const NOT_STORED = 'I could not confirm that your answer was saved. If the card still has its buttons, press again.';
 
+export const ANSWERS: string[] = [APPROVE, GRANT_ACTIONS.give, DECLINE];
+
 const Click = z.object({
   user: z.object({ id: Id }),
   container: z.object({ thread_ts: z.string().optional() }),
-  actions: z.tuple([z.object({ action_id: z.enum([APPROVE, DECLINE]), value: Id, action_ts: z.string() })]),
+  actions: z.tuple([z.object({ action_id: z.enum(ANSWERS), value: Id, action_ts: z.string() })]),
 });
 type Click = z.infer<typeof Click>;
 
@@ -25,10 +28,11 @@ interface Interaction {
 
 /** Gives what the person must be told, when their answer did not count. */
 async function store({ user, actions: [button] }: Click, { send }: Context): Promise<string | undefined> {
-  const verdict = button.action_id === APPROVE ? 'granted' : 'denied';
+  const verdict = button.action_id === DECLINE ? 'denied' : 'granted';
+  const forTask = button.action_id === GRANT_ACTIONS.give;
   try {
     await causedBy({ causationId: `slack-click:${user.id}:${button.action_ts}`, actor: user.id }, () =>
-      send(new AnswerApproval(button.value, { verdict, by: user.id })),
+      send(new AnswerApproval(button.value, { verdict, by: user.id, forTask })),
     );
     return undefined;
   } catch (error) {

@@ -1,17 +1,18 @@
 import type { ModalView } from '@slack/types';
-import { isAboutScreen, Refusal, type ApprovalView } from '#contracts';
+import { isAboutScreen, OpenCardAs, Refusal, RevokeGrant, type ApprovalView } from '#contracts';
 import type { Context } from '#eventing';
 import { EXPLAIN } from '../cards/approval.js';
 import { faceOf } from '../cards/face.js';
+import { GRANT_ACTIONS } from '../cards/grants.js';
 import { declineModal, REASON_FIELD, REVIEW_ACTIONS, reviewModal } from '../cards/review.js';
 import type { Controls, Press } from '../controls/controls.js';
 import { linkToPost } from '../home/link.js';
 import { detailsOf } from './details.js';
-import { answerCard, ownCard } from './own-card.js';
+import { answerCard } from './own-card.js';
 import { approvalCardId } from './show-approval.js';
 
 async function ownApproval({ user, value }: Press, context: Context): Promise<ApprovalView> {
-  const card = await ownCard(user, value, context);
+  const card = await context.send(new OpenCardAs({ id: value, personId: user }));
   if (card.action.kind === 'question') throw new Refusal('not-an-approval', 'This is a question, not an approval.');
   if (isAboutScreen(card.action)) throw new Refusal('not-an-approval', 'This card is not an approval.');
   return card;
@@ -24,9 +25,9 @@ async function review(press: Press, context: Context): Promise<ModalView> {
 }
 
 const answering =
-  (verdict: 'granted' | 'denied') =>
+  (verdict: 'granted' | 'denied', forTask = false) =>
   async (press: Press, context: Context): Promise<ModalView> => {
-    await answerCard(await ownApproval(press, context), { verdict }, context);
+    await answerCard(await ownApproval(press, context), { verdict, forTask, by: press.user }, context);
     return review(press, context);
   };
 
@@ -34,7 +35,12 @@ export const approvalControls: Controls = {
   buttons: {
     [REVIEW_ACTIONS.open]: review,
     [REVIEW_ACTIONS.approve]: answering('granted'),
+    [REVIEW_ACTIONS.forTask]: answering('granted', true),
     [REVIEW_ACTIONS.decline]: answering('denied'),
+
+    async [GRANT_ACTIONS.revoke]({ user, value }, { send }) {
+      await send(new RevokeGrant({ cardId: value, by: user }));
+    },
 
     async [EXPLAIN](press, context) {
       const card = await ownApproval(press, context);
@@ -47,7 +53,7 @@ export const approvalControls: Controls = {
   forms: {
     async [EXPLAIN]({ user, metadata, values }, context) {
       const card = await ownApproval({ user, value: metadata }, context);
-      await answerCard(card, { verdict: 'denied', words: values[REASON_FIELD] }, context);
+      await answerCard(card, { verdict: 'denied', by: user, words: values[REASON_FIELD] }, context);
     },
   },
 };

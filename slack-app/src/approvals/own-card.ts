@@ -18,12 +18,14 @@ export async function pendingCardsOf(approver: string, { send }: Context): Promi
   }
 }
 
-/** Answers for the card's approver. The same words get the same reference, so a repeat changes nothing. */
+type Given = Pick<AnswerApproval['data'], 'verdict' | 'forTask'> & { words?: string; by?: string };
+
+/** Answers as the card's approver, unless `by` is given. The same words get the same reference, so a repeat changes nothing. */
 export async function answerCard(
   { id, turn }: ApprovalView,
-  { verdict, words }: { verdict: AnswerApproval['data']['verdict']; words?: string },
+  { words, by = turn.requester, ...answer }: Given,
   { send, texts }: Context,
 ): Promise<void> {
   const reply = words && (await texts.put(textOwnerOf(turn.agent), idFrom('reply', id, words), words));
-  await send(new AnswerApproval(id, { verdict, by: turn.requester, reply }));
+  await send(new AnswerApproval(id, { ...answer, by, reply }));
 }

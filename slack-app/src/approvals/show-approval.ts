@@ -22,7 +22,7 @@ import { screenCard } from './screen-cards.js';
 
 export const approvalCardId = (approvalId: string): string => idFrom('approval-card', approvalId);
 
-async function destinationOf(turn: Turn, context: Context): Promise<Destination> {
+export async function destinationOf(turn: Turn, context: Context): Promise<Destination> {
   const to = await context.get(TaskCards).approverOf(turn);
   return turn.agent.kind === 'bot' ? { ...to, ...(await voiceOf(turn.agent, context)) } : to;
 }
@@ -42,7 +42,8 @@ async function showRequest(card: ApprovalView, to: Destination, context: Context
   const details = await detailsOf(card, context);
   const { rest } = faceOf(card.action, details.body);
   const partId = (index: number): string => idFrom('approval-body', card.id, index);
-  if (card.status === 'pending' && rest.length && !(await outbox.find(partId(rest.length - 1)))) {
+  const isUnread = card.status === 'pending' || card.underGrant;
+  if (isUnread && rest.length && !(await outbox.find(partId(rest.length - 1)))) {
     await outbox.show(approvalCardId(card.id), to, approvalCard(card, { ...details, withheld: 'unposted' }));
     for (const [index, part] of rest.entries()) await outbox.postOnce(partId(index), to, part);
   }

@@ -1,5 +1,5 @@
 import type { Button, KnownBlock } from '@slack/types';
-import type { ApprovalView } from '#contracts';
+import type { ApprovalView, TaskGrant } from '#contracts';
 import { clip } from '#platform';
 import {
   button,
@@ -13,6 +13,7 @@ import {
   type Text,
 } from './blocks.js';
 import { faceOf, type Face } from './face.js';
+import { BEYOND, FOR_TASK, GRANT_ACTIONS, grantBlocks, OFFER } from './grants.js';
 import { escaped, link, mention, oneLine } from './text.js';
 
 export const APPROVE = 'approval.approve';
@@ -35,14 +36,25 @@ export interface Details {
   reason?: string;
   /** Why not all of it can be seen, and so it cannot be approved. */
   withheld?: keyof typeof WITHHELD;
+  /** The grant that let it through. Its giver is named and not mentioned, since they asked to be left in peace. */
+  underGrant?: { giver: string; grant?: TaskGrant };
 }
 
 export const explainButton = (value: string): Button => button('Decline with reason…', EXPLAIN, { value });
 
-function answers(value: string, { withheld }: Details): KnownBlock[] {
+export const grantButtons = ({ id: value, offersGrant }: ApprovalView, action: string): Button[] =>
+  offersGrant ? [button(FOR_TASK, action, { value })] : [];
+
+/** What a grant would allow, or why the one that stands does not. */
+export const grantTerms = ({ offersGrant, beyondGrant }: ApprovalView): KnownBlock[] =>
+  offersGrant ? [context(OFFER)] : beyondGrant ? [context(BEYOND)] : [];
+
+function answers(approval: ApprovalView, { withheld }: Details): KnownBlock[] {
+  const { id: value } = approval;
   const declines = [button('Decline', DECLINE, { value }), explainButton(value)];
   if (withheld) return [context(WITHHELD[withheld]), buttons(...declines)];
-  return [buttons(button('Approve', APPROVE, { style: 'primary', value }), ...declines)];
+  const approve = button('Approve', APPROVE, { style: 'primary', value });
+  return [buttons(approve, ...grantButtons(approval, GRANT_ACTIONS.give), ...declines), ...grantTerms(approval)];
 }
 
 function ending({ id: value, deferred }: ApprovalView, outcome: string, { reason }: Details): KnownBlock[] {
@@ -50,17 +62,18 @@ function ending({ id: value, deferred }: ApprovalView, outcome: string, { reason
   return [section(outcome), ...plainSections(reason ? `Reason: ${clip(reason, REASON)}` : '')];
 }
 
-function outcomeOf(
-  { status, result, deferred, turn, withdrawnBecause = '' }: ApprovalView,
-  face: Face,
-): string | undefined {
-  const approver = mention(turn.requester);
+function outcomeOf(approval: ApprovalView, face: Face, { underGrant }: Details): string | undefined {
+  const { status, result, deferred, turn, grant, answeredBy = turn.requester, withdrawnBecause = '' } = approval;
+  const approver = `${mention(answeredBy)}${answeredBy === turn.requester ? '' : ', as a deputy'}`;
   switch (status) {
     case 'pending':
     case 'answered':
       return undefined;
     case 'granted': {
-      const approved = `Approved by ${approver}`;
+      const approved =
+        approval.underGrant && underGrant
+          ? `Covered by ${escaped(oneLine(underGrant.giver), 200)}'s approval for this task`
+          : `Approved ${grant ? 'for this task ' : ''}by ${approver}`;
       if (deferred) return `:hourglass: ${approved}. ${DEFERRED}`;
       if (!result)
         return face.underWay
@@ -81,18 +94,22 @@ function outcomeOf(
 
 export function approvalCard(approval: ApprovalView, details: Details): Card<Text> {
   const { asker, body } = details;
-  const { id, action, turn } = approval;
+  const { action, turn } = approval;
   const face = faceOf(action, body);
   const { title, passages } = face;
-  const outcome = outcomeOf(approval, face);
+  const outcome = outcomeOf(approval, face, details);
   const who = escaped(oneLine(asker), 200);
   const ask = outcome ? `Asked by ${who}` : `${mention(turn.requester)}, ${who} asks for your approval.`;
   const top = section(`*${title}*\n${ask}`);
-  const bottom = outcome ? ending(approval, outcome, details) : answers(id, details);
+  const bottom = outcome
+    ? [...ending(approval, outcome, details), ...grantBlocks(approval, details.underGrant?.grant)]
+    : answers(approval, details);
   const promise = context(face.promise);
   const text = `${title}: ${outcome ?? ask}`;
   return [
     { text, blocks: [top, ...passages.map(richText), ...bottom, ...(outcome ? [] : [promise])] },
     { text, blocks: [top, ...passages.flatMap(plainPassage), ...bottom] },
+    // Nobody saw this one before it went, so it must show even if Slack takes no blocks.
+    ...(approval.underGrant ? [{ text }] : []),
   ];
 }

@@ -1,10 +1,18 @@
-import { shortSha, type Push, type RefUpdate } from '#contracts';
+import { flagsOf, shortSha, type Push, type PushFlag, type RefUpdate } from '#contracts';
 import { clip } from '#platform';
 import { firstLines, span, type Line, type Passage } from './blocks.js';
 import { counted, oneLine } from './text.js';
 
 /** For each list that may be cut. The refs never are, and twenty long ones take the rest of a message. */
 const ROOM = 1000;
+
+const FLAGS: Record<PushFlag, string> = {
+  rewrite: 'rewrites history',
+  delete: 'deletes a ref',
+  tag: 'changes a tag',
+  'default-branch': 'changes the default branch',
+  sensitive: 'touches sensitive paths',
+};
 
 export const refName = (ref: string): string => oneLine(ref.replace(/^refs\/heads\//, ''));
 
@@ -34,10 +42,16 @@ export function pushPassages(push: Push): Passage[] {
   ]);
   const files = push.files.map((file) => [path(file.path), span(`  +${file.added} −${file.removed}`)]);
   const diffstat = `${counted(fileCount, 'file')} changed, +${push.added} −${push.removed}`;
+  const flags = flagsOf(push).map((flag) => FLAGS[flag]);
+  const dependencies = (push.dependencyPaths ?? []).map((name) => [path(name)]);
   return [
+    ...(flags.length ? [{ heading: `⚠ This always asks: it ${flags.join(', ')}` }] : []),
     { heading: counted(refs.length, 'ref'), lines: refs.map(refLine) },
     ...(sensitive.length
       ? [{ heading: '⚠ Sensitive paths', lines: firstLines(sensitive, sensitive.length, ROOM) }]
+      : []),
+    ...(dependencies.length
+      ? [{ heading: 'Dependency changes', lines: firstLines(dependencies, dependencies.length, ROOM / 2) }]
       : []),
     {
       heading: commitCount ? counted(commitCount, 'commit') : 'No new commits',

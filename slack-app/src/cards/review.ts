@@ -1,12 +1,17 @@
 import type { KnownBlock, ModalView } from '@slack/types';
 import type { ApprovalView } from '#contracts';
-import { approvalCard, EXPLAIN, explainButton, WITHHELD, type Details } from './approval.js';
+import { approvalCard, EXPLAIN, explainButton, grantButtons, grantTerms, WITHHELD, type Details } from './approval.js';
 import { button, buttons, context, richText, section } from './blocks.js';
 import { faceOf, type Face } from './face.js';
 import { escaped, link, oneLine } from './text.js';
 import { plain } from './workspaces.js';
 
-export const REVIEW_ACTIONS = { open: 'review.open', approve: 'review.approve', decline: 'review.decline' };
+export const REVIEW_ACTIONS = {
+  open: 'review.open',
+  approve: 'review.approve',
+  forTask: 'review.approve-for-task',
+  decline: 'review.decline',
+};
 export const REASON_FIELD = 'reason';
 
 /** Slack takes 100 blocks in a view, and refuses one of more than 250 kB. */
@@ -26,11 +31,9 @@ export const approvalRow = (id: string, { title, gist }: Face, asker: string, ur
   context(`Asked by ${escaped(oneLine(asker), 200)}${threadLink(url)}`),
 ];
 
-function reviewBlocks(
-  { id: value, action }: ApprovalView,
-  { asker, body, withheld }: Details,
-  url?: string,
-): KnownBlock[] {
+function reviewBlocks(card: ApprovalView, { asker, body, withheld }: Details, url?: string): KnownBlock[] {
+  const { id: value, action } = card;
+  const approve = button('Approve', REVIEW_ACTIONS.approve, { value, style: 'primary' });
   const { title, passages, rest, promise } = faceOf(action, body);
   const whole = [...passages.map(richText), ...rest.flatMap(([best]) => best.blocks ?? [section(best.text)])];
   const fits = whole.length <= ROOM.blocks && Buffer.byteLength(JSON.stringify(whole)) <= ROOM.bytes;
@@ -38,7 +41,7 @@ function reviewBlocks(
   return [
     section(`*${title}*\nAsked by ${escaped(oneLine(asker), 200)}${threadLink(url)}`),
     ...(fits && !withheld
-      ? [...whole, buttons(button('Approve', REVIEW_ACTIONS.approve, { value, style: 'primary' }), ...declines)]
+      ? [...whole, buttons(approve, ...grantButtons(card, REVIEW_ACTIONS.forTask), ...declines), ...grantTerms(card)]
       : [section(withheld ? WITHHELD[withheld] : TOO_LONG), buttons(...declines)]),
     context(promise),
   ];

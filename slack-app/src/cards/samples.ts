@@ -7,6 +7,7 @@ import { stepLine, wakingLine } from './live-line.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
 import { SAMPLE_COMMAND, sampleCall } from './sample-access.js';
+import { GRANT_SAMPLES } from './sample-grants.js';
 import { HOME_SAMPLES } from './sample-home.js';
 import { BOT_SAMPLES } from './sample-bots.js';
 import { CONFIG_SAMPLES } from './sample-config.js';
@@ -72,6 +73,7 @@ export const SAMPLES: Sample[] = [
   ...callFace(sampleCall, SAMPLE_COMMAND).rest.flatMap((card) => formsOf('rest of a command', card)),
   { name: 'access mode', surface: 'modal', blocks: accessModal({ id: 'bot', name: 'Chief of Staff' }, 'auto').blocks },
   ...WORKSPACE_SAMPLES,
+  ...GRANT_SAMPLES,
   ...BOT_SAMPLES,
   ...PROJECT_SAMPLES,
   ...MODEL_SAMPLES,

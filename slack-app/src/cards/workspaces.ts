@@ -9,6 +9,7 @@ export const WORKSPACE_ACTIONS = {
   listBack: 'workspace.list-back',
   members: 'workspace.members',
   membersBack: 'workspace.members-back',
+  approvals: 'workspace.approvals',
   invite: 'workspace.invite',
   accept: 'workspace.accept',
   decline: 'workspace.decline',
@@ -60,6 +61,7 @@ export function workspaceBlocks(workspace: WorkspaceView, user: string, leave: s
     section(`${workspaceName(workspace)}  ·  ${counted(members.length, 'member')}\n${names}${rest}`),
     buttons(
       button('Members', WORKSPACE_ACTIONS.members, target(id)),
+      button('Approvals', WORKSPACE_ACTIONS.approvals, target(id)),
       user === owner
         ? button('Invite', WORKSPACE_ACTIONS.invite, target(id))
         : button('Leave', leave, { ...target(id), ...leaving(workspace) }),

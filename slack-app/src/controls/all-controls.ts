@@ -16,6 +16,7 @@ import { taskControls } from '../tasks/task-controls.js';
 import { usageControls } from '../usage/usage-controls.js';
 import { runningControls } from '../work/running.js';
 import { stallControls } from '../work/stalls.js';
+import { approvalSettingsControls } from '../workspaces/approval-settings.js';
 import { workspaceControls } from '../workspaces/workspace-controls.js';
 import type { Controls } from './controls.js';
 
@@ -31,6 +32,7 @@ export const ALL_CONTROLS: Controls[] = [
   modelControls,
   usageControls,
   approvalControls,
+  approvalSettingsControls,
   questionControls,
   takeOverControls,
   accessControls,

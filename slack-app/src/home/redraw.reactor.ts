@@ -1,6 +1,7 @@
 import { ApprovalEvent, BotEvent, FindApproval, FindBot, FindOwnerOfComputer, FindTask } from '#contracts';
 import { RosterEvent, TaskEvent, TimetableEvent, type Turn } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
+import { deputiesFor } from '../approvals/follow-ups.js';
 import { Redraws } from './redraws.js';
 
 type Whose = (id: string, context: Context) => Promise<string | undefined>;
@@ -12,7 +13,13 @@ const redraw =
 
 const forTurn = ({ data }: { data: { turn: Turn } }, { get }: Context): void =>
   get(Redraws).request(data.turn.requester);
-const forCard = redraw(async (id, { send }) => (await send(new FindApproval({ id })))?.turn.requester);
+async function forCard({ streamId: id }: Recorded, context: Context): Promise<void> {
+  const card = await context.send(new FindApproval({ id }));
+  if (!card) return;
+  for (const user of [card.turn.requester, ...(await deputiesFor(card, context))]) context.get(Redraws).request(user);
+}
+const forDeputy = ({ data }: { data: { personId: string } }, { get }: Context): void =>
+  get(Redraws).request(data.personId);
 const forTask = redraw(async (id, { send }) => (await send(new FindTask({ id })))?.requester);
 const forBot = redraw(async (id, { send }) => (await send(new FindBot({ id })))?.owner);
 const forComputer = redraw((computerId, { send }) => send(new FindOwnerOfComputer({ computerId })));
@@ -25,6 +32,8 @@ export const redrawHomes = reactor('redraw-homes', {
   'computer.started': forComputer,
   'computer.start-failed': forComputer,
   'computer.stopped': forComputer,
+  'workspace.deputy-named': forDeputy,
+  'workspace.deputy-removed': forDeputy,
   ...onEvery(ApprovalEvent, forCard),
   ...onEvery(TaskEvent, forTask),
   ...onEvery(BotEvent, forBot),

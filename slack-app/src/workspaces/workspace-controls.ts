@@ -26,12 +26,12 @@ const Page = z.coerce.number().int().min(0).catch(0);
 /** What is no id at all names nothing, and gets the same answer as any id that does. */
 const AnyId = Id.catch('-');
 
-function targetOf({ value }: Press): { workspaceId: string; item: string; page: number } {
+export function targetOf({ value }: Press): { workspaceId: string; item: string; page: number } {
   const [workspaceId, item, page] = value.split('/');
   return { workspaceId: AnyId.parse(workspaceId), item: AnyId.parse(item), page: Page.parse(page) };
 }
 
-async function workspaceOf(user: string, id: string, { send }: Context): Promise<WorkspaceView> {
+export async function workspaceOf(user: string, id: string, { send }: Context): Promise<WorkspaceView> {
   const found = (await send(new ListWorkspaces({ personId: user }))).find((workspace) => workspace.id === id);
   if (!found) throw unknownWorkspace();
   return found;

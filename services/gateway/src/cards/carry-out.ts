@@ -30,7 +30,7 @@ async function carryOut({ streamId: id }: Recorded, context: Context): Promise<M
     const result =
       action.kind === 'push'
         ? await landPush(id, turn, action, context)
-        : await openApproved(turn, action, context).catch(failureFrom);
+        : await openApproved(id, turn, action, context).catch(failureFrom);
     return [new SettleApproval(id, result)];
   } catch (error) {
     if (error instanceof WritingPaused) return [new DeferApproval(id, {})];

@@ -33,13 +33,15 @@ interface Holding {
 export function hold(holding: Holding, context: Context): Promise<ApprovalView | undefined> {
   const { id, turn, action, since, hungUp } = holding;
   const { send, get } = context;
-  const { holdSeconds, cardSeconds } = get(Settings);
+  const { holdSeconds, cardSeconds, reminderSeconds } = get(Settings);
   const deadline = since + (holding.seconds ?? holdSeconds) * 1000;
 
   return causedBy({ causationId: id, correlationId: turn.id, actor: turn.requester }, async () => {
     const parkAt = new Date(Math.max(deadline, Date.now()) + GRACE_MS).toISOString();
     const expiresAt = new Date(Date.now() + cardSeconds * 1000).toISOString();
-    await send(new RequestApproval(id, { turn, action, parkAt, expiresAt }));
+    const asksNothing = action.kind === 'screen-wait';
+    const remindAt = asksNothing ? undefined : new Date(Date.now() + reminderSeconds * 1000).toISOString();
+    await send(new RequestApproval(id, { turn, action, parkAt, expiresAt, remindAt }));
 
     const card = await waitForOutcome(holding, deadline, context);
     if (card?.outcome && !hungUp?.aborted && (await collect(id, context))) return card;

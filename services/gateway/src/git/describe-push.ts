@@ -1,8 +1,9 @@
 import { Refusal, type Push, type RefUpdate } from '#contracts';
 import { changesOf, listCommits, type Commit, type FileChange } from './changes.js';
 import type { Mirror } from './mirrors.js';
+import { namesDependencies, sensitiveIn } from './notable-paths.js';
 import { branchOf, branchRef, commitOf, isAncestor, linesOf, mergeBase, range, shortName } from './repository.js';
-import { isSensitive, visible, type Access } from './rules.js';
+import { visible, type Access } from './rules.js';
 import { git } from './run-git.js';
 
 type Update = Omit<RefUpdate, 'rewritesHistory'>;
@@ -10,6 +11,7 @@ type Update = Omit<RefUpdate, 'rewritesHistory'>;
 interface Gain {
   update: RefUpdate;
   commits: (Commit & { subject: string })[];
+  tip?: string;
   /** The new tip, set against where the ref stood. */
   net?: Commit;
 }
@@ -20,12 +22,13 @@ export interface Description {
   pathsNewToGitHub: string[];
 }
 
-/** Works out a card from the objects alone. */
+/** Works out a card from the objects alone. `instructionPaths` are sensitive, besides those that always are. */
 export async function describePush(
   quarantine: string,
   updates: Update[],
   mirror: Mirror,
   { repo, defaultBranch }: Access,
+  instructionPaths: string[],
 ): Promise<Description> {
   const trunk = mirror.refs.get(branchRef(defaultBranch));
   const gains = await Promise.all(updates.map((update) => gainOf(quarantine, update, trunk)));
@@ -39,6 +42,12 @@ export async function describePush(
   ]);
 
   const files = sumByPath(byCommit.flat(), byRef.flat());
+  const isSensitive = await sensitiveIn(
+    quarantine,
+    gains.flatMap(({ tip }) => tip ?? []),
+    instructionPaths,
+  );
+  const dependencies = files.filter(({ path }) => namesDependencies(path));
   const sensitive = files.filter(({ path }) => isSensitive(path));
   return {
     push: {
@@ -54,6 +63,10 @@ export async function describePush(
       added: files.reduce((sum, { added }) => sum + added, 0),
       removed: files.reduce((sum, { removed }) => sum + removed, 0),
       sensitivePaths: sensitive.slice(0, 20).map(({ path }) => visible(path, 300)),
+      ...(dependencies.length > 0 && {
+        dependencyPaths: dependencies.slice(0, 10).map(({ path }) => visible(path, 300)),
+      }),
+      ...(updates.some(({ ref }) => ref === branchRef(defaultBranch)) && { defaultBranch }),
     },
     pathsNewToGitHub: commits
       .flatMap(({ sha }, index) => (unknown.has(sha) ? (byCommit[index] ?? []) : []))
@@ -86,6 +99,7 @@ async function gainOf(dir: string, update: Update, trunk: string | undefined): P
       tip,
       [before, base].flatMap((sha) => sha ?? []),
     ),
+    tip,
     net: parents.length ? { sha: tip, parents } : undefined,
   };
 }

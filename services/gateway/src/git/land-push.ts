@@ -1,4 +1,4 @@
-import { BeginLanding, EndLanding, FindTask, Refusal, tasksTouchedBy, shortSha } from '#contracts';
+import { BeginLanding, CheckStillApproved, EndLanding, FindTask, Refusal, tasksTouchedBy, shortSha } from '#contracts';
 import type { Push, RefUpdate, Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { clip } from '#platform';
@@ -32,7 +32,7 @@ export async function landPush(approvalId: string, turn: Turn, push: Push, conte
     // A landing that an earlier attempt ended would leave a push made now unrecorded.
     const tasks = await Promise.all(begun.map((id) => context.send(new FindTask({ id }))));
     const mayPush = tasks.every((task) => task?.openLandings.includes(approvalId));
-    return lookThenPush(turn, push, mayPush, doubts, context);
+    return lookThenPush(approvalId, turn, push, mayPush, doubts, context);
   };
   const { heads, ...result }: Landing = await attempt().catch(failureFrom);
 
@@ -47,6 +47,7 @@ export async function landPush(approvalId: string, turn: Turn, push: Push, conte
 }
 
 async function lookThenPush(
+  approvalId: string,
   turn: Turn,
   push: Push,
   mayPush: boolean,
@@ -66,6 +67,7 @@ async function lookThenPush(
   if (denial) return denial;
   // Again, since a large repo takes long to fetch.
   await checkMayChangeTasks(turn, tasksTouchedBy(push), context);
+  await context.send(new CheckStillApproved({ id: approvalId }));
 
   const answer = await pushUpstream(push, mirror, context);
   if (answer.status === 0) return success(push);

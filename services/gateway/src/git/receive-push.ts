@@ -11,6 +11,7 @@ import { describePush, tipsOf } from './describe-push.js';
 import { explain } from './explain.js';
 import { noteFailedPush } from './failed-push.js';
 import { Mirrors } from './mirrors.js';
+import { instructionPathsOf } from './notable-paths.js';
 import { reportPush, type PushAnswer, type RefCommand } from './packets.js';
 import { readPushBody, type PushBody } from './push-body.js';
 import { admitPack, createQuarantine, isConnected, writePack } from './quarantine.js';
@@ -63,7 +64,8 @@ async function takePush(body: PushBody, pusher: Pusher, context: Context): Promi
   if (!(await isConnected(quarantine, tips, mirror))) {
     throw new Refusal('missing-objects', 'The push needs objects that neither it nor GitHub has.');
   }
-  const { push, pathsNewToGitHub } = await describePush(quarantine, updates, mirror, access);
+  const instructions = await instructionPathsOf(pusher.turn, access.repo, context);
+  const { push, pathsNewToGitHub } = await describePush(quarantine, updates, mirror, access, instructions);
   const names = [...commands.map(({ ref }) => ref), ...pathsNewToGitHub];
   await checkPushForSecrets(
     { quarantine, newObjects: range(tips, mirror.refs.values()), names },

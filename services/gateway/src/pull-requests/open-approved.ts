@@ -1,5 +1,5 @@
-import { FindOpenPullRequest, OpenPullRequest, ReadBranchHead, Refusal, tasksTouchedBy } from '#contracts';
-import type { DraftPullRequest, PullRequest, Turn } from '#contracts';
+import { CheckStillApproved, FindOpenPullRequest, OpenPullRequest, ReadBranchHead, Refusal } from '#contracts';
+import { tasksTouchedBy, type DraftPullRequest, type PullRequest, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { checkNotPaused } from '../cards/pause.js';
 import type { Result } from '../cards/result.js';
@@ -8,16 +8,21 @@ import { checkMayWrite } from '../git/rules.js';
 import { linkToTask } from './link.js';
 
 /** Looks first, so a repeat finds the pull request that an earlier attempt opened. */
-export async function openApproved(turn: Turn, draft: DraftPullRequest, context: Context): Promise<Result> {
+export async function openApproved(
+  cardId: string,
+  turn: Turn,
+  draft: DraftPullRequest,
+  context: Context,
+): Promise<Result> {
   const { repo, head, taskId } = draft;
   const pullRequest =
-    (await context.send(new FindOpenPullRequest({ repo, head }))) ?? (await open(turn, draft, context));
+    (await context.send(new FindOpenPullRequest({ repo, head }))) ?? (await open(cardId, turn, draft, context));
   await linkToTask(taskId, pullRequest, context);
   const { number, url } = pullRequest;
   return { succeeded: true, summary: `Pull request #${number} is open: ${url}`, url };
 }
 
-async function open(turn: Turn, draft: DraftPullRequest, context: Context): Promise<PullRequest> {
+async function open(cardId: string, turn: Turn, draft: DraftPullRequest, context: Context): Promise<PullRequest> {
   const { send, texts } = context;
   const { repo, head, base, title, sha } = draft;
   checkMayWrite(await accessOf(turn, repo, context));
@@ -27,6 +32,7 @@ async function open(turn: Turn, draft: DraftPullRequest, context: Context): Prom
   if ((await send(new ReadBranchHead({ repo, branch: head }))) !== sha) {
     throw new Refusal('moved', `${head} moved on GitHub while the card waited, so nothing was opened.`);
   }
+  await send(new CheckStillApproved({ id: cardId }));
   await checkNotPaused(context);
   return send(new OpenPullRequest({ repo, head, base, title, body }));
 }

@@ -9,10 +9,13 @@ import {
   ListReceivedInvitations,
   ListSentInvitations,
   ListWorkspaces,
+  NameDeputy,
   RecordAnswer,
   RecordInvitation,
   Refusal,
+  RemoveDeputy,
   RemoveMember,
+  SwitchGrants,
   WithdrawInvitation,
   WorkspaceView,
   type Invitee,
@@ -41,7 +44,7 @@ async function loadByName(
 }
 
 export const workspaceHandlers = [
-  ...handlersFor(workspace, [CreateWorkspace, AddMember, WithdrawInvitation]),
+  ...handlersFor(workspace, [CreateWorkspace, AddMember, WithdrawInvitation, SwitchGrants, NameDeputy, RemoveDeputy]),
 
   handler(RemoveMember, async ({ streamId, id, data }, context) => {
     const aliases = await aliasesOf({ kind: 'person', id: data.personId }, context);

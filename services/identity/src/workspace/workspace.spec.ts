@@ -2,9 +2,12 @@ import { describe, expect, test } from '@jest/globals';
 import {
   AddMember,
   CreateWorkspace,
+  NameDeputy,
   RecordAnswer,
   RecordInvitation,
+  RemoveDeputy,
   RemoveMember,
+  SwitchGrants,
   WithdrawInvitation,
 } from '#contracts';
 import { scenario } from '#eventing';
@@ -110,4 +113,25 @@ test.each([
     }
   };
   expect(refusalFrom(invited.state)).toEqual({ ...refusalFrom(undefined), code: expect.stringMatching(/^unknown-/) });
+});
+
+describe('grants and deputies', () => {
+  const name = (personId, by = 'ada') => new NameDeputy('w', { personId, by });
+
+  test('only the owner changes them', () => {
+    const orders = [
+      name('ben', 'ben'),
+      new RemoveDeputy('w', { personId: 'ben', by: 'ben' }),
+      new SwitchGrants('w', { on: false, by: 'ben' }),
+    ];
+    for (const order of orders) team.when(order).thenRefused('not-the-owner');
+  });
+
+  test('a deputy must be a member', () => team.when(name('dee')).thenRefused('not-a-member'));
+
+  test('a deputy who left comes back as a plain member', () =>
+    team
+      .after(name('ben'), remove('ben', 'ada'), new AddMember('w', { personId: 'ben', by: 'ada' }))
+      .when(name('ben'))
+      .thenEmits(event('workspace.deputy-named', { personId: 'ben', by: 'ada' })));
 });

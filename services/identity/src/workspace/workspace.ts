@@ -1,6 +1,6 @@
 import { Refusal, unknownWorkspace } from '#contracts';
 import type { AddMember, CreateWorkspace, RecordAnswer, RecordInvitation } from '#contracts';
-import type { RemoveMember, WithdrawInvitation } from '#contracts';
+import type { NameDeputy, RemoveDeputy, RemoveMember, SwitchGrants, WithdrawInvitation } from '#contracts';
 import type { Invitation, InvitationOutcome, Invitee, WorkspaceEvent } from '#contracts';
 import type { Decider } from '#eventing';
 
@@ -9,10 +9,23 @@ export interface Workspace {
   owner: string;
   members: string[];
   invitations: Invitation[];
+  grantsOff?: boolean;
+  deputies?: string[];
 }
 
 type WorkspaceCommand =
-  CreateWorkspace | AddMember | RecordInvitation | RecordAnswer | WithdrawInvitation | RemoveMember;
+  | CreateWorkspace
+  | AddMember
+  | RecordInvitation
+  | RecordAnswer
+  | WithdrawInvitation
+  | RemoveMember
+  | SwitchGrants
+  | NameDeputy
+  | RemoveDeputy;
+
+/** A reminder goes to each, and one modal lists them all. */
+const MAX_DEPUTIES = 20;
 
 export const keyOf = ({ kind, id }: Invitee): string => `${kind}:${id}`;
 
@@ -65,6 +78,19 @@ function remove(state: Workspace | undefined, { personId, by, aliases }: RemoveM
   return [...leftOver, { type: 'workspace.member-removed', data: { personId, by } }];
 }
 
+function nameDeputy({ members, deputies = [] }: Workspace, data: NameDeputy['data']): WorkspaceEvent[] {
+  if (deputies.includes(data.personId)) return [];
+  if (!members.includes(data.personId)) {
+    throw new Refusal('not-a-member', 'A deputy must be a member of the workspace. Invite them first.');
+  }
+  if (deputies.length >= MAX_DEPUTIES) {
+    throw new Refusal('too-many-deputies', `A workspace can have ${MAX_DEPUTIES} deputies at most.`);
+  }
+  return [{ type: 'workspace.deputy-named', data }];
+}
+
+const without = (people: string[], personId: string): string[] => people.filter((id) => id !== personId);
+
 export const workspace: Decider<Workspace, WorkspaceCommand, WorkspaceEvent> = {
   name: 'workspace',
 
@@ -86,6 +112,13 @@ export const workspace: Decider<Workspace, WorkspaceCommand, WorkspaceEvent> = {
       }
       case 'workspace.remove-member':
         return remove(state, data);
+      case 'workspace.switch-grants':
+        return data.on === !asOwner(state, data.by).grantsOff ? [] : [{ type: 'workspace.grants-switched', data }];
+      case 'workspace.name-deputy':
+        return nameDeputy(asOwner(state, data.by), data);
+      case 'workspace.remove-deputy':
+        if (!asOwner(state, data.by).deputies?.includes(data.personId)) return [];
+        return [{ type: 'workspace.deputy-removed', data }];
     }
   },
 
@@ -100,7 +133,17 @@ export const workspace: Decider<Workspace, WorkspaceCommand, WorkspaceEvent> = {
       case 'workspace.member-added':
         return { ...state, members: [...state.members, data.personId] };
       case 'workspace.member-removed':
-        return { ...state, members: state.members.filter((id) => id !== data.personId) };
+        return {
+          ...state,
+          members: without(state.members, data.personId),
+          deputies: state.deputies && without(state.deputies, data.personId),
+        };
+      case 'workspace.grants-switched':
+        return { ...state, grantsOff: !data.on };
+      case 'workspace.deputy-named':
+        return { ...state, deputies: [...(state.deputies ?? []), data.personId] };
+      case 'workspace.deputy-removed':
+        return { ...state, deputies: without(state.deputies ?? [], data.personId) };
     }
   },
 };
