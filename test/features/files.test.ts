@@ -87,16 +87,6 @@ test('a redirect away from the file host is not followed', async () => {
   expect(await rig.playground.calls('team.info')).toEqual([]);
 });
 
-test('a coordinator answers the words, and the person hears that it cannot open files', async () => {
-  rig.model.script = () => ({ text: 'Noted.' });
-  const downloads = (await rig.playground.calls('file-download')).length;
-  const thread = await threadWith('<@adjutant> see this', [{ name: 'mock.png' }], { channel: 'shop' });
-  await thread.waitForText('Noted.');
-  await rig.playground.waitForMessage('shop', ({ text }) => /mock\.png.*coordinator cannot open files/.test(text));
-  expect(rig.model.requests[0].prompt).toContain('mock.png is missing');
-  expect(await rig.playground.calls('file-download')).toHaveLength(downloads);
-});
-
 test('send_file uploads once though answers are lost, and failures are told to both', async () => {
   await rig.playground.fault({ method: 'file-upload', kind: 'server_error' });
   await rig.playground.fault({ method: 'files.completeUploadExternal', kind: 'drop_response' });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, TextRef } from './ids.js';
+import { Id, idFrom, TextRef } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
 import { Thread, Turn } from './turn.js';
 
@@ -31,12 +31,39 @@ export class TakeFiles extends action(
     direct: z.boolean(),
     author: Id,
     files: z.array(SharedFile),
-    /** False for a coordinator, which has no files. */
-    canOpen: z.boolean(),
-    prompt: TextRef.optional(),
+    prompt: TextRef,
   }),
   Nothing,
 ) {}
+/** Gives a project its own copy of a bot's attachments, so that each is purged with its owner. Answers with the list. */
+export class CopyFiles extends action(
+  'slack.copy-files',
+  z.object({ projectId: Id, attachments: z.array(Attachment) }),
+  z.object({ list: TextRef }),
+) {}
+
+interface TextReader {
+  find(ref: string): Promise<string | undefined>;
+}
+
+export async function attachmentsIn(lists: string[], texts: TextReader): Promise<Attachment[]> {
+  const stored = await Promise.all(lists.map((list) => texts.find(list)));
+  return stored.flatMap((json) => Attachment.array().parse(JSON.parse(json ?? '[]')));
+}
+
+/** Names the text that points to the list of a thread's first message with files, its second, and so on. */
+export const threadFilesId = ({ channel, ts }: Thread, place: number): string =>
+  idFrom('thread-files', channel, ts, place);
+
+/** The lists of every message with files that an agent of `owner` got in the thread, oldest first. */
+export async function listsInThread(owner: string, thread: Thread, texts: TextReader): Promise<string[]> {
+  const lists: string[] = [];
+  for (;;) {
+    const list = await texts.find(`${owner}.${threadFilesId(thread, lists.length)}`);
+    if (!list) return lists;
+    lists.push(list);
+  }
+}
 
 const one = z.object({ id: Id });
 const named = one.extend({ turn: Turn, name: TextRef });

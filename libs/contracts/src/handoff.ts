@@ -29,13 +29,20 @@ export type HandoffView = z.infer<typeof HandoffView>;
 /** Files the task and wakes the coordinator. Refused unless the requester is in the project's workspace. */
 export class MakeHandoff extends action(
   'handoff.make',
-  terms.extend({ handoffId: Id, request: LongText }),
+  terms.extend({ handoffId: Id, request: LongText, files: z.array(TextRef).optional() }),
   HandoffView,
 ) {}
 /** `messageId` derives from the cause. A bot must name the `question` it answers while the task asks one. */
 export class MessageHandoff extends action(
   'handoff.message',
-  z.object({ handoffId: Id, messageId: Id, by: Id, message: LongText, question: z.string().optional() }),
+  z.object({
+    handoffId: Id,
+    messageId: Id,
+    by: Id,
+    message: LongText,
+    question: z.string().optional(),
+    files: z.array(TextRef).optional(),
+  }),
   HandoffView,
 ) {}
 
@@ -50,3 +57,5 @@ export class ListHandoffs extends query(
   z.union([z.object({ botId: Id }), z.object({ repo: Repo, issue: z.number().int() })]),
   z.array(HandoffView),
 ) {}
+export * from './ledger.js';
+export * from './task-orders.js';

@@ -76,7 +76,12 @@ const placeRequest = run.extend({ places: z.number().int().min(1), resumed: z.bo
 export class RequestPlace extends command('queue.request-place', placeRequest) {}
 export class ReleasePlace extends command('queue.release-place', z.object({ runId: Id })) {}
 
+export class RankTask extends command('queue.rank-task', z.object({ taskId: Id, priority: z.number().optional() })) {}
+export class SetPlaces extends command('queue.set-places', placeRequest.pick({ places: true })) {}
+
 export const QueueEvent = z.discriminatedUnion('type', [
+  event('queue.task-ranked', RankTask.schema),
+  event('queue.places-set', SetPlaces.schema),
   event('queue.place-requested', placeRequest),
   event('queue.place-granted', run),
   event('queue.place-released', z.object({ runId: Id })),

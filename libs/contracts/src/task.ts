@@ -4,6 +4,7 @@ import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
 import { IssueAddress } from './issue.js';
 import { JOB_STEER_EVENTS, JobSteer } from './job-steer.js';
 import { action, command, event, Nothing, query } from './message.js';
+import { TaskOrderEvent, TaskOrders } from './task-orders.js';
 import { StackChoice } from './template.js';
 import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
 
@@ -32,8 +33,17 @@ const filing = z.object({
   conversationId: Id,
   /** Those already spent on the task that it was split from. */
   automaticSteps: z.number().int().optional(),
+  /** Lists of attachments, filed under the project, which its jobs get. */
+  files: z.array(TextRef).optional(),
 });
-const opening = filing.extend({ number: z.number(), repo: Repo, branch: z.string(), detail: TextRef });
+const opening = filing.extend({
+  number: z.number(),
+  repo: Repo,
+  branch: z.string(),
+  detail: TextRef,
+  /** The thread it was asked in already had a task, so its card starts another in that channel. */
+  apart: z.boolean().optional(),
+});
 
 const dispatch = z.object({
   jobId: Id,
@@ -111,6 +121,8 @@ const failedPush = z.object({ reason: z.string().max(500) });
 const look = z.object({ sha: Sha, landingsBegun: z.number(), before: pullRequest.optional() });
 export type Look = z.infer<typeof look>;
 const statusChange = z.object({ status: TaskStatus, question: Question.optional() });
+/** `askedAt` is when a person wrote the message that led to it, if one did. */
+const statusOrder = statusChange.extend({ askedAt: Time.optional() });
 const step = z.object({ turnId: Id });
 const run = z.object({ jobId: Id, runId: Id });
 const answer = step.extend({ answer: TextRef, by: Id });
@@ -128,7 +140,7 @@ export const followerKey = ({ personId, thread }: Follower): string =>
 export class OpenTask extends command('task.open', opening) {}
 export class AddDetail extends command('task.add-detail', z.object({ detail: TextRef })) {}
 export class Retitle extends command('task.retitle', z.object({ title: Title })) {}
-export class SetStatus extends command('task.set-status', statusChange.extend({ seen: look.optional() })) {}
+export class SetStatus extends command('task.set-status', statusOrder.extend({ seen: look.optional() })) {}
 /** `unattended`: no coordinator asked, so one must be woken if this reopens the task. */
 export class ObserveHead extends command('task.observe-head', look.extend({ unattended: z.boolean().optional() })) {}
 export class AddJob extends command('task.add-job', dispatch.extend({ seen: look.optional() })) {}
@@ -198,10 +210,12 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.step-due', step.extend({ jobId: Id.optional() })),
   event('task.step-awaited', step),
   event('task.step-ended', step),
+  ...TaskOrderEvent.options,
 ]);
 export type TaskEvent = z.infer<typeof TaskEvent>;
 
 export const Task = opening.omit({ detail: true }).extend({
+  ...TaskOrders.shape,
   details: z.array(TextRef),
   status: TaskStatus,
   question: z.string().optional(),
@@ -264,6 +278,8 @@ export const TaskSummary = TaskView.pick({
   requester: true,
   pullRequest: true,
   moves: true,
+  priority: true,
+  override: true,
   revisitAt: true,
 });
 export type TaskSummary = z.infer<typeof TaskSummary>;
@@ -291,6 +307,7 @@ export class UpdateTask extends action(
     title: Title.optional(),
     detail: LongText.optional(),
     status: TaskStatus.exclude(['merged']).optional(),
+    askedAt: statusOrder.shape.askedAt,
     question: Question.optional(),
   }),
   TaskView,
@@ -316,6 +333,7 @@ export class FindTask extends query(
     z.object({ id: Id }),
     z.object({ projectId: Id, number: z.number().int() }),
     z.object({ repo: Repo, branch: z.string() }),
+    z.object({ thread: Thread }),
   ]),
   TaskView.optional(),
 ) {}

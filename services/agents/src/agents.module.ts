@@ -13,6 +13,7 @@ import { Dispatcher } from './lane/dispatcher.js';
 import { laneHandlers } from './lane/lane.handlers.js';
 import { lane } from './lane/lane.js';
 import { followCards } from './lane/lane.reactors.js';
+import { stopOvertakenSteps } from './lane/closed-tasks.js';
 import { claimTurn, endTurnsOfRemovedMembers } from './lane/outsiders.js';
 import { endOverdueTurns } from './lane/time-limit.js';
 import { newsHandlers } from './news/news.js';
@@ -53,6 +54,7 @@ const queries = [
     deliverMessage,
     claimTurn,
     endTurnsOfRemovedMembers,
+    stopOvertakenSteps,
     AgentsRows,
     Dispatcher,
     advanceLanes,

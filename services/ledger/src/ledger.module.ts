@@ -11,6 +11,7 @@ import { countPausedJobs, resumeJobsOnANewDay, resumeJobsWhenCapsChange } from '
 import { queue } from './job/queue.js';
 import { steerEngineer } from './job/steer.handlers.js';
 import { LedgerRows } from './ledger.rows.js';
+import { ordersProviders } from './orders/index.js';
 import { deletionProviders } from './project/deletion.js';
 import { project } from './project/project.js';
 import { projectQueries } from './project/project.queries.js';
@@ -41,6 +42,7 @@ import { taskQueries } from './task/task.queries.js';
     ...taskSearchProviders,
     ...handoffHandlers,
     ...attentionProviders,
+    ...ordersProviders,
     ...removalHandlers,
     LedgerRows,
     dropRemovedMembers,

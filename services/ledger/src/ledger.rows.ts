@@ -51,9 +51,19 @@ class AddTaskActivity1798300000000 implements MigrationInterface {
   }
 }
 
+class IndexTaskThreads1798400000000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query('CREATE INDEX task_state ON task USING gin (state jsonb_path_ops)');
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('DROP INDEX task_state');
+  }
+}
+
 export class LedgerRows extends readModel({
   name: 'ledger',
   tables: [ProjectRow, TaskRow, HandoffRow],
-  migrations: [CreateLedger1798156800000, AddTaskActivity1798300000000],
+  migrations: [CreateLedger1798156800000, AddTaskActivity1798300000000, IndexTaskThreads1798400000000],
   projections: [projectRows, taskRows, handoffRows],
 }) {}

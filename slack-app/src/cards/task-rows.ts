@@ -1,35 +1,31 @@
-import type { Button, KnownBlock, ModalView } from '@slack/types';
+import type { KnownBlock, ModalView } from '@slack/types';
 import { isClosed, QUIET_DAYS, questionIdOf, type NeedyTask, type TaskSummary } from '#contracts';
 import { clip } from '#platform';
 import { button, buttons, plainSections, richText, section } from './blocks.js';
 import { stageLine } from './task.js';
+import { abandonButton, laterButton, TASK_ACTIONS } from './task-buttons.js';
 import { dateAndTime, escaped, link, oneLine } from './text.js';
-import { confirmed, plain } from './workspaces.js';
+import { plain } from './workspaces.js';
 
-export const TASK_ACTIONS = {
-  answer: 'task.answer',
-  later: 'task.later',
-  keep: 'task.keep',
-  abandon: 'task.abandon',
-} as const;
-
-export type ListedTask = TaskSummary & { project: string; link?: string };
+/** `place` counts from 1 in its project's queue. */
+export type ListedTask = TaskSummary & { project: string; link?: string; place?: number; holder?: string };
 
 function headline({ project, number, title, link: url }: ListedTask): string {
   return `*${link(url, `${escaped(project, 150)} #${number}`)}*  ${escaped(oneLine(title), 400)}`;
 }
 
-const later = ({ id }: TaskSummary): Button => button('Later', TASK_ACTIONS.later, { value: id });
-
-export function taskRow(task: ListedTask): KnownBlock[] {
-  const { stage, status, pullRequest, revisitAt } = task;
+export function taskRow(task: ListedTask, { inLedger = false } = {}): KnownBlock[] {
+  const { stage, status, pullRequest, revisitAt, priority, place, holder, override } = task;
   const facts = [
-    stageLine(stage),
+    `${stageLine(stage)}${override ? ' (override)' : ''}`,
+    holder && escaped(oneLine(holder), 100),
+    priority && ':arrow_up: Priority',
+    place && `Queued, number ${place}`,
     pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`),
     revisitAt && `Revisit ${dateAndTime(revisitAt)}`,
   ];
   const row = section(`${headline(task)}\n${facts.filter(Boolean).join('  ·  ')}`);
-  return [isClosed(status) ? row : ({ ...row, accessory: later(task) } as KnownBlock)];
+  return [inLedger || isClosed(status) ? row : ({ ...row, accessory: laterButton(task) } as KnownBlock)];
 }
 
 const WHY: Record<NeedyTask['why'], string> = {
@@ -40,7 +36,6 @@ const WHY: Record<NeedyTask['why'], string> = {
 
 export function needyTaskRow(task: ListedTask & NeedyTask): KnownBlock[] {
   const { id: value, question, why } = task;
-  const abandon = confirmed('Abandon', 'Its jobs stop, and it cannot be opened again. Its pull request stays.');
   return [
     section(`${headline(task)}\n${WHY[why]}`),
     ...(question ? [richText({ quote: clip(question, 600) })] : []),
@@ -48,8 +43,8 @@ export function needyTaskRow(task: ListedTask & NeedyTask): KnownBlock[] {
       question
         ? button('Answer', TASK_ACTIONS.answer, { value, style: 'primary' })
         : button('Still wanted', TASK_ACTIONS.keep, { value }),
-      later(task),
-      button('Abandon', TASK_ACTIONS.abandon, { value, ...abandon }),
+      laterButton(task),
+      abandonButton(task),
     ),
   ];
 }

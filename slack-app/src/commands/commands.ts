@@ -3,6 +3,7 @@ import { search } from '../memory/search-command.js';
 import { projectCommand } from '../projects/project-command.js';
 import { routines } from '../routines/routines-command.js';
 import { screen } from '../screenshots/screen-command.js';
+import { tasksCommand } from '../tasks/tasks-command.js';
 import { pause, resume } from '../writing/turn-switch.js';
 import { model } from './model.js';
 import { status } from './status.js';
@@ -19,6 +20,7 @@ export const COMMANDS: TypedCommand[] = [
   model,
   search,
   routines,
+  tasksCommand,
   projectCommand,
   pause,
   resume,

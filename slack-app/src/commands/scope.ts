@@ -1,4 +1,4 @@
-import { FindHandoff, FindTask, ListTasks, type TaskSummary, type WorkScope } from '#contracts';
+import { FindHandoff, FindTask, ListTasks, threadOfTask, type TaskSummary, type WorkScope } from '#contracts';
 import type { Context } from '#eventing';
 import type { Invocation } from './typed-command.js';
 
@@ -17,7 +17,8 @@ async function isIn({ channel, threadTs, botId }: WorkScope, taskId: string, { s
     if (origin?.kind !== 'bot' || origin.botId !== botId) return false;
   }
   if (!channel) return true;
-  const thread = (await send(new FindTask({ id: taskId })))?.thread;
+  const task = await send(new FindTask({ id: taskId }));
+  const thread = task && threadOfTask(task);
   return thread?.channel === channel && (!threadTs || thread.ts === threadTs);
 }
 

@@ -1,5 +1,7 @@
 import { Readable } from 'node:stream';
-import { Attachment, attachmentListOf, MAX_FILES, Refusal, TakeFiles, type SharedFile } from '#contracts';
+import { buffer } from 'node:stream/consumers';
+import { Attachment, attachmentListOf, CopyFiles, idFrom, MAX_FILES, Refusal, TakeFiles } from '#contracts';
+import { threadFilesId, type SharedFile } from '#contracts';
 import { Blobs, handler, type Context } from '#eventing';
 import { KeyedQueue, logger, messageOf } from '#platform';
 import { filesLeftOut } from '../cards/files.js';
@@ -17,8 +19,8 @@ const PATIENCE_MS = 45_000;
 
 const UNNAMED = 'unnamed file';
 const TOO_MANY = `I take ${MAX_FILES} files from a message. Send it in another`;
-const NOT_FOR_PROJECTS = "a project's coordinator cannot open files yet. Paste the part that matters as text";
-const NO_ROOM = `this bot has been sent ${QUOTA_MB} MB of files within a day. Send it tomorrow`;
+const NO_LONGER_KEPT = 'my copy has been deleted to make room. Send it again';
+const NO_ROOM = `this bot or project has been sent ${QUOTA_MB} MB of files within a day. Send it tomorrow`;
 const NO_ANSWER = 'Slack did not hand it over, though I tried several times. Send it again';
 
 async function fetchFile(
@@ -44,8 +46,8 @@ async function fetchFile(
 
 const leftOut = ({ name = UNNAMED }: SharedFile, problem: string): Attachment => ({ name, problem });
 
-/** One file at a time for each bot, so that two cannot take the same room. */
-const bots = new KeyedQueue();
+/** One file at a time for each bot or project, so that two cannot take the same room. */
+const owners = new KeyedQueue();
 
 async function keep(owner: string, blob: string, bytes: Buffer, blobs: Blobs): Promise<boolean> {
   const dropped = roomFor(bytes.length, await blobs.list(owner), new Date());
@@ -59,25 +61,50 @@ async function take(file: SharedFile, owner: string, place: string, { get }: Con
   const { bytes, ...attachment } = await fetchFile(file, get(Slack));
   if (!bytes) return attachment;
   const blob = `${owner}/${place}`;
-  const isKept = await bots.run(owner, () => keep(owner, blob, bytes, get(Blobs)));
+  const isKept = await owners.run(owner, () => keep(owner, blob, bytes, get(Blobs)));
   return isKept ? { ...attachment, blob } : leftOut(attachment, NO_ROOM);
 }
 
-async function attach({ files, canOpen, prompt }: TakeFiles['data'], context: Context): Promise<Attachment[]> {
-  const unopened = files.map((file) => leftOut(file, NOT_FOR_PROJECTS));
-  if (!prompt) return unopened;
+async function attach({ files, prompt }: TakeFiles['data'], context: Context): Promise<Attachment[]> {
   const { owner, id, ref } = attachmentListOf(prompt);
   const stored = await context.texts.find(ref);
   if (stored) return Attachment.array().parse(JSON.parse(stored));
   const takeOne = async (file: SharedFile, index: number): Promise<Attachment> =>
     index < MAX_FILES ? take(file, owner, `${id}/${index}`, context) : leftOut(file, TOO_MANY);
-  const attachments = canOpen ? await Promise.all(files.map(takeOne)) : unopened;
+  const attachments = await Promise.all(files.map(takeOne));
   await context.texts.put(owner, id, JSON.stringify(attachments));
   return attachments;
 }
 
+/** The first text under an id stays, so this takes the first free place, or finds the one that it took before. */
+async function noteInThread({ thread, prompt }: TakeFiles['data'], { texts }: Context): Promise<void> {
+  const { owner, ref } = attachmentListOf(prompt);
+  let place = 0;
+  while ((await texts.find(await texts.put(owner, threadFilesId(thread, place), ref))) !== ref) place++;
+}
+
+async function copy(file: Attachment, owner: string, blobs: Blobs): Promise<Attachment> {
+  if (!file.blob) return file;
+  const content = await blobs.get(file.blob);
+  if (!content) return leftOut(file, NO_LONGER_KEPT);
+  const [blob, bytes] = [`${owner}/copy-${idFrom(file.blob)}`, await buffer(content)];
+  return (await owners.run(owner, () => keep(owner, blob, bytes, blobs))) ? { ...file, blob } : leftOut(file, NO_ROOM);
+}
+
+export const copyFiles = handler(CopyFiles, async ({ data: { projectId, attachments } }, { get, texts }) => {
+  const copies: Attachment[] = [];
+  for (const file of attachments) {
+    const copied = await copy(file, projectId, get(Blobs));
+    if (file.blob && !copied.blob) throw new Refusal('not-copied', `${file.name} cannot go along: ${copied.problem}.`);
+    copies.push(copied);
+  }
+  const list = JSON.stringify(copies);
+  return { list: await texts.put(projectId, idFrom('files', list), list) };
+});
+
 export const takeFiles = handler(TakeFiles, async ({ data }, context) => {
   const words = filesLeftOut(await attach(data, context));
+  await noteInThread(data, context);
   if (words) await tellAuthor(data, 'files', words, context);
   return {};
 });

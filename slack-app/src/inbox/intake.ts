@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { FindConversation, idFrom, ReceiveMessage, TurnAway } from '#contracts';
+import { FindConversation, FindTask, idFrom, ReceiveMessage, TurnAway } from '#contracts';
 import { causedBy, Context } from '#eventing';
 import { KeyedQueue, Settings } from '#platform';
 import type { Exclusion } from '../people/admission.js';
@@ -34,6 +34,7 @@ export class Intake {
   }
 
   private async isFromOwner(inboxId: string, { thread, author }: Incoming): Promise<boolean> {
+    if ((await this.context.send(new FindTask({ thread })))?.requester === author) return true;
     const state = await this.context.store.load(inbox, inboxId);
     if (!state) return false;
     // The message that will open the conversation may still be waiting, here or for its author's sign-in.

@@ -1,4 +1,5 @@
 import { addresseeOf, idFrom, ListBots, outcomeIdOf, ParkApproval, Refusal, TakeFiles, textOwnerOf } from '#contracts';
+import { AddTaskFiles, attachmentListOf, taskOf } from '#contracts';
 import type { ApprovalView, ReceivedMessage, SharedFile, Turn } from '#contracts';
 import { causedBy, type Context } from '#eventing';
 import { answerCard, ownCard, pendingCardsOf } from '../approvals/own-card.js';
@@ -41,7 +42,9 @@ async function attach(
 ): Promise<void> {
   await send(new ParkApproval(id, {}));
   const prompt = `${textOwnerOf(turn.agent)}.${outcomeIdOf(id)}`;
-  await send(new TakeFiles({ ...message, files, canOpen: turn.agent.kind === 'bot', prompt }));
+  await send(new TakeFiles({ ...message, files, prompt }));
+  const taskId = taskOf(turn);
+  if (taskId) await send(new AddTaskFiles(taskId, { lists: [attachmentListOf(prompt).ref] }));
 }
 
 /** Takes a reply as the answer to a question that waits in its thread, and says whether it did. */

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { FindRunningTurn, FindTask, idFrom, isJob, isQuiet, laneOf, Thread, type Turn } from '#contracts';
+import { FindRunningTurn, FindTask, idFrom, isJob, isQuiet, laneOf, Thread, threadOfTask, type Turn } from '#contracts';
 import { Buckets, Context, reactor, timer, type Bucket } from '#eventing';
 import { KeyedQueue } from '#platform';
 import { authorOf } from '../outbox/author.js';
@@ -70,7 +70,8 @@ export class AgentStatus {
     const { agent, audience } = turn;
     if (isJob(agent) || isQuiet(turn)) return undefined;
     if (audience.kind === 'thread') return { channel: audience.channel, ts: audience.ts };
-    return (await this.context.send(new FindTask({ id: audience.taskId })))?.thread;
+    const task = await this.context.send(new FindTask({ id: audience.taskId }));
+    return task && threadOfTask(task);
   }
 }
 

@@ -1,20 +1,26 @@
 import { Injectable } from '@nestjs/common';
 import {
-  FindConversation,
+  attachmentsIn,
+  FindJobQueue,
   FindJobTerms,
+  FindPerson,
   FindPlaceInQueue,
   FindProject,
   FindTask,
   FindTaskUsage,
   idFrom,
+  RecordCardThread,
+  threadOfTask,
   waitOf,
 } from '#contracts';
 import type { Destination, TaskStatus, TaskView, Turn } from '#contracts';
 import { Context, SetupSteps } from '#eventing';
 import { KeyedQueue } from '#platform';
 import { movedTaskCard, taskCard, taskNews } from '../cards/task.js';
+import { ownThreadNote, reassignedNews } from '../cards/task-notes.js';
+import { PLACES_SHOWN } from '../cards/task-queue.js';
+import { linkToMessage } from '../home/link.js';
 import { Outbox, type Posted } from '../outbox/outbox.js';
-import { Slack } from '../slack/slack.js';
 
 export const taskCardId = ({ id, moves = 0 }: Pick<TaskView, 'id' | 'moves'>): string => idFrom('task-card', id, moves);
 
@@ -32,7 +38,6 @@ export class TaskCards {
   constructor(
     private readonly context: Context,
     private readonly outbox: Outbox,
-    private readonly slack: Slack,
   ) {}
 
   async update(taskId: string): Promise<void> {
@@ -44,6 +49,19 @@ export class TaskCards {
     const { task, card } = await this.show(taskId);
     const news = task.status === status && taskNews(task);
     if (news) await this.outbox.postOnce(idFrom('task-news', eventId), threadOf(card, task.requester), [news]);
+  }
+
+  /** A task that already asked something keeps its question, so no change of status would call its new requester. */
+  async announceNewRequester(taskId: string, eventId: string): Promise<void> {
+    const { task, card } = await this.show(taskId);
+    await this.outbox.postOnce(idFrom('task-news', eventId), threadOf(card, task.requester), [reassignedNews(task)]);
+  }
+
+  /** `newcomer` has just asked for a place, and may be far back. */
+  async showQueue(projectId: string, newcomer?: string): Promise<void> {
+    const { waiting } = await this.context.send(new FindJobQueue({ projectId }));
+    for (const taskId of waiting.filter((id, ahead) => ahead <= PLACES_SHOWN || id === newcomer))
+      await this.show(taskId);
   }
 
   /** Where a turn's words go. If that is with a task, its card is posted first. */
@@ -74,17 +92,35 @@ export class TaskCards {
       const jobs = await this.context.send(new FindJobTerms({ taskId }));
       const job = task.jobs.at(-1);
       const turnId = job?.runIds.at(-1);
-      const content = taskCard(task, {
+      const surroundings = {
         wait: await waitOf(task, this.context.send),
         usage: await this.context.send(new FindTaskUsage({ taskId })),
         ahead: turnId ? await this.context.send(new FindPlaceInQueue({ turnId })) : undefined,
         jobs,
+        holder: (await this.context.send(new FindPerson({ id: task.requester })))?.name,
+        queue: job?.status === 'queued' ? await this.context.send(new FindJobQueue(task)) : undefined,
+        files: (await attachmentsIn(task.files ?? [], this.context.texts)).flatMap(({ name, blob }) =>
+          blob ? [name] : [],
+        ),
         steps: job?.status === 'working' ? await this.context.get(SetupSteps).ofJob(task.projectId, job) : [],
         project: project?.name ?? task.deletedProject ?? task.repo,
-        mention: await this.mentionNeeded(task),
-      });
-      return { task, card: await this.outbox.show(id, to, content) };
+      };
+      const card = await this.outbox.show(id, to, taskCard(task, surroundings));
+      await this.noteThread(task, card);
+      return { task, card };
     });
+  }
+
+  private async noteThread(task: TaskView, { to, ts }: Posted): Promise<void> {
+    const { id, moves = 0, apart, thread: asked, requester: person } = task;
+    const thread = { channel: to.channel, ts: to.threadTs ?? ts };
+    if (threadOfTask(task)?.ts !== thread.ts) {
+      await this.context.send(new RecordCardThread(id, { thread, moves }, `card-thread-${moves}`));
+    }
+    const noteId = idFrom('own-thread', id);
+    if (!apart || !asked || (await this.outbox.find(noteId))) return;
+    const note = ownThreadNote(task, await linkToMessage(thread, this.context));
+    await this.outbox.postOnce(noteId, { channel: asked.channel, threadTs: asked.ts, person }, [note]);
   }
 
   private async load(id: string): Promise<TaskView> {
@@ -102,15 +138,8 @@ export class TaskCards {
     }
   }
 
-  private async destinationOf({ thread, requester: person }: TaskView, channel?: string): Promise<Destination> {
-    if (thread) return { channel: thread.channel, threadTs: thread.ts, person };
+  private async destinationOf({ thread, apart, requester: person }: TaskView, channel?: string): Promise<Destination> {
+    if (thread) return { channel: thread.channel, threadTs: apart ? undefined : thread.ts, person };
     return channel ? { channel, person } : this.outbox.directTo(person);
-  }
-
-  /** Only a conversation's owner is heard without mentioning the app. */
-  private async mentionNeeded({ status, thread, requester }: TaskView): Promise<string | undefined> {
-    if (status !== 'needs_input') return undefined;
-    const conversation = thread && (await this.context.send(new FindConversation(thread)));
-    return conversation?.owner === requester ? undefined : (await this.slack.identity()).user_id;
   }
 }

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { AbandonTask, AnswerTask, FindTask, Id, IsOutsider, parseOrRefuse, Refusal, RevisitTask } from '#contracts';
-import type { TaskView } from '#contracts';
+import { MarkTaskDone, PrioritiseTask, ReassignTask, type TaskView } from '#contracts';
 import type { Context } from '#eventing';
-import { answerTaskModal, laterModal, TASK_ACTIONS } from '../cards/task-rows.js';
+import { reassignModal, TASK_ACTIONS } from '../cards/task-buttons.js';
+import { answerTaskModal, laterModal } from '../cards/task-rows.js';
 import { FieldError, type Controls, type Press } from '../controls/controls.js';
 import { Directory } from '../people/directory.js';
 import { morningOf, tomorrowIn } from './revisit-day.js';
+import { taskPageButtons } from './tasks-command.js';
 
 const Asked = z.tuple([Id, Id, Id]);
 
@@ -32,9 +34,27 @@ export const taskControls: Controls = {
       void (await send(new RevisitTask({ taskId: value, by: user }))),
     [TASK_ACTIONS.abandon]: async ({ user, value }, { send }) =>
       void (await send(new AbandonTask({ taskId: value, by: user }))),
+    [TASK_ACTIONS.done]: async ({ user, value }, { send }) =>
+      void (await send(new MarkTaskDone({ taskId: value, by: user }))),
+    [TASK_ACTIONS.next]: async ({ user, value }, { send }) =>
+      void (await send(new PrioritiseTask({ taskId: value, by: user, next: true }))),
+    [TASK_ACTIONS.normal]: async ({ user, value }, { send }) =>
+      void (await send(new PrioritiseTask({ taskId: value, by: user, next: false }))),
+    [TASK_ACTIONS.take]: async ({ user, value }, { send }) =>
+      void (await send(new ReassignTask({ taskId: value, by: user, to: user }))),
+    [TASK_ACTIONS.reassign]: async (press, context) => reassignModal(await taskOf(press, context)),
+    ...taskPageButtons,
   },
 
   forms: {
+    [TASK_ACTIONS.reassign]: async ({ user, metadata, values: { person } }, { send }) => {
+      if (!person) throw new FieldError('person', 'Pick a member.');
+      await send(new ReassignTask({ taskId: metadata, by: user, to: person })).catch((error: unknown) => {
+        throw error instanceof Refusal && error.code === 'not-a-member'
+          ? new FieldError('person', error.message)
+          : error;
+      });
+    },
     [TASK_ACTIONS.answer]: async ({ user, metadata, values: { answer } }, { send }) => {
       if (!answer) throw new FieldError('answer', 'Write an answer.');
       const [taskId, questionId, answerId] = parseOrRefuse(Asked, metadata.split(':'), 'form');

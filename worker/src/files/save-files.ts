@@ -18,7 +18,10 @@ const setAside = (path: string): Promise<void> => rename(path, `${path}.${random
 
 /** An earlier turn may have left anything there. A link must not choose where a file lands, and nothing is deleted. */
 async function makeFolder(cwd: string, turnId: string): Promise<string> {
-  const [all, own] = [join(cwd, 'attachments'), join(cwd, 'attachments', turnId)];
+  // Beside a clone, so that `git add -A` cannot commit them.
+  const isClone = await lstat(join(cwd, '.git')).catch(() => undefined);
+  const all = isClone ? `${cwd}.attachments` : join(cwd, 'attachments');
+  const own = join(all, turnId);
   const found = await lstat(all).catch(() => undefined);
   if (found && !found.isDirectory()) await setAside(all);
   await mkdir(all, { recursive: true });

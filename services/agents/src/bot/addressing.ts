@@ -1,5 +1,5 @@
-import { addresseeOf, isClosed, ListHandoffs, MessageHandoff, Refusal } from '#contracts';
-import type { BotView, Conversation, Thread } from '#contracts';
+import { addresseeOf, isClosed, ListHandoffs, MessageHandoff, Refusal, threadOfTask } from '#contracts';
+import type { BotView, Conversation, TaskView, Thread } from '#contracts';
 import type { Context } from '#eventing';
 import { bot } from './bot.js';
 import { botsOf, findBot } from './bot.queries.js';
@@ -52,18 +52,19 @@ interface Written {
 }
 
 /**
- * Says whether the thread's bot is deleted and the message has gone to a task that it handed over there. Such a task
+ * The task that the message has gone to, if the thread's bot is deleted and had handed it over there. Such a task
  * goes on, and may ask a question in the thread. With no such task, a deleted bot's thread refuses the message.
  */
 export async function passedToHandoff(
   { agent }: Conversation,
   { id: messageId, thread, author: by, text: message }: Written,
   context: Context,
-): Promise<boolean> {
+): Promise<TaskView | undefined> {
   const own = agent.kind === 'bot' ? await findBot(agent.botId, context) : undefined;
-  if (!own?.deleted) return false;
+  if (!own?.deleted) return undefined;
   const open = (await context.send(new ListHandoffs({ botId: own.id }))).filter(
-    ({ task }) => !isClosed(task.status) && task.thread?.channel === thread.channel && task.thread.ts === thread.ts,
+    ({ task }) =>
+      !isClosed(task.status) && threadOfTask(task)?.channel === thread.channel && threadOfTask(task)?.ts === thread.ts,
   );
   const asking = open.filter(({ task }) => task.question);
   const [only, another] = asking.length ? asking : open;
@@ -71,7 +72,7 @@ export async function passedToHandoff(
     await context.send(
       new MessageHandoff({ handoffId: only.id, messageId, by, message, question: only.task.question }),
     );
-    return true;
+    return only.task;
   }
   const [next] = await botsOf(by, context);
   const advice = next ? `Begin a new thread to talk to ${next.name}.` : `${HOW_TO_CREATE}.`;

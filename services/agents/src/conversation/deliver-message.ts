@@ -1,12 +1,16 @@
 import {
+  AddTaskFiles,
+  attachmentListOf,
   botComputer,
   coordinatorComputer,
   DeliverMessage,
   FindDeletedProject,
   FindPerson,
   FindProject,
+  FindTask,
   heardId,
   idFrom,
+  isFinal,
   OpenConversation,
   queueTurn,
   Refusal,
@@ -14,6 +18,7 @@ import {
   textOwnerOf,
   type Conversation,
   type PersonView,
+  type TaskView,
 } from '#contracts';
 import { handler, type Context } from '#eventing';
 import {
@@ -48,14 +53,18 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
   const { agent, computerId } = opened;
   const id = idFrom('message', data.thread.channel, data.ts);
   const { files } = data;
-  if (await passedToHandoff(opened, { ...data, id, text: addressing.text }, context)) {
-    return files ? send(new TakeFiles({ ...data, files, canOpen: false })) : {};
+  const handedOver = await passedToHandoff(opened, { ...data, id, text: addressing.text }, context);
+  if (handedOver) {
+    await takeFiles(data, `${handedOver.projectId}.${id}`, handedOver, context);
+    return {};
   }
   // Some providers refuse an empty message.
   const text = addressing.text || `(only ${files ? 'files' : 'a mention of you'}, with no words)`;
   const prompt = await texts.put(textOwnerOf(agent), id, agent.kind === 'bot' ? text : `${author.name} wrote: ${text}`);
   if (data.heard) await texts.put(textOwnerOf(agent), heardId(id), data.heard);
-  if (files) await send(new TakeFiles({ ...data, files, canOpen: agent.kind === 'bot', prompt }));
+  // A bot decides for itself what it passes on.
+  const task = files && agent.kind === 'coordinator' ? await send(new FindTask({ thread: data.thread })) : undefined;
+  await takeFiles(data, prompt, task?.projectId === textOwnerOf(agent) ? task : undefined, context);
   await send(
     queueTurn(
       {
@@ -74,15 +83,34 @@ export const deliverMessage = handler(DeliverMessage, async ({ data }, context) 
   return {};
 });
 
-async function newConversation(
-  { thread, direct, author }: Delivery,
-  addressing: Addressing,
+async function takeFiles(
+  message: Delivery,
+  prompt: string,
+  task: TaskView | undefined,
   { send }: Context,
-): Promise<Conversation> {
-  const project = direct || addressing.named ? undefined : await send(new FindProject({ channel: thread.channel }));
-  if (project) {
-    const agent = { kind: 'coordinator', projectId: project.id } as const;
-    return { agent, owner: author, computerId: coordinatorComputer(project.id) };
+): Promise<void> {
+  const { files } = message;
+  if (!files) return;
+  await send(new TakeFiles({ ...message, files, prompt }));
+  if (task && !isFinal(task.status)) await send(new AddTaskFiles(task.id, { lists: [attachmentListOf(prompt).ref] }));
+}
+
+/** A thread that a task's card began is with that task's coordinator, wherever it is. */
+async function projectFor(
+  { thread, direct }: Delivery,
+  { named }: Addressing,
+  { send }: Context,
+): Promise<string | undefined> {
+  const task = await send(new FindTask({ thread }));
+  if (task?.cardThread) return task.projectId;
+  return direct || named ? undefined : (await send(new FindProject({ channel: thread.channel })))?.id;
+}
+
+async function newConversation(message: Delivery, addressing: Addressing, context: Context): Promise<Conversation> {
+  const { thread, direct, author } = message;
+  const projectId = await projectFor(message, addressing, context);
+  if (projectId) {
+    return { agent: { kind: 'coordinator', projectId }, owner: author, computerId: coordinatorComputer(projectId) };
   }
   const botId = botForNewThread(addressing).id;
   // A thread that others read must not reach the files on the owner's computer.

@@ -11,6 +11,7 @@ import {
 } from '#contracts';
 import { handler, reactor, type Context } from '#eventing';
 import { ENDED_WITH_PROJECT } from '../project/project.reactors.js';
+import { endingOfStep } from './closed-tasks.js';
 import { lane } from './lane.js';
 
 const STOPPED = { status: 'stopped', reason: NO_LONGER_A_MEMBER } as const;
@@ -44,8 +45,11 @@ export const endTurnsOfRemovedMembers = reactor('end-turns-of-removed-members', 
 /** No turn gets a key without a claim, so this catches one that outruns the reactors. */
 export const claimTurn = handler(ClaimTurn, async (claim, context) => {
   const { store } = context;
-  const turn = (await store.load(lane, claim.streamId))?.running?.turn;
-  const ending = turn && (await endingFor(turn, context));
+  const running = (await store.load(lane, claim.streamId))?.running;
+  const turn = running?.turn;
+  // A worker claims again after a restart of the services, and by then its own turn may have closed the task.
+  const unrun = turn && !running.workerRun;
+  const ending = turn && ((await endingFor(turn, context)) ?? (unrun && (await endingOfStep(turn, context))));
   if (ending) await store.run(lane, endTurn(turn, ending));
   return store.run(lane, claim);
 });

@@ -1,4 +1,4 @@
-import { FindTask, isJob, ListOpenCards, type Turn, type Work, type WorkScope } from '#contracts';
+import { FindTask, isJob, ListOpenCards, threadOfTask, type Turn, type Work, type WorkScope } from '#contracts';
 import type { Context } from '#eventing';
 import { AgentsRows, RunningTurnRow, WaitingTurnRow } from '../agents.rows.js';
 import { commandsWhere } from '../background/background.queries.js';
@@ -14,7 +14,8 @@ async function isIn(
   if (conversationId) return turn.conversationId === conversationId;
   // A coordinator's step of a task counts only in the task's own thread, where Slack shows it as working.
   if (audience.kind === 'task' && !threadTs) return false;
-  const thread = audience.kind === 'task' ? (await send(new FindTask({ id: audience.taskId })))?.thread : audience;
+  const task = audience.kind === 'task' ? await send(new FindTask({ id: audience.taskId })) : undefined;
+  const thread = audience.kind === 'thread' ? audience : task && threadOfTask(task);
   return (!channel || thread?.channel === channel) && (!threadTs || thread?.ts === threadTs);
 }
 

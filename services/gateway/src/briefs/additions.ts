@@ -12,6 +12,7 @@ import { webInstructions } from '../web/web-tools.js';
 import { ownersInstructions } from './owners-instructions.js';
 import { aboutRuns, newsOfChecks } from './routines.js';
 import { aboutStack } from './stack.js';
+import { aboutFiles, aboutTaskThread } from './task-thread.js';
 
 /** A paragraph of instructions that only some turns get. */
 export type Addition = (turn: Turn, context: Context) => Promise<string | undefined> | string | undefined;
@@ -30,4 +31,6 @@ export const ADDITIONS: Addition[] = [
   jobGuidance,
   contextInstructions,
   openTasksInstructions,
+  aboutTaskThread,
+  aboutFiles,
 ];

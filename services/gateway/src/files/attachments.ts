@@ -1,12 +1,14 @@
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { Attachment, attachmentListOf, type Turn } from '#contracts';
+import { attachmentListOf, attachmentsIn, isJob, type Attachment, type Turn } from '#contracts';
 import { Blobs, type Context } from '#eventing';
 import type { BriefFile } from '#worker-protocol';
 import { Denial } from '../door/http.js';
+import { taskFilesFor } from './task-files.js';
 
-async function attachmentsOf({ prompt }: Turn, { texts }: Context): Promise<Attachment[]> {
-  return Attachment.array().parse(JSON.parse((await texts.find(attachmentListOf(prompt).ref)) ?? '[]'));
+function attachmentsOf(turn: Turn, context: Context): Promise<Attachment[]> {
+  if (isJob(turn.agent)) return taskFilesFor(turn, turn.agent, context);
+  return attachmentsIn([attachmentListOf(turn.prompt).ref], context.texts);
 }
 
 export const filesFor = async (turn: Turn, context: Context): Promise<BriefFile[]> =>

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   Acceptance,
+  fenceUntrusted,
   FindHandoff,
   Id,
   idFrom,
@@ -10,15 +11,30 @@ import {
   LongText,
   MakeHandoff,
   MessageHandoff,
+  messagesIn,
   Refusal,
   STAGE_LABELS,
   Title,
   type HandoffView,
 } from '#contracts';
+import { Transcripts } from '#eventing';
+import { clip } from '#platform';
+import { fileNames, filesToHandOver } from '../files/task-files.js';
 import { taskReport } from './task-report.js';
 import { agentOf, threadOf, tool, type Caller } from './tool.js';
 
 const handoffId = Id.describe('The id that send_to_project or handoff_status gave.');
+
+/** Twenty of them must fit one result. */
+const MAX_REPLY = 1000;
+
+async function lastReplyOn({ projectId, task }: HandoffView, { get }: Caller): Promise<string | undefined> {
+  for (const id of task.lastSteps?.toReversed() ?? []) {
+    const reply = messagesIn(await get(Transcripts).read({ id, agent: { kind: 'coordinator', projectId } })).at(-1);
+    if (reply) return fenceUntrusted("the coordinator's reply", clip(reply, MAX_REPLY));
+  }
+  return undefined;
+}
 
 const reportOf = async ({ id, task }: HandoffView, caller: Pick<Caller, 'send'>): Promise<object> => ({
   handoff: id,
@@ -66,8 +82,10 @@ const sendToProject = tool({
     title: Title.describe('A few words.'),
     request: LongText.describe('What is wanted, with all the context needed.'),
     acceptance: Acceptance.describe('The acceptance condition: how anyone can tell that it is done.'),
+    files: fileNames,
   }),
-  async run({ project, ...terms }, { turn, callId, send }) {
+  async run({ project, files: names, ...terms }, caller) {
+    const { turn, callId, send } = caller;
     const projects = await send(new ListProjects({ personId: turn.requester }));
     const [match, rival] = projects.filter(({ id, name, repo }) =>
       [id, name, repo].some((word) => word.toLowerCase() === project.toLowerCase()),
@@ -78,7 +96,8 @@ const sendToProject = tool({
     }
     if (rival) throw new Refusal('ambiguous-project', `More than one project is called ${project}. Give its id.`);
     const origin = { kind: 'bot', botId: agentOf(turn, 'bot').botId, thread: threadOf(turn) } as const;
-    const handoff = { ...terms, handoffId: idFrom('handoff', callId), projectId: match.id, origin };
+    const files = await filesToHandOver(match.id, names, caller);
+    const handoff = { ...terms, files, handoffId: idFrom('handoff', callId), projectId: match.id, origin };
     return reportOf(await send(new MakeHandoff({ ...handoff, requester: turn.requester })), { send });
   },
 });
@@ -90,10 +109,12 @@ const messageProject = tool({
     handoff: handoffId,
     message: LongText,
     question: z.string().optional().describe('While the project asks one: that question, word for word.'),
+    files: fileNames,
   }),
-  async run({ handoff, ...words }, caller) {
-    await ownHandoffs(handoff, caller);
-    const message = { ...words, handoffId: handoff, messageId: caller.callId, by: caller.turn.requester };
+  async run({ handoff, files: names, ...words }, caller) {
+    const [found] = await ownHandoffs(handoff, caller);
+    const files = found && (await filesToHandOver(found.projectId, names, caller));
+    const message = { ...words, files, handoffId: handoff, messageId: caller.callId, by: caller.turn.requester };
     const { task } = await caller.send(new MessageHandoff(message));
     return `The coordinator has your message about task #${task.number}.`;
   },
@@ -103,11 +124,16 @@ const handoffStatus = tool({
   name: 'handoff_status',
   readOnly: true,
   description:
-    'See where your handoffs stand: status, any question, the jobs, the pull request and the verdict. ' +
+    'See where your handoffs stand: status, any question, the jobs, the pull request, the verdict and the last reply. ' +
     'In a channel you see only those made there: the rest take a direct message.',
   input: z.object({ handoff: handoffId.optional().describe('Leave it out for your newest twenty.') }),
   run: async ({ handoff }, caller) => ({
-    handoffs: await Promise.all((await ownHandoffs(handoff, caller)).map((one) => reportOf(one, caller))),
+    handoffs: await Promise.all(
+      (await ownHandoffs(handoff, caller)).map(async (one) => ({
+        ...(await reportOf(one, caller)),
+        lastReply: await lastReplyOn(one, caller),
+      })),
+    ),
   }),
 });
 

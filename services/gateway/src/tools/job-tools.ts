@@ -12,6 +12,7 @@ import {
 } from '#contracts';
 import { SetupSteps, Transcripts } from '#eventing';
 import { clip } from '#platform';
+import { passOnFiles } from '../files/task-files.js';
 import { carryOn } from './carry-on.js';
 import { ownTask, taskNumber } from './ledger-tools.js';
 import { setupLines } from './setup-lines.js';
@@ -33,6 +34,7 @@ const dispatchTool = (name: string, kind: JobKind, description: string): Tool =>
     async run({ task, instructions }, caller) {
       const found = await ownTask(task, caller);
       await carryOn(found, caller);
+      await passOnFiles(found, caller);
       const job = { jobId: idFrom('job', caller.callId), kind, requester: caller.turn.requester, instructions };
       return taskReport(await caller.send(new DispatchJob({ taskId: found.id, ...job })), caller);
     },

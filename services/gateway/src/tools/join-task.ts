@@ -1,8 +1,19 @@
 import { z } from 'zod';
-import { fenceUntrusted, FindTask, JoinTask, ListTasks, LongText, Refusal, UpdateTask } from '#contracts';
+import {
+  AddTaskFiles,
+  fenceUntrusted,
+  FindTask,
+  JoinTask,
+  ListTasks,
+  LongText,
+  Refusal,
+  threadOfTask,
+  UpdateTask,
+} from '#contracts';
 import type { TaskSummary, TaskView, Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { clip } from '#platform';
+import { listsOfThread } from '../files/task-files.js';
 import { carryOn } from './carry-on.js';
 import { ownTask, taskNumber } from './ledger-tools.js';
 import { taskReport } from './task-report.js';
@@ -31,9 +42,13 @@ export const joinTask = tool({
     const { turn, send } = caller;
     const covering = await ownTask(task, caller);
     const double = await doubleOf(covering, caller);
-    const follower = { personId: turn.requester, thread: threadOf(turn) ?? double?.thread };
+    const follower = {
+      personId: turn.requester,
+      thread: threadOf(turn) ?? (double && (threadOfTask(double) ?? double.thread)),
+    };
     await carryOn(covering, caller);
     await send(new JoinTask(covering.id, { followers: [follower, ...(double?.followers ?? [])] }));
+    await send(new AddTaskFiles(covering.id, { lists: double?.files ?? (await listsOfThread(caller)) }));
     if (double && double.status !== 'abandoned') {
       // In the title, since that is what its card, its bot and its issue all show.
       const title = `Joined task #${task}: ${clip(double.title, 150)}`;

@@ -6,6 +6,7 @@ import {
   idFrom,
   ListTasks,
   LongText,
+  PrioritiseTask,
   Question,
   Refusal,
   TaskStatus,
@@ -13,6 +14,7 @@ import {
   UpdateTask,
   type TaskView,
 } from '#contracts';
+import { listsOfThread, passOnFiles } from '../files/task-files.js';
 import { carryOn } from './carry-on.js';
 import { taskReport } from './task-report.js';
 import { agentOf, threadOf, tool, type Caller } from './tool.js';
@@ -33,15 +35,17 @@ const createTask = tool({
     detail: LongText.optional().describe('What is wanted. Engineers and verifiers read this, not the conversation.'),
     acceptance: Acceptance.optional().describe('How anyone can tell that it is done.'),
   }),
-  async run({ title, detail = title, acceptance }, { turn, callId, send }) {
+  async run({ title, detail = title, acceptance }, caller) {
+    const { turn, callId, send } = caller;
     const { conversationId, requester, audience } = turn;
     const { projectId } = agentOf(turn, 'coordinator');
     const parent = audience.kind === 'task' ? await send(new FindTask({ id: audience.taskId })) : undefined;
     // Or a coordinator could go on for ever by filing each round as a new task.
     const automaticSteps = parent?.automaticSteps;
     const place = { projectId, conversationId, requester, automaticSteps, thread: threadOf(turn) ?? parent?.thread };
+    const files = parent?.files ?? (await listsOfThread(caller));
     return taskReport(
-      await send(new FileTask({ ...place, taskId: idFrom('task', callId), title, detail, acceptance })),
+      await send(new FileTask({ ...place, files, taskId: idFrom('task', callId), title, detail, acceptance })),
       { send },
     );
   },
@@ -58,11 +62,20 @@ const updateTask = tool({
     question: Question.optional().describe('With needs_input: what the requester must answer.'),
     title: Title.optional(),
     detail: LongText.optional().describe('Added to what the task already says.'),
+    priority: z
+      .enum(['next', 'normal'])
+      .optional()
+      .describe('Only when a person asks. With next, its jobs go ahead of all that are queued. It starts no job.'),
   }),
-  async run({ task, ...changes }, caller) {
+  async run({ task, priority, ...changes }, caller) {
+    const { requester: by, messageTs } = caller.turn;
     const found = await ownTask(task, caller);
+    const askedAt = messageTs && new Date(Number(messageTs) * 1000).toISOString();
+    await passOnFiles(found, caller);
     if (changes.status || changes.question) await carryOn(found, caller);
-    return taskReport(await caller.send(new UpdateTask({ taskId: found.id, ...changes })), caller);
+    const updated = await caller.send(new UpdateTask({ taskId: found.id, askedAt, ...changes }));
+    if (priority) await caller.send(new PrioritiseTask({ taskId: found.id, by, next: priority === 'next' }));
+    return { ...(await taskReport(updated, caller)), priority };
   },
 });
 
@@ -78,12 +91,14 @@ const listTasks = tool({
     const { projectId } = agentOf(turn, 'coordinator');
     const tasks = await send(new ListTasks({ projectId, statuses, beforeNumber: before }));
     return {
-      tasks: tasks.map(({ number, title, status, question, pullRequest }) => ({
+      tasks: tasks.map(({ number, title, status, question, pullRequest, priority, override }) => ({
         task: number,
         title,
         status,
         question,
         pullRequest: pullRequest?.url,
+        priority: priority && 'next',
+        markedDoneByAMember: override && true,
       })),
     };
   },

@@ -11,7 +11,10 @@ import { TaskRow } from '../task/task.rows.js';
 import { wakeCoordinator } from '../task/wake-coordinator.js';
 import { needOf } from './attention-rules.js';
 
-async function taskOfMember({ taskId, by }: { taskId: string; by: string }, context: Context): Promise<TaskView> {
+export async function taskOfMember(
+  { taskId, by }: { taskId: string; by: string },
+  context: Context,
+): Promise<TaskView> {
   const found = await loadTask(taskId, context);
   await projectOfMember(found.projectId, by, context);
   return found;
@@ -49,7 +52,8 @@ export const attentionProviders = [
   }),
 
   handler(AbandonTask, async ({ data }, context) => {
-    const { id } = await taskOfMember(data, context);
+    const { id, number, status } = await taskOfMember(data, context);
+    if (status === 'done') throw new Refusal('task-closed', `Task #${number} is already done.`);
     await context.store.run(task, new SetStatus(id, { status: 'abandoned' }));
     return {};
   }),

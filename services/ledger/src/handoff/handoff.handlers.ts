@@ -1,4 +1,5 @@
 import {
+  AddTaskFiles,
   ExportHandoffs,
   FileTask,
   FindHandoff,
@@ -27,25 +28,26 @@ async function loadHandoff(id: string, context: Context): Promise<HandoffView> {
 }
 
 export const handoffHandlers = [
-  handler(MakeHandoff, async ({ data: { handoffId, request, ...terms } }, context) => {
+  handler(MakeHandoff, async ({ data: { handoffId, request, files, ...terms } }, context) => {
     const { origin, ...filing } = terms;
     const taskId = idFrom('task', handoffId);
     const thread = origin.kind === 'bot' ? origin.thread : undefined;
     const conversationId = `handoff-${handoffId}`;
     const { details } = await context.send(
-      new FileTask({ ...filing, taskId, thread, conversationId, detail: request }),
+      new FileTask({ ...filing, taskId, thread, conversationId, files, detail: request }),
     );
     await context.store.run(handoff, new RecordHandoff(handoffId, { ...terms, taskId, request: details[0] ?? '' }));
     return loadHandoff(handoffId, context);
   }),
 
-  handler(MessageHandoff, async ({ data: { handoffId, messageId, by, message, question } }, context) => {
+  handler(MessageHandoff, async ({ data: { handoffId, messageId, by, message, question, files } }, context) => {
     const found = await loadHandoff(handoffId, context);
     await projectOfMember(found.projectId, by, context);
     // The text is stored only once a message is accepted, so a repeat is not judged against what has changed since.
     const isRepeat = (await context.texts.find(`${found.projectId}.${messageId}`)) !== undefined;
     const objection = isRepeat ? undefined : objectionToFollowUp(found, question);
     if (objection) throw objection;
+    if (files?.length) await context.send(new AddTaskFiles(found.taskId, { lists: files }));
     const stored = await context.texts.put(found.projectId, messageId, message);
     await context.store.run(handoff, new RecordFollowUp(handoffId, { message: stored, by }, messageId));
     return found;

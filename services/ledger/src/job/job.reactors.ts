@@ -96,6 +96,8 @@ export const runJobs = reactor('run-jobs', {
 
   'task.step-due': async ({ streamId, data: { jobId, turnId } }, context) => {
     const task = await loadTask(streamId, context);
+    // It changed hands since the step fell due.
+    if (!task.openSteps.includes(turnId)) return [];
     if (isClosed(task.status)) return [new EndStep(streamId, { turnId, outcome: { status: 'stopped' } })];
     const job = task.jobs.find((candidate) => candidate.jobId === jobId);
     const lastRun = job?.runIds.at(-1);

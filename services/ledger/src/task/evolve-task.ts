@@ -1,4 +1,7 @@
-import { GO_ON, type Job, type Task, type TaskEvent } from '#contracts';
+import { GO_ON, isClosed, type Job, type Task, type TaskEvent } from '#contracts';
+import { evolveOrders, withNewCard } from '../orders/evolve-orders.js';
+
+const STEPS_KEPT = 5;
 import { afterInterruption } from '../job/recovery-rules.js';
 import { openJobOf } from './standing.js';
 
@@ -9,7 +12,8 @@ const overtake = (task: Task): Task => ({
   jobs: task.jobs.map((job) => (job.kind === 'verifier' ? { ...job, overtaken: true } : job)),
 });
 
-export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): Task | undefined {
+export function evolveTask(task: Task | undefined, event: TaskEvent): Task | undefined {
+  const { type, data } = event;
   if (type === 'task.opened') {
     const { detail, automaticSteps = 0, ...opening } = data;
     const nothingYet = { jobs: [], openCards: [], closedCards: [], openLandings: [], openSteps: [] };
@@ -30,7 +34,13 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
     case 'task.retitled':
       return { ...task, title: data.title };
     case 'task.status-changed':
-      return { ...task, status: data.status, question: data.question, revisitAt: undefined };
+      return {
+        ...task,
+        status: data.status,
+        question: data.question,
+        revisitAt: undefined,
+        ...(isClosed(data.status) ? { priority: undefined } : { override: undefined }),
+      };
     case 'task.project-deleted':
       return {
         ...task,
@@ -111,16 +121,28 @@ export function evolveTask(task: Task | undefined, { type, data }: TaskEvent): T
     case 'task.head-moved':
       return overtake(withHead(data.sha));
     case 'task.orphaned':
-      return { ...task, ...data, thread: undefined, orphaned: true, moves: (task.moves ?? 0) + 1 };
+      return { ...task, ...data, ...withNewCard(task), orphaned: true, assignedBy: undefined };
     case 'task.taken-over': {
       const { requester, thread, conversationId = task.conversationId } = data;
-      return { ...task, requester, thread, conversationId, orphaned: false, moves: (task.moves ?? 0) + 1 };
+      // The member it was given to already has its card.
+      const card = task.assignedBy && requester === task.requester ? {} : { ...withNewCard(task), thread };
+      return { ...task, ...card, requester, conversationId, orphaned: false, assignedBy: undefined };
     }
     case 'task.step-due':
       return { ...task, automaticSteps: task.automaticSteps + 1, openSteps: [...task.openSteps, data.turnId] };
     case 'task.step-awaited':
       return { ...task, openSteps: [...task.openSteps, data.turnId] };
     case 'task.step-ended':
-      return { ...task, openSteps: without(task.openSteps, data.turnId) };
+      return {
+        ...task,
+        openSteps: without(task.openSteps, data.turnId),
+        lastSteps: [...(task.lastSteps ?? []), data.turnId].slice(-STEPS_KEPT),
+      };
+    case 'task.priority-set':
+    case 'task.reassigned':
+    case 'task.marked-done':
+    case 'task.card-posted':
+    case 'task.files-added':
+      return evolveOrders(task, event);
   }
 }

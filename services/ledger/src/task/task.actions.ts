@@ -12,11 +12,16 @@ import {
   UpdateTask,
 } from '#contracts';
 import { handler } from '#eventing';
+import { KeyedQueue } from '#platform';
 import { pinConfig } from '../config/read-config.js';
 import { project } from '../project/project.js';
 import { projectOfMember } from '../project/project.queries.js';
 import { loadTask, lookAtPullRequest } from './load-task.js';
 import { task } from './task.js';
+import { taskInThread } from './task-in-thread.js';
+
+/** A thread's tasks are opened one at a time, so that only the first takes it. */
+const threads = new KeyedQueue();
 
 const fileTask = handler(FileTask, async ({ data: { taskId, detail, ...filing } }, context) => {
   const { store, texts } = context;
@@ -26,7 +31,11 @@ const fileTask = handler(FileTask, async ({ data: { taskId, detail, ...filing } 
   // The suffix keeps apart two projects, or two installations, that share a repo.
   const branch = `adjutant/task-${number}-${idFrom(taskId).slice(0, 6)}`;
   const opening = { ...filing, number, repo, branch, detail: await texts.put(projectId, taskId, detail) };
-  await store.run(task, new OpenTask(taskId, opening));
+  const { thread } = filing;
+  await threads.run(thread ? idFrom(thread.channel, thread.ts) : taskId, async () => {
+    const apart = thread && (await taskInThread(thread, context)) && true;
+    await store.run(task, new OpenTask(taskId, { ...opening, apart }));
+  });
   return loadTask(taskId, context);
 });
 
@@ -41,7 +50,7 @@ const updateTask = handler(UpdateTask, async ({ data: { taskId, title, detail, q
   }
   if (status) {
     const seen = status === 'done' && before.pullRequest ? await lookAtPullRequest(before, context) : undefined;
-    await store.run(task, new SetStatus(taskId, { status, question, seen }));
+    await store.run(task, new SetStatus(taskId, { status, question, seen, askedAt: rest.askedAt }));
   }
   return loadTask(taskId, context);
 });

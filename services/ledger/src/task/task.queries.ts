@@ -4,10 +4,13 @@ import { exportPage, handler } from '#eventing';
 import { LedgerRows } from '../ledger.rows.js';
 import { viewOf } from './standing.js';
 import { task } from './task.js';
+import { taskInThread } from './task-in-thread.js';
 import { TaskRow } from './task.rows.js';
 
 export const taskQueries = [
-  handler(FindTask, async ({ data }, { get, store }) => {
+  handler(FindTask, async ({ data }, context) => {
+    const { get, store } = context;
+    if ('thread' in data) return taskInThread(data.thread, context);
     if ('id' in data) {
       const state = await store.load(task, data.id);
       return state && viewOf(data.id, state);

@@ -2,6 +2,7 @@ import {
   AddDetail,
   AddJob,
   AddJobSteer,
+  AddTaskFiles,
   AwaitStep,
   BeginLanding,
   CloseCard,
@@ -17,12 +18,16 @@ import {
   ObserveHead,
   OpenCard,
   OpenTask,
+  OverrideDone,
   PROJECT_DELETED,
+  RecordCardThread,
+  RecordReassignment,
   RecordTaskAnswer,
   Refusal,
   ReportVerdict,
   ResumeJob,
   Retitle,
+  SetPriority,
   SetRevisit,
   SetStatus,
   StartRun,
@@ -36,6 +41,14 @@ import type { Decider } from '#eventing';
 import { recordAnswer, setRevisit } from '../attention/attention-rules.js';
 import { addJob, closeCard, endRun, reportVerdict, resumeJob, startRun, stopJob } from '../job/job-rules.js';
 import { addSteer, takeSteer } from '../job/steer-rules.js';
+import {
+  addFiles,
+  overrideDone,
+  reassign,
+  recordCardThread,
+  refuseIfOverridden,
+  setPriority,
+} from '../orders/order-rules.js';
 import { dropMember, takeOver } from '../removal/removal-rules.js';
 import { objectionToDone } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
@@ -48,6 +61,7 @@ export const taskCommands = [
   ...[OpenTask, AddDetail, Retitle, SetStatus, AwaitStep, EndStep],
   ...[AddJob, StartRun, EndRun, ResumeJob, StopJob, ReportVerdict, OpenCard, CloseCard],
   ...[BeginLanding, EndLanding, NoteFailedPush, LinkPullRequest, ObserveHead],
+  ...[SetPriority, RecordReassignment, OverrideDone, RecordCardThread, AddTaskFiles],
   ...[DropMember, TakeOverTask, JoinTask, RecordTaskAnswer, SetRevisit, CloseWithProject],
 ];
 
@@ -114,6 +128,16 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return recordAnswer(state, data);
       case 'task.set-revisit':
         return setRevisit(state, data);
+      case 'task.set-priority':
+        return setPriority(state, data);
+      case 'task.record-reassignment':
+        return reassign(state, data);
+      case 'task.override-done':
+        return overrideDone(state, data);
+      case 'task.record-card-thread':
+        return recordCardThread(state, data);
+      case 'task.add-files':
+        return addFiles(state, data.lists);
       case 'task.join':
         return join(state, data.followers);
       case 'task.take-over':
@@ -137,12 +161,13 @@ function thenWake(state: Task, events: TaskEvent[]): TaskEvent[] {
   return next && isAdrift(next) ? [...events, nextStep(next)] : events;
 }
 
-function setStatus(state: Task, { status, question, seen }: SetStatus['data']): TaskEvent[] {
+function setStatus(state: Task, { status, question, seen, askedAt }: SetStatus['data']): TaskEvent[] {
   if ((status === 'needs_input') !== (question !== undefined)) {
     throw new Refusal('question-mismatch', 'The status needs_input must have a question, and no other may.');
   }
   if (status === state.status && question === state.question) return [];
   refuseIfFinal(state);
+  refuseIfOverridden(state, askedAt);
   const objection = status === 'done' ? objectionToDone(state, seen) : undefined;
   if (objection) throw objection;
   return [

@@ -1,0 +1,65 @@
+import type { ModalView } from '@slack/types';
+import { z } from 'zod';
+import { FindJobQueue, FindPerson, ListProjects, PageTasks, parseOrRefuse, Refusal, unknownProject } from '#contracts';
+import type { ProjectView } from '#contracts';
+import type { Context } from '#eventing';
+import { HOW_TO_ADD } from '../cards/projects.js';
+import { TASK_PAGES, taskListCard, taskListModal, TASKS_A_PAGE, type TaskPage } from '../cards/task-list.js';
+import type { TypedCommand } from '../commands/typed-command.js';
+import type { Controls, Press } from '../controls/controls.js';
+import { linkToPost } from '../home/link.js';
+import { projectNamed } from '../projects/project-words.js';
+import { taskCardId } from './task-cards.js';
+
+const Turned = z.tuple([z.string(), z.enum(['all', 'open']), z.coerce.number().int().min(0)]);
+
+/** `own` are the reader's projects, which is all that they are ever shown. */
+async function pageOf(
+  own: ProjectView[],
+  { projectId, withClosed, page }: Pick<TaskPage, 'projectId' | 'withClosed' | 'page'>,
+  context: Context,
+): Promise<TaskPage> {
+  const projectIds = own.map(({ id }) => id).filter((id) => !projectId || id === projectId);
+  if (!projectIds.length) throw unknownProject();
+  const found = await context.send(new PageTasks({ projectIds, withClosed, page, size: TASKS_A_PAGE }));
+  const tasks = found.tasks.map(async (task) => ({
+    ...task,
+    project: own.find(({ id }) => id === task.projectId)?.name ?? '',
+    // By name, since a mention would ping everyone on the list.
+    holder: (await context.send(new FindPerson({ id: task.requester })))?.name,
+    link: await linkToPost(taskCardId(task), context),
+    place: (await context.send(new FindJobQueue({ projectId: task.projectId }))).waiting.indexOf(task.id) + 1,
+  }));
+  return { ...found, projectId, withClosed, tasks: await Promise.all(tasks) };
+}
+
+export const tasksCommand: TypedCommand = {
+  word: 'tasks',
+  needsMention: true,
+  argument: { usage: '[all] [PROJECT]', pattern: /^(?:all\s+[\w./-]+|[\w./-]+(?:\s+all)?)$/i },
+  help: "Lists the open tasks of this channel's project, or in a direct message of all your projects.",
+  async run({ argument, message: { author, direct, thread } }, context) {
+    const words = argument.split(/\s+/).filter(Boolean);
+    const name = words.find((word) => word.toLowerCase() !== 'all');
+    const own = await context.send(new ListProjects({ personId: author }));
+    if (!own.length) throw new Refusal('unknown-project', `You have no projects. ${HOW_TO_ADD}`);
+    const here = direct ? undefined : own.find(({ channel }) => channel === thread.channel);
+    const project = name ? projectNamed(name, own, undefined) : here;
+    if (!direct && (!here || project !== here)) {
+      throw new Refusal(
+        'not-bound',
+        'Others read this channel, so I list only its own project here, for its members. Ask me in a DM.',
+      );
+    }
+    const withClosed = words.some((word) => word.toLowerCase() === 'all');
+    return taskListCard(await pageOf(own, { projectId: project?.id, withClosed, page: 0 }, context));
+  },
+};
+
+async function turnPage({ user, value }: Press, context: Context): Promise<ModalView> {
+  const [projectId, which, page] = parseOrRefuse(Turned, value.split(':'), 'page');
+  const own = await context.send(new ListProjects({ personId: user }));
+  return taskListModal(await pageOf(own, { projectId, withClosed: which === 'all', page }, context));
+}
+
+export const taskPageButtons: Controls['buttons'] = { [TASK_PAGES.previous]: turnPage, [TASK_PAGES.next]: turnPage };
