@@ -286,9 +286,10 @@ describe('the organisation', () => {
     await slack.submitModal('ben', { choice: 'xhigh' });
     expect(await door.send(new FindPick({ kind: 'jobs', id: 'shop' }))).toEqual({});
 
-    expect((await ask([], { channel: 'shop' })).line).toBe(
+    expect((await ask([], { channel: 'shop' })).line.split('\n')).toEqual([
       "On acme's Copilot (organisation)  ·  gpt-5.4, xhigh effort",
-    );
+      expect.stringMatching(/^Fetched main at \w{7}$/),
+    ]);
     expect(await lastCall()).toMatchObject({ account: 'acme', model: 'gpt-5.4', effort: 'xhigh' });
     await ask();
     expect(await lastCall()).toMatchObject({ account: 'ada' });

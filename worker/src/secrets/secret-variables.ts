@@ -23,10 +23,13 @@ export async function giveShellsSecrets({ rpc }: CopilotSession, path: string, s
   if (!success) throw new Error("The runtime would not give its shells the project's secrets.");
 }
 
-/** For an MCP server, from which the runtime withholds the same names. In its own variables, `${NAME}` is a secret. */
+/**
+ * For an MCP server, from which the runtime withholds the same names. In its own variables, `${NAME}` is a secret.
+ * These refer to the spares, since the runtime expands them, and would do so to a `$` in a value.
+ */
 export function serverVariables(own: Record<string, string> = {}, secrets: Secret[] = []): Record<string, string> {
-  const values = new Map(secrets.map(({ name, value }) => [name, value]));
+  const references = new Map(secrets.map(({ name }, place) => [name, `\${${spareName(place)}}`]));
   const fill = (text: string): string =>
-    text.replace(/\$\{(\w+)\}/g, (whole, name: string) => values.get(name) ?? whole);
-  return Object.fromEntries([...values, ...Object.entries(own).map(([name, text]) => [name, fill(text)] as const)]);
+    text.replace(/\$\{(\w+)\}/g, (whole, name: string) => references.get(name) ?? whole);
+  return Object.fromEntries([...references, ...Object.entries(own).map(([name, text]) => [name, fill(text)] as const)]);
 }
