@@ -4,6 +4,7 @@ import { remind, showEndOfGrant } from './approvals/follow-ups.js';
 import { showApproval, showPause } from './approvals/show-approval.js';
 import { tellOfStop } from './commands/tell-of-stop.js';
 import { tellOfFailedUpload, uploadFile } from './files/upload.reactions.js';
+import { jobNews } from './jobs/job-news.js';
 import { LiveLines } from './replies/live-lines.js';
 import { Replies } from './replies/replies.js';
 import { TaskCards } from './tasks/task-cards.js';
@@ -23,6 +24,7 @@ export const writeToSlack = reactor('write-to-slack', {
   ...onEvery(SlotsEvent, showQueue),
 
   ...onEvery(TaskEvent, ({ streamId }, { get }: Context) => get(TaskCards).update(streamId)),
+  ...jobNews,
   'task.status-changed': ({ id, streamId, data }, { get }) => get(TaskCards).announce(streamId, data.status, id),
   'task.project-deleted': ({ id, streamId, data }, { get }) =>
     data.cutShort ? get(TaskCards).announce(streamId, 'abandoned', id) : get(TaskCards).update(streamId),

@@ -1,6 +1,7 @@
 import { DeliverMessage, Refusal, type InboxEvent, type ReceivedMessage } from '#contracts';
 import type { Context } from '#eventing';
 import { runCommand } from '../commands/run-command.js';
+import { steerEngineer } from '../jobs/steer-engineer.js';
 import { EXPLANATIONS } from '../people/admission.js';
 import { exclusionFor, type Visit } from '../people/people.js';
 import { answerByReply } from '../questions/typed-answer.js';
@@ -46,6 +47,7 @@ export async function deliver(
     // A message stored by an earlier release has files, but no list of them.
     const files = message.hasFiles ? (wording.files ?? [{}]) : undefined;
     if (await answerByReply(message, { text, files }, context)) return 'done';
+    if (!files && (await steerEngineer(message, text, context))) return 'done';
     await withHeard(message, context, (heard) => context.send(new DeliverMessage({ ...message, text, files, heard })));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
