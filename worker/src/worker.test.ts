@@ -125,7 +125,7 @@ describe('a conversation', () => {
     await until('the command to end', async () => !(await processesOf(turn.id)).length);
   });
 
-  test("a coordinator has only the gateway's tools and its helper, also when the repo cannot be fetched", async () => {
+  test("a coordinator has only the gateway's tools and its helper", async () => {
     const coordinator = { agent: { kind: 'coordinator', projectId: 'shop' }, computerId: 'project-shop' };
     const { turn, transcript } = await play([{ tool: 'worker_status', input: { task: 'seven' } }], coordinator);
     expect(turn.requests()[0].tools.toSorted()).toEqual([
@@ -135,7 +135,7 @@ describe('a conversation', () => {
     ]);
     expect(transcript[0]).toMatchObject({ ok: false, output: expect.stringContaining('Invalid arguments') });
     expect(turn.requests()[1].results[0]).toContain('Invalid arguments');
-    expect(turn.requests()[0].messages[0].content).toContain('The repo cannot be read in this turn');
+    expect(turn.requests()[0].messages[0].content).toContain('repo_read and repo_search show main at');
   });
 });
 
@@ -208,12 +208,22 @@ describe('a job', () => {
     await until('the servers to end', async () => !(await processesOf(turn.id)).length);
   });
 
+  test('is told what its clone lacks', async () => {
+    const change = { path: '.gitattributes', content: 'README.md filter=lfs\n' };
+    await github.control('/commits', { user: 'ben', repo: 'acme/shop', branch: 'main', ...change });
+    const { transcript } = await runJob('Redraw the logo');
+    expect(transcript[1].output).toContain('Git LFS is not supported');
+    expect(door.model.requests.find(({ prompt }) => prompt.includes('Redraw the logo')).prompt).toMatch(
+      /Your clone is incomplete[^]*Git LFS is not supported/,
+    );
+  });
+
   test('is blocked by a set-up step that fails', async () => {
     const change = { path: 'scripts/setup.js', content: "console.error('No database'); process.exit(3);" };
     await github.control('/commits', { user: 'ben', repo: 'acme/shop', branch: 'main', ...change });
     const { status, reason, transcript } = await runJob();
     expect(status).toBe('blocked');
-    expect(reason).toMatch(/"Setup" failed with exit code 3[^]*No database/);
+    expect(reason).toMatch(/"Setup" failed with exit code 3[^]*Git LFS[^]*No database/);
     expect(transcript.at(-1)).toMatchObject({ kind: 'setup', name: 'Setup', ok: false });
   });
 });

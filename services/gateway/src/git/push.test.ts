@@ -115,6 +115,21 @@ describe('answered while git waits', () => {
     expect(await headOf('life')).toBe(first);
   });
 
+  test('one push of every kind of change has each ref on its card, and each refused by name', async () => {
+    const [kept, gone] = [await world.commitOnGitHub('kept'), await world.commitOnGitHub('gone')];
+    const clone = await world.clone(undefined, '--branch=kept');
+    const to = await clone.commit();
+    const refspecs = ['HEAD:kept', 'HEAD:refs/heads/née', 'HEAD:refs/tags/all', ':gone'];
+    const { action, stderr } = await push(clone, refspecs, 'denied');
+    expect(Object.fromEntries(action.refs.map(({ ref, from, to }) => [ref, [from, to]]))).toEqual({
+      'refs/heads/kept': [kept, to],
+      'refs/heads/née': [undefined, to],
+      'refs/tags/all': [undefined, to],
+      'refs/heads/gone': [gone, undefined],
+    });
+    for (const name of ['kept', 'née', 'all', 'gone']) expect(stderr).toContain(`${name} (declined)`);
+  });
+
   test('a shallow clone pushes more than a mebibyte', async () => {
     await world.commitOnGitHub('main');
     const clone = await world.clone(undefined, '--depth=1');

@@ -12,13 +12,22 @@ function standingOf({ pullRequest, verdict, verdictIsStale }: TaskView): string[
   if (!pullRequest) return ['The task has no pull request.'];
   const head = `The pull request is ${pullRequest.url}, at ${shortSha(pullRequest.sha)}.`;
   if (!verdict) return [head, 'No verifier has checked it.'];
-  const stale = verdictIsStale ? ', which is no longer the head' : '';
+  const stale = verdictIsStale ? ', and is stale: the pull request has changed since, or may have' : '';
   return [
     head,
     `The last verdict is "${verdict.result}" for ${shortSha(verdict.sha)}${stale}.`,
     fenceUntrusted("the verifier's summary", verdict.summary),
   ];
 }
+
+const unpushedOf = ({ unpushed }: TaskView): string[] =>
+  unpushed
+    ? [
+        "The engineer's last push did not reach GitHub. Its commits are on its disk, which the next engineer gets and " +
+          'abandoning the task deletes. If only a person can mend the cause, tell the requester both things.',
+        fenceUntrusted('why the push failed', unpushed.reason),
+      ]
+    : [];
 
 /** What the coordinator is told when a task needs its next step. */
 export function stepPrompt(
@@ -30,10 +39,11 @@ export function stepPrompt(
   return [
     job
       ? `The ${job.kind} on task #${task.number} ended: ${job.status}.`
-      : `The branch of task #${task.number} has had a push or pull request decided while no job was at work.`,
+      : `The branch of task #${task.number} has moved, or had a push or pull request decided, while no job was at work.`,
     ...(job?.reason ? [fenceUntrusted('why it ended', job.reason)] : []),
     ...(job && lastWords ? [fenceUntrusted(`the ${job.kind}'s last message`, clip(lastWords, MAX_REPORT))] : []),
     ...unread.map((words) => `It ended before it read this, which the task keeps. ${clip(words, MAX_UNREAD)}`),
+    ...unpushedOf(task),
     ...standingOf(task),
     GO_ON,
   ].join('\n');
