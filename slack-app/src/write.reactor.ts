@@ -1,4 +1,4 @@
-import { SlotsEvent, TaskEvent } from '#contracts';
+import { QueueEvent, SlotsEvent, TaskEvent } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
 import { remind, showEndOfGrant } from './approvals/follow-ups.js';
 import { showApproval, showPause } from './approvals/show-approval.js';
@@ -28,6 +28,11 @@ export const writeToSlack = reactor('write-to-slack', {
   'task.status-changed': ({ id, streamId, data }, { get }) => get(TaskCards).announce(streamId, data.status, id),
   'task.project-deleted': ({ id, streamId, data }, { get }) =>
     data.cutShort ? get(TaskCards).announce(streamId, 'abandoned', id) : get(TaskCards).update(streamId),
+
+  'task.reassigned': ({ id, streamId }, { get }) => get(TaskCards).announceNewRequester(streamId, id),
+  ...onEvery(QueueEvent, ({ streamId, data }, { get }: Context) =>
+    get(TaskCards).showQueue(streamId, 'taskId' in data ? data.taskId : undefined),
+  ),
 
   'upload.wanted': uploadFile,
   'upload.failed': tellOfFailedUpload,
