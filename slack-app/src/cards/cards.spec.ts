@@ -37,6 +37,8 @@ describe.each(['&', '<!channel>', '<@', '<@ben>', '😀', 'a\n', '<https://evil.
     commits: many(30, { sha: shaOf('a'), subject: fill(200) }),
     files: many(40, { path: fill(300), added: 1e9, removed: 1e9 }),
     sensitivePaths: many(20, fill(300)),
+    dependencyPaths: many(10, fill(300)),
+    defaultBranch: 'main',
     ...{ commitCount: 1e6, fileCount: 1e6 },
   });
   const draft = { kind: 'pull-request', repo, head: fill(300), base: fill(300), sha: shaOf('a'), title: fill(256) };
@@ -61,9 +63,9 @@ describe.each(['&', '<!channel>', '<@', '<@ben>', '😀', 'a\n', '<https://evil.
   }
 
   test.each([
-    { status: 'pending' },
+    { status: 'pending', offersGrant: true },
     { status: 'withdrawn', withdrawnBecause: fill(500) },
-    { status: 'granted', result: { succeeded: true, summary: fill(2000), url } },
+    { status: 'granted', grant: {}, result: { succeeded: true, summary: fill(2000), url } },
     { status: 'granted', result: { succeeded: false, summary: fill(2000) } },
   ])('fits an approval that is $status, and pings nobody', (state) => {
     const details = { asker: fill(80), body: fill(65_536) };
@@ -92,6 +94,14 @@ test('a push card shows every ref, and what it does to it', () => {
       'refs/tags/v1  update, aaaaaaa → bbbbbbb',
     ].join('\n'),
   );
+});
+
+test('a push card says why it always asks', () => {
+  const refs = [{ ref: 'refs/heads/main', from: shaOf('a') }];
+  expect(pushWords({ refs, defaultBranch: 'main' })).toContain(
+    'always asks: it deletes a ref, changes the default branch',
+  );
+  expect(pushWords({ dependencyPaths: ['go.mod'] })).not.toContain('always asks');
 });
 
 test('a push card counts what it leaves out, and a name cannot fake a line', () => {

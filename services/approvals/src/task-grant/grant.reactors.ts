@@ -28,6 +28,8 @@ export const endLapsedGrants = reactor('end-lapsed-grants', {
   'task.project-deleted': ofTask,
   'task.orphaned': ofTask,
   'task.taken-over': ofTask,
+  // Not by how the task stands now, since it may already have been handed back.
+  'task.reassigned': async ({ streamId }, context) => ending(await grantsOfTask(streamId, context), 'changed-hands'),
 
   'workspace.grants-switched': async ({ streamId, data }, context) =>
     data.on ? [] : ending(await grantsOfWorkspace(streamId, context), 'turned-off'),
