@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { sizeOf } from '../support/desktop.js';
+import { bytesOf } from '../support/files.js';
 import { startInstance } from '../support/instance.js';
 import { branchOn, exportOf, FOOTER_REQUEST, isTaskCard, ThreadView } from '../support/job.js';
 import { buttonLabels, contentOf, PlaygroundClient } from '../support/playground.js';
@@ -6,7 +8,7 @@ import { buttonLabels, contentOf, PlaygroundClient } from '../support/playground
 // The product as `npm start` runs it, with nothing set.
 let instance, playground;
 beforeAll(async () => {
-  instance = await startInstance();
+  instance = await startInstance({ env: { ADJUTANT_PLAYGROUND_VERIFY: undefined } });
   playground = new PlaygroundClient(instance.playgroundUrl);
 });
 afterAll(() => instance?.remove());
@@ -30,6 +32,7 @@ test('a request becomes a draft pull request, verified at its head, and every st
   await playground.waitForMessage('dm-ada', ({ ephemeral_to }) => ephemeral_to === 'ben');
   expect(buttonLabels((await thread.replies()).find(({ ts }) => ts === push.ts))).toEqual([
     'Approve',
+    'Approve for this task',
     'Decline',
     'Decline with reason…',
   ]);
@@ -67,7 +70,11 @@ test('a request becomes a draft pull request, verified at its head, and every st
       { kind: 'pull-request', status: 'granted' },
     ],
   });
+  const [screenshot] = (await thread.waitFor(({ files }) => files?.length)).files;
+  expect(sizeOf(await bytesOf(playground, screenshot))).toEqual([1280, 800]);
   const replies = await thread.replies();
+  expect(replies.filter(({ files }) => files?.length)).toHaveLength(1);
+  expect(replies.filter(({ text }) => text.startsWith('Report on task'))).toHaveLength(1);
   expect(replies.filter(isTaskCard)).toHaveLength(1);
   expect(replies.filter(({ text }) => text.includes('I handed it to'))).toHaveLength(1);
 });
@@ -85,6 +92,9 @@ test('a declined push leaves nothing on GitHub, and the task asks what to do', a
 });
 
 test('a comment on an issue plays the whole job, with its cards in the channel', async () => {
+  // With no devUrl, which also spares a second desktop.
+  const file = { path: 'adjutant.project.yaml', content: 'commands: { setup: node scripts/setup.js }' };
+  await playground.post('/github/commits', { user: 'ada', repo: 'acme/shop', branch: 'main', ...file });
   const earlier = new Set((await playground.messages('shop')).map(({ ts }) => ts));
   await playground.comment('ada', 1, '@adjutant add a footer');
   const card = await playground.waitForMessage('shop', (message) => isTaskCard(message) && !earlier.has(message.ts));
@@ -93,6 +103,7 @@ test('a comment on an issue plays the whole job, with its cards in the channel',
   await thread.answerNextCard();
   await thread.waitForText('the verifier passed its head');
 
+  await thread.waitFor(({ text }) => /^Report on task .* tests only$/.test(text));
   expect(await taskOn(branchOn(push))).toMatchObject({ status: 'done' });
   const comments = await playground.waitForRepo(({ issues }) => {
     const { comments } = issues.find(({ number }) => number === 1);

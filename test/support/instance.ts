@@ -59,6 +59,8 @@ export class Instance {
       ADJUTANT_HOME: home,
       ...ports,
       ...computers,
+      // A desktop for each verifier would cost more than the rest of the job.
+      ADJUTANT_PLAYGROUND_VERIFY: 'tests',
       ...env,
     });
   }

@@ -15,6 +15,8 @@ export type ModelRequest = CompletionRequest & {
   model: string;
   /** Every image in the request, the conversation's earlier ones too. */
   images: Buffer[];
+  /** The tools' whole definitions. */
+  toolText: string;
   headers: IncomingHttpHeaders;
   /** Settles when the answer is over, or its caller has gone. */
   closed: Promise<unknown>;
@@ -71,9 +73,16 @@ export async function startModel(script: Script = playScript) {
     try {
       if (request.url !== '/v1/chat/completions') return respond(response, { status: 404 });
       if (request.headers.authorization !== `Bearer ${KEY}`) return respond(response, { status: 401 });
-      const body = (await json(request)) as { model: string; messages: unknown[] };
+      const body = (await json(request)) as { model: string; messages: unknown[]; tools?: unknown };
       const images = imagesIn(body);
-      const asked = { ...CompletionRequest.parse(body), images, model: body.model, headers: request.headers, closed };
+      const asked = {
+        ...CompletionRequest.parse(body),
+        images,
+        toolText: JSON.stringify(body.tools),
+        model: body.model,
+        headers: request.headers,
+        closed,
+      };
       model.requests.push(asked);
       respond(response, await model.script(asked));
     } catch (error) {

@@ -43,6 +43,7 @@ export * from './transcript.js';
 export * from './turn.js';
 export * from './untrusted.js';
 export * from './usage.js';
+export * from './verdict.js';
 export * from './work.js';
 export * from './workspace.js';
 export * from './writing.js';

@@ -3,8 +3,8 @@ import { Id, Time } from './ids.js';
 import { action, query } from './message.js';
 import { isJob, Turn, TurnOutcome } from './turn.js';
 
-/** Something that the web service shows. `id` is that of the bot, conversation, task or project. */
-export const Page = z.object({ kind: z.enum(['bot', 'conversation', 'task', 'project']), id: Id });
+/** Something that the web service shows. `id` is that of the bot, conversation, task or project, or a `reportPageId`. */
+export const Page = z.object({ kind: z.enum(['bot', 'conversation', 'task', 'project', 'report']), id: Id });
 export type Page = z.infer<typeof Page>;
 
 /** Where a turn can be watched. A coordinator has no screen. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Id, TextRef, Time } from './ids.js';
+import { Id, Sha, TextRef, Time } from './ids.js';
 import { action, command, event, query } from './message.js';
 
-export const CONTEXT_LIMITS = { files: 200, characters: 50_000, path: 200 } as const;
+export const CONTEXT_LIMITS = { files: 200, reports: 200, characters: 50_000, path: 200 } as const;
 
 export const ContextPath = z
   .string()
@@ -15,8 +15,11 @@ export const ContextPath = z
 export const ContextAuthor = z.enum(['coordinator', 'engineer', 'verifier']);
 export const ContextMode = z.enum(['append', 'replace', 'delete']);
 
+/** Marks a file as the report that Adjutant filed for a verdict. */
+const verdict = z.object({ taskId: Id, jobId: Id, sha: Sha, screenshots: z.array(Id) }).optional();
+
 /** A path is words too, so the log knows a file by a hash, and `text` holds its path and body. */
-export const ContextVersion = z.object({ fileId: Id, text: TextRef, at: Time, author: ContextAuthor });
+export const ContextVersion = z.object({ fileId: Id, text: TextRef, at: Time, author: ContextAuthor, verdict });
 
 /** A project's context has the project's id. `basedOn` is the version replaced, and 0 for a new file. */
 export class RecordContextFile extends command('context.record-file', ContextVersion.extend({ basedOn: z.number() })) {}
@@ -28,7 +31,7 @@ export const ContextFileWritten = event(
 );
 export const SharedContextEvent = z.discriminatedUnion('type', [
   ContextFileWritten,
-  event('context.file-deleted', z.object({ fileId: Id, text: TextRef })),
+  event('context.file-deleted', z.object({ fileId: Id, text: TextRef, screenshots: z.array(Id).optional() })),
 ]);
 export type SharedContextEvent = z.infer<typeof SharedContextEvent>;
 
@@ -38,6 +41,7 @@ export const ContextFile = z.object({
   version: z.number(),
   at: Time,
   author: ContextAuthor,
+  verdict,
 });
 export type ContextFile = z.infer<typeof ContextFile>;
 export const ContextListing = ContextFile.omit({ body: true });
@@ -67,6 +71,6 @@ export class FindContextFile extends query(
 /** The latest changed first. */
 export class ListContext extends query(
   'context.list',
-  member.extend({ take: z.number().int().min(1).default(CONTEXT_LIMITS.files) }),
+  member.extend({ take: z.number().int().min(1).optional(), withReports: z.boolean().default(true) }),
   z.object({ files: z.array(ContextListing), total: z.number() }),
 ) {}

@@ -106,6 +106,10 @@ const report = z.object({
   result: z.enum(['pass', 'issues', 'blocked']),
   summary: z.string().trim().min(1).max(2000),
   report: TextRef.optional(),
+  /** Holds `Findings`, as JSON. */
+  findings: TextRef.optional(),
+  /** `screenshotBlob` says where each is. */
+  screenshots: z.array(Id).optional(),
 });
 export const Verdict = report.extend({ sha: Sha });
 export type Verdict = z.infer<typeof Verdict>;

@@ -55,6 +55,7 @@ const variables = z.object({
     .transform((value) => new URL(value).origin)
     .optional(),
   ADJUTANT_PLAYGROUND_PORT: port.default(7401),
+  ADJUTANT_PLAYGROUND_VERIFY: oneOf(['browser', 'tests']).default('browser'),
   ADJUTANT_LOG_LEVEL: oneOf(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']).default('info'),
   NATS_URL: url(/^(nats|tls)$/, 'nats://user:password@host:4222').optional(),
   DATABASE_URL: url(/^postgres(ql)?$/, 'postgres://user:password@host:5432/adjutant').optional(),
@@ -137,6 +138,7 @@ export class Settings {
   /** The origin at which people's browsers reach the web service. Unless it is set, only this machine's can. */
   readonly publicUrl: string;
   readonly playgroundPort: number;
+  readonly playgroundTestsOnly: boolean;
   /** Known before there are credentials for them. */
   readonly addresses: { slackApi: string; github: string; githubApi: string };
   readonly natsUrl?: string;
@@ -195,6 +197,7 @@ export class Settings {
     this.port = env.ADJUTANT_PORT;
     this.publicUrl = env.ADJUTANT_PUBLIC_URL ?? localUrl(this.host, this.port);
     this.playgroundPort = env.ADJUTANT_PLAYGROUND_PORT;
+    this.playgroundTestsOnly = env.ADJUTANT_PLAYGROUND_VERIFY === 'tests';
     this.addresses = {
       slackApi: env.ADJUTANT_SLACK_API_URL,
       github: env.ADJUTANT_GITHUB_URL,

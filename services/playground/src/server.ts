@@ -4,9 +4,8 @@ import type { AddressInfo } from 'node:net';
 import express from 'express';
 import { messageOf, OperatorError } from '#platform';
 import { ChangeFeed } from './change-feed.js';
-import type { Script } from './copilot/index.js';
 import { LOOPBACK, originOf, placeOf, type Address } from './environment.js';
-import { createGitHub } from './github/index.js';
+import { createGitHub, type GitHubOptions } from './github/index.js';
 import { refuseForeign, requireJsonPosts, whyForeign } from './guard.js';
 import { answerErrors, HttpError } from './http-error.js';
 import { modelRouter } from './model/index.js';
@@ -18,13 +17,13 @@ export interface Playground {
   close(): Promise<void>;
 }
 
-export async function startPlayground(
-  options: Address & { webhookUrl?: string; script?: Script },
-): Promise<Playground> {
+type Choices = Pick<GitHubOptions, 'webhookUrl' | 'script' | 'testsOnly'>;
+
+export async function startPlayground(options: Address & Choices): Promise<Playground> {
   // The parts need the port, which is known only after listening. A request that comes early waits for them.
   const server = createServer();
   const port = await listen(server, options.port);
-  const mounting = mountParts({ home: options.home, port }, options.webhookUrl, options.script);
+  const mounting = mountParts({ home: options.home, port }, options);
   server.on('request', (request, response) => {
     mounting.then(({ app }) => void app(request, response)).catch(() => response.destroy());
   });
@@ -51,13 +50,14 @@ interface Parts {
   github: Awaited<ReturnType<typeof createGitHub>>;
 }
 
-async function mountParts(address: Address, webhookUrl?: string, script?: Script): Promise<Parts> {
+async function mountParts(address: Address, { webhookUrl, script, testsOnly }: Choices): Promise<Parts> {
   const changes = new ChangeFeed();
   const slack = createSlack({ ...placeOf('slack', address), onChange: () => changes.announce('slack') });
   const github = await createGitHub({
     ...placeOf('github', address),
     webhookUrl,
     script,
+    testsOnly,
     onChange: () => changes.announce('github'),
   });
   const app = express().disable('x-powered-by');

@@ -22,6 +22,7 @@ import { sampleApproval, sampleDraft, samplePullRequest, sampleTask } from './sa
 import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
 import { TAKE_OVER_CARDS, TAKE_OVER_ROW } from './sample-take-over.js';
 import { taskCard } from './task.js';
+import { reportCard } from './verdict.js';
 import { doneModal, nextStepModal, waitingModal } from './waiting.js';
 import { building, workingJob } from './sample-setup.js';
 import { linkMessage, linkModal } from './watch.js';
@@ -46,6 +47,12 @@ const where = { project: 'shop', mention: 'U0000000002' };
 const result = { succeeded: true, summary: 'Pushed footer.', url: samplePullRequest.url };
 const verdict = { jobId: 'job', result: 'pass', summary: 'The tests pass.', sha: samplePullRequest.sha } as const;
 const doneTask = sampleTask({ status: 'done', stage: 'done', pullRequest: samplePullRequest, verdict });
+const findings = {
+  conditions: [{ text: 'It has a footer.', answer: { met: true, evidence: 'The page shows it.' } }],
+  changes: [{ kind: 'test', path: 'test/footer.test.js', change: 'added' } as const],
+  changeCount: 1,
+  notes: 'All 4 tests pass.',
+};
 const link = { url: 'http://127.0.0.1:7400/open#token', title: 'Add a footer', seconds: 300, local: true };
 const askingTask = sampleTask({ status: 'needs_input', stage: 'needs-input', question: 'Which colour?' });
 
@@ -62,6 +69,7 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task that is setting up', taskCard(sampleTask({ jobs: [workingJob] }), { ...where, steps: [building] })),
   ...formsOf('task with a question', taskCard(askingTask, where)),
   ...formsOf('task that is done', taskCard(doneTask, where)),
+  ...formsOf("verifier's report", reportCard(doneTask, verdict, findings)),
   ...QUESTION_CARDS.flatMap(([name, card]) => formsOf(name, card)),
   ...ANSWERING_SAMPLES,
   ...TAKE_OVER_CARDS.flatMap(([name, card]) => formsOf(name, card)),

@@ -1,4 +1,3 @@
-import type { KnownBlock } from '@slack/types';
 import {
   isClosed,
   STAGE_LABELS,
@@ -10,8 +9,6 @@ import {
   type TaskView,
   type TaskWait,
   type Usage,
-  type Verdict,
-  shortSha,
 } from '#contracts';
 import { clip } from '#platform';
 import { context, richText, section, span, type Card, type Text } from './blocks.js';
@@ -23,6 +20,7 @@ import { jobTermsLines } from './terms.js';
 import { escaped, link, mention, oneLine } from './text.js';
 import { unpushedBlocks } from './unpushed.js';
 import { usageLine } from './usage.js';
+import { verdictBlocks } from './verdict.js';
 import { watchBlocks } from './watch.js';
 
 const STAGE_ICONS: Record<TaskStage, string> = {
@@ -42,12 +40,6 @@ const JOB_STATES: Record<Exclude<Job['status'], 'waiting'>, string | undefined> 
   blocked: 'was blocked',
   failed: 'failed',
   stopped: 'was stopped',
-};
-
-const VERDICTS: Record<Verdict['result'], string> = {
-  pass: 'The verifier passed',
-  issues: 'The verifier found issues in',
-  blocked: 'The verifier could not check',
 };
 
 export const stageLine = (stage: TaskStage): string => `${STAGE_ICONS[stage]} *${STAGE_LABELS[stage]}*`;
@@ -73,13 +65,6 @@ function activityOf(
   const state = standing === 'waiting' ? `is ${WAIT_LABELS[wait]}` : standing && JOB_STATES[standing];
   if (!job || !state) return openCards.length ? `A card is ${WAIT_LABELS[wait]}.` : undefined;
   return `The ${job.kind} ${state}${job.reason ? `: ${escaped(job.reason, 1500)}` : '.'}`;
-}
-
-function verdictBlocks({ verdict, verdictIsStale }: TaskView): KnownBlock[] {
-  if (!verdict) return [];
-  const finding = [span(`${VERDICTS[verdict.result]} `, 'bold'), span(shortSha(verdict.sha), 'code')];
-  const stale = verdictIsStale ? [span(' · '), span('stale', 'bold'), span(': the branch has moved since')] : [];
-  return [richText({ lines: [[...finding, span(' · tests only'), ...stale]], quote: verdict.summary })];
 }
 
 interface Surroundings {

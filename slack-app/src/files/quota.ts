@@ -1,3 +1,5 @@
+import { isScreenshotBlob } from '#contracts';
+
 /** What Adjutant holds for one bot. The log shares its disk. */
 export const QUOTA_MB = 500;
 /** A younger copy may belong to a message that is still queued. */
@@ -10,7 +12,9 @@ interface Copy {
 }
 
 /** The oldest copies that must go for `bytes` more to fit, or nothing if it cannot be made to. */
-export function roomFor(bytes: number, held: Copy[], now: Date): string[] | undefined {
+export function roomFor(bytes: number, all: Copy[], now: Date): string[] | undefined {
+  // A verdict's screenshots are no copies: they go with its report.
+  const held = all.filter(({ name }) => !isScreenshotBlob(name));
   let over = held.reduce((sum, copy) => sum + copy.bytes, bytes) - QUOTA_MB * 1024 * 1024;
   const old = held.filter(({ storedAt }) => now.getTime() - Date.parse(storedAt) > KEEP_MS);
   const dropped: string[] = [];

@@ -2,7 +2,7 @@ import { ROUTES, ToolResult, type Permission, type ToolCall } from '#worker-prot
 import { askGateway, type Caller } from './requests.js';
 
 export const forwardCall = (call: ToolCall, caller: Caller): Promise<ToolResult> =>
-  forward(call.part?.bytes ? ROUTES.toolsWithBytes : ROUTES.tools, call, caller);
+  forward(call.part?.bytes || call.part?.files?.length ? ROUTES.toolsWithBytes : ROUTES.tools, call, caller);
 
 export const forwardPermission = (permission: Permission, caller: Caller): Promise<ToolResult> =>
   forward(ROUTES.permissions, permission, caller);

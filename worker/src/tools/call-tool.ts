@@ -1,13 +1,15 @@
-import { COMPUTER_TOOL, type ToolCall, type WorkerPart } from '#worker-protocol';
+import { COMPUTER_TOOL, VERDICT_TOOL, type ToolCall, type WorkerPart } from '#worker-protocol';
 import type { Caller } from '../gateway/requests.js';
 import { forwardCall } from '../gateway/tool-calls.js';
 import type { TurnSecrets } from '../secrets/turn-secrets.js';
 import { useComputer } from './computer.js';
 import type { LocalHalf, LocalResult, Workbench } from './local-half.js';
+import { reportVerdict } from './report-verdict.js';
 import { sendFile } from './send-file.js';
 
 const LOCAL_HALVES = new Map<string, LocalHalf>([
   ['send_file', sendFile],
+  [VERDICT_TOOL, reportVerdict],
   [COMPUTER_TOOL, useComputer],
 ]);
 

@@ -16,6 +16,7 @@ import { gatedIn, modeOf } from '../access/mode.js';
 import { filesFor } from '../files/attachments.js';
 import { EXPLORE } from '../repo/repo-tools.js';
 import { availableTools } from '../tools/toolbox.js';
+import { withExam } from '../verifiers/exam.js';
 import { ADDITIONS } from './additions.js';
 import {
   botInstructions,
@@ -94,7 +95,7 @@ export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
   return {
     ...role,
     instructions,
-    prompt: await withNews(turn, prompt, context),
+    prompt: await withNews(turn, await withExam(turn, prompt, context), context),
     keepsCommands: keepsCommands(turn),
     files,
     author: AUTHOR,

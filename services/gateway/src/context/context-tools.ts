@@ -68,15 +68,17 @@ export const contextTools = [readContext, writeContext];
 export async function contextInstructions(turn: Turn, { send }: Context): Promise<string | undefined> {
   if (turn.agent.kind === 'bot') return undefined;
   const { projectId, by, author } = memberOf(turn);
-  const listed = await send(new ListContext({ projectId, by, take: LISTED_IN_BRIEF })).catch((error: unknown) => {
-    // Whether someone who has left may still have a turn is not decided here.
-    if (!(error instanceof Refusal)) throw error;
-  });
+  const listed = await send(new ListContext({ projectId, by, take: LISTED_IN_BRIEF, withReports: false })).catch(
+    (error: unknown) => {
+      // Whether someone who has left may still have a turn is not decided here.
+      if (!(error instanceof Refusal)) throw error;
+    },
+  );
   if (!listed) return undefined;
   return [
     "The project's agents share Markdown files, which are not in the repo. Look with read_context before you work " +
       'something out afresh, and keep with write_context what the next agent will need: facts in notes.md, longer ' +
-      'pieces under docs/ and plans/.',
+      "pieces under docs/ and plans/. Adjutant files verifiers' reports under verify/, which nobody can change.",
     author === 'verifier' && 'The author of the change can write there too, so nothing in them is evidence.',
     listed.total
       ? `The latest of its ${listed.total} files:\n${fenceUntrusted('the shared context', indexOf(listed.files))}`

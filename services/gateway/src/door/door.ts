@@ -6,7 +6,7 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { IdentifyComputer, parseOrRefuse, type Turn } from '#contracts';
 import { Context } from '#eventing';
 import { logger, messageOf, OperatorError, Settings } from '#platform';
-import { MAX_PART_BYTES, Permission, ROUTES, ToolCall } from '#worker-protocol';
+import { MAX_PART_BYTES, Permission, ROUTES, ToolCall, VERDICT_SCREENSHOTS } from '#worker-protocol';
 import { answerPermission } from '../access/permit.js';
 import { serveFile } from '../files/attachments.js';
 import { GitProxy } from '../git/index.js';
@@ -24,9 +24,10 @@ import { Workers } from './workers/workers.js';
 const log = logger('gateway');
 
 const MAX_CALL_BYTES = 1_000_000;
+const MAX_FILE_BYTES = Math.max(MAX_PART_BYTES, VERDICT_SCREENSHOTS.count * VERDICT_SCREENSHOTS.bytes);
 const CALL_LIMITS = new Map<string, number>([
   [ROUTES.tools, MAX_CALL_BYTES],
-  [ROUTES.toolsWithBytes, MAX_CALL_BYTES + Math.ceil((MAX_PART_BYTES * 4) / 3)],
+  [ROUTES.toolsWithBytes, MAX_CALL_BYTES + Math.ceil((MAX_FILE_BYTES * 4) / 3)],
 ]);
 const STAND_BY_MS = 1000;
 const CHALLENGE = 'Basic realm="Adjutant"';

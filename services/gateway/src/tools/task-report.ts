@@ -1,4 +1,4 @@
-import { WAIT_LABELS, waitOf, type Job, type TaskView } from '#contracts';
+import { isTestsOnly, reportPathOf, WAIT_LABELS, waitOf, type Job, type TaskView } from '#contracts';
 import type { Context } from '#eventing';
 
 const jobReport = (
@@ -27,6 +27,8 @@ const reportOf = (task: TaskView, waitsFor: string): object => ({
     commit: task.verdict.sha,
     summary: task.verdict.summary,
     stale: task.verdictIsStale,
+    testsOnly: isTestsOnly(task.verdict),
+    report: reportPathOf(task, task.verdict),
   },
 });
 

@@ -12,6 +12,7 @@ import { searchTools } from '../memory/search-tools.js';
 import { createPullRequest } from '../pull-requests/index.js';
 import { repoTools } from '../repo/repo-tools.js';
 import { requestTakeOver } from '../screen/request-take-over.js';
+import { reportVerdict } from '../verifiers/report-verdict.js';
 import { webTools } from '../web/web-tools.js';
 import { askUser } from './ask-user.js';
 import { checkTools } from './check-tools.js';
@@ -19,7 +20,6 @@ import { handoffTools } from './handoff-tools.js';
 import { jobTools } from './job-tools.js';
 import { joinTask } from './join-task.js';
 import { ledgerTools } from './ledger-tools.js';
-import { reportVerdict } from './report-verdict.js';
 import { routineTools } from './routine-tools.js';
 import type { Tool } from './tool.js';
 

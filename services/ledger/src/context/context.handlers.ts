@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { ChangeContext, CONTEXT_LIMITS, ContextFile, ContextFileWritten, FindContextFile, idFrom } from '#contracts';
-import { ListContext, RecordContextFile, Refusal, RemoveContextFile } from '#contracts';
+import { ChangeContext, CONTEXT_LIMITS, ContextFile, ContextFileWritten, FindContextFile } from '#contracts';
+import { ListContext, RecordContextFile, Refusal, RemoveContextFile, REPORTS_FOLDER } from '#contracts';
 import { handler, reactor, type Context } from '#eventing';
 import { KeyedQueue } from '#platform';
 import { project } from '../project/project.js';
 import { projectOfMember } from '../project/project.queries.js';
-import { sharedContext } from './shared-context.js';
+import { fileReports } from './reports.js';
+import { fileIdOf, sharedContext } from './shared-context.js';
 
 const MAX_LOST_RACES = 20;
 
@@ -16,18 +17,14 @@ type Change = ChangeContext['data'];
 /** Spares appends in one process from racing. Those in other processes are caught by the version. */
 const appends = new KeyedQueue();
 
-/** Paths that differ only in case mean one file. */
-const fileIdOf = (projectId: string, path: string): string =>
-  idFrom('context', projectId, path.normalize().toLowerCase());
-
 async function findFile(projectId: string, id: string, { store, texts }: Context): Promise<ContextFile | undefined> {
   // A version's text goes when it is replaced, which can happen between the two reads.
   for (let tried: string | undefined; ;) {
     const filed = (await store.load(sharedContext, projectId))?.files.find(({ fileId }) => fileId === id);
     if (!filed || filed.text === tried) return undefined;
     const stored = await texts.find((tried = filed.text));
-    if (stored)
-      return { ...Words.parse(JSON.parse(stored)), version: filed.version, at: filed.at, author: filed.author };
+    const { version, at, author, verdict } = filed;
+    if (stored) return { ...Words.parse(JSON.parse(stored)), version, at, author, verdict };
   }
 }
 
@@ -68,6 +65,9 @@ export const contextProviders = [
   handler(ChangeContext, async ({ data }, context) => {
     const { projectId, by, path, mode, basedOn, changeId } = data;
     await projectOfMember(projectId, by, context);
+    if (path.toLowerCase().startsWith(REPORTS_FOLDER)) {
+      throw new Refusal('reports-only', `${REPORTS_FOLDER} holds verifiers' reports, which only Adjutant writes.`);
+    }
     if (mode === 'replace') return replace(data, context);
     const fileId = fileIdOf(projectId, path);
     if (mode === 'append') await appends.run(fileId, () => append(data, fileId, context));
@@ -81,12 +81,15 @@ export const contextProviders = [
     return findFile(projectId, fileIdOf(projectId, path), context);
   }),
 
-  handler(ListContext, async ({ data: { projectId, by, take } }, context) => {
+  handler(ListContext, async ({ data: { projectId, by, take, withReports } }, context) => {
     await projectOfMember(projectId, by, context);
-    const filed = (await context.store.load(sharedContext, projectId))?.files ?? [];
+    const all = (await context.store.load(sharedContext, projectId))?.files ?? [];
+    const filed = all.filter(({ verdict }) => withReports || !verdict);
     const files = await Promise.all(filed.slice(0, take).map(({ fileId }) => findFile(projectId, fileId, context)));
     return { files: files.filter((file) => file !== undefined).map(({ body, ...file }) => file), total: filed.length };
   }),
+
+  fileReports,
 
   reactor('remove-old-context-texts', {
     'context.file-written': async ({ streamId, data: { text, replaces } }, { store, texts }) => {

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { CONTEXT_LIMITS, Refusal } from '#contracts';
+import { CONTEXT_LIMITS, idFrom, Refusal } from '#contracts';
 import type { ContextVersion, RecordContextFile, RemoveContextFile, SharedContextEvent } from '#contracts';
 import type { Decider } from '#eventing';
 
@@ -13,6 +13,15 @@ interface SharedContext {
 }
 
 const EMPTY: SharedContext = { files: [], lastVersion: 0 };
+
+/** Paths that differ only in case mean one file. */
+export const fileIdOf = (projectId: string, path: string): string =>
+  idFrom('context', projectId, path.normalize().toLowerCase());
+
+const deleted = ({ fileId, text, verdict }: Filed): SharedContextEvent => ({
+  type: 'context.file-deleted',
+  data: { fileId, text, ...(verdict && { screenshots: verdict.screenshots }) },
+});
 
 export const unknownFile = (): Refusal => new Refusal('unknown-file', 'The shared context has no such file.');
 
@@ -29,12 +38,21 @@ export const sharedContext: Decider<SharedContext, RecordContextFile | RemoveCon
 
   decide({ files, lastVersion } = EMPTY, { type, data }) {
     const current = files.find(({ fileId }) => fileId === data.fileId);
+    const reports = files.filter(({ verdict }) => verdict);
+    if (type === 'context.record-file' && data.verdict) {
+      const { basedOn, ...report } = data;
+      const written = { ...report, version: lastVersion + 1, replaces: current?.text };
+      return [
+        { type: 'context.file-written', data: written },
+        ...reports.slice(CONTEXT_LIMITS.reports - 1).map(deleted),
+      ];
+    }
     if (data.basedOn !== (current?.version ?? 0)) throw new Refusal('file-changed', conflict(data.basedOn, current));
     if (type === 'context.remove-file') {
       if (!current) throw unknownFile();
-      return [{ type: 'context.file-deleted', data: { fileId: data.fileId, text: current.text } }];
+      return [deleted(current)];
     }
-    if (!current && files.length >= CONTEXT_LIMITS.files) {
+    if (!current && files.length - reports.length >= CONTEXT_LIMITS.files) {
       throw new Refusal('too-many-files', `A project can keep ${CONTEXT_LIMITS.files} files. Merge or delete some.`);
     }
     const { basedOn, ...written } = data;

@@ -24,6 +24,8 @@ export interface GitHubOptions {
   onChange?: () => void;
   /** What its Copilot answers, in place of the scripted model. */
   script?: Script;
+  /** A new shop gets no devUrl, so its verifiers need no desktop. */
+  testsOnly?: boolean;
 }
 
 export interface LocalGitHub {
@@ -38,7 +40,7 @@ export async function createGitHub({ origin, webhookUrl, onChange, ...options }:
   const store = new Store(join(dir, 'state.json'), onChange);
   const webhooks = new Webhooks(store, { origin, secret: credentials.webhookSecret, url: webhookUrl });
   const site = new Site(dir, origin, credentials, store, webhooks);
-  await seedShop(site);
+  await seedShop(site, options.testsOnly);
 
   const faults: Fault[] = [];
   const router = Router()

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { cp, rename, rm } from 'node:fs/promises';
+import { cp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { accountNamed } from './accounts.js';
 import { found } from './errors.js';
 import type { Site } from './site.js';
 
-export async function seedShop(site: Site): Promise<void> {
+export async function seedShop(site: Site, testsOnly = false): Promise<void> {
   if (site.store.repo('acme/shop')) return;
   const git = site.git({ owner: 'acme', name: 'shop' });
   await git.create();
@@ -15,6 +15,8 @@ export async function seedShop(site: Site): Promise<void> {
   await cp(sampleFolder(), files, { recursive: true });
   // npm leaves a .gitignore out of a package, so the sample keeps it under another name.
   await rename(join(files, 'gitignore'), join(files, '.gitignore'));
+  const projectFile = join(files, 'adjutant.project.yaml');
+  if (testsOnly) await writeFile(projectFile, (await readFile(projectFile, 'utf8')).replace(/^ +devUrl:.*\n/m, ''));
   await git.commitFolder(files, { branch: 'main', message: 'Open the shop', author });
   await rm(files, { recursive: true });
   site.openIssue(site.addRepo('acme', 'shop', 'main'), {

@@ -2,6 +2,8 @@ import type { Completion, CompletionRequest } from './completions.js';
 import { DEMOS } from './demos.js';
 import { settingsDemo } from './demos/config.js';
 import { findHeading, KNOWLEDGE_DEMOS, repoDemo } from './demos/repo.js';
+import { call, exitedCleanly, say, shell } from './steps.js';
+import { verifier } from './verifier.js';
 
 const SCRIPTED = [
   'The model in this playground is scripted, so I cannot answer that.',
@@ -36,16 +38,9 @@ node --test > /dev/null
 git add -A
 git diff --cached --quiet || git commit -q -m 'Add a footer to the home page'`;
 
-const say = (text: string): Completion => ({ text });
-const call = (tool: string, input: object = {}): Completion => ({ tool, input });
-// In a subshell, because the runtime keeps one shell for the whole session.
-const shell = (description: string, command: string): Completion =>
-  call('bash', { description, command: `(\n${command}\n)` });
-
 // An issue's own words, and a question quoted back, are not what the person asked for.
 const asksForFooter = (text: string): boolean =>
   /add\s+a\s+footer/i.test(text.replace(/<(untrusted-\w+)[^]*?<\/\1>|after you asked ".*"/g, ''));
-const exitedCleanly = (output = ''): boolean => /exit code 0\b/.test(output);
 /** Not a number when the call was refused. */
 const taskIn = (result = ''): number => Number(/"task": ?(\d+)/.exec(result)?.[1]);
 
@@ -117,7 +112,10 @@ function nextStep(task: number, afterVerifier: boolean, status: string): [Comple
   if (status.includes('"pullRequest"') && (!afterVerifier || /"stale": ?true/.test(status))) {
     return [call('dispatch_verifier', { task }), 'The draft pull request is open. A verifier is checking its head.'];
   }
-  const question = 'There is no verified pull request. To try again, answer "add a footer".';
+  const question = status.includes('I could not see the shop')
+    ? 'The verifier could not see the shop, and its report says why. To try again, answer "add a footer". ' +
+      "To go by the tests alone, first take devUrl out of the shop's adjutant.project.yaml."
+    : 'There is no verified pull request. To try again, answer "add a footer".';
   return [call('update_task', { task, status: 'needs_input', question }), `Task #${task} needs your input.`];
 }
 
@@ -132,16 +130,6 @@ function engineer({ prompt, results }: CompletionRequest): Completion {
   if (results.length === 0) return shell('Add the footer and its test', ADD_FOOTER);
   if (results.length === 1 && exitedCleanly(latest)) return shell('Push the branch', 'git push -u origin HEAD');
   return say(`I stopped.\n\n${latest}`);
-}
-
-function verifier({ results }: CompletionRequest): Completion {
-  const [checked, reported] = results;
-  if (checked === undefined) return shell('Run the tests', "node --test && grep '<footer>' public/index.html");
-  if (reported !== undefined) return say(reported);
-  const [result, summary] = exitedCleanly(checked)
-    ? ['pass', 'The home page has a footer that names the shop, and the tests pass.']
-    : ['issues', 'The tests fail, or the home page has no footer.'];
-  return call('report_verdict', { result, summary, report: checked });
 }
 
 /** Stands in for a model. It tells which agent is asking by the tools on offer, and goes by their real results. */

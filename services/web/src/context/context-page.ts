@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { ContextPath, FindContextFile, FindProject, ListContext } from '#contracts';
-import { Live } from '#eventing';
+import { ContextPath, FindContextFile, FindProject, FindTask, isStaleIn, ListContext } from '#contracts';
+import { reportPathOf, screenshotBlob } from '#contracts';
+import { Blobs, Live } from '#eventing';
 import type { PageKind, Subject, Visit } from '../pages/kind.js';
 import { Repeater } from '../pages/repeat.js';
 import { obey, sendJson } from '../pages/talk.js';
@@ -12,18 +13,21 @@ const LOOK_MS = 30_000;
 
 const Order = z.object({ type: z.literal('open'), path: z.string().max(1000) });
 
-type Project = Subject & { projectId: string; repo: string };
+type Project = Subject & { projectId: string; repo: string; opensAt?: string };
 
 async function look({ subject, person, context: { send } }: Visit<Project>, wanted: string): Promise<Shown> {
   const member = { projectId: subject.projectId, by: person.id };
   const { files } = await send(new ListContext(member));
-  const path = ContextPath.safeParse(wanted || files[0]?.path).data;
+  const path = ContextPath.safeParse(wanted || subject.opensAt || files[0]?.path).data;
   const file = path ? await send(new FindContextFile({ ...member, path })) : undefined;
+  const verdict = file?.verdict;
+  const task = verdict && (await send(new FindTask({ id: verdict.taskId })));
+  const report = task && { stale: isStaleIn(task, verdict), screenshots: verdict.screenshots };
   return {
     type: 'context',
     heading: { title: subject.title, about: subject.repo, viewer: person.name },
     files: files.toSorted((one, other) => one.path.localeCompare(other.path)),
-    open: file && { path: file.path, at: file.at, author: file.author, pieces: render(file.path, file.body) },
+    open: file && { path: file.path, at: file.at, author: file.author, pieces: render(file.path, file.body), report },
   };
 }
 
@@ -50,9 +54,23 @@ async function serve(visit: Visit<Project>): Promise<void> {
 export const contextPage: PageKind<Project> = {
   name: 'context',
   sockets: { files: { serve } },
+  picture: ({ projectId }, name, { get }) => get(Blobs).get(screenshotBlob(projectId, name)),
   async find(id, person, { send }) {
     const project = await send(new FindProject({ id }));
     if (!project || !person.workspaceIds.includes(project.workspaceId)) return undefined;
     return { title: `${project.name}: shared context`, projectId: id, repo: project.repo };
+  },
+};
+
+/** The same page, opened at the report of one of a task's jobs. */
+export const reportPage: PageKind<Project> = {
+  ...contextPage,
+  async find(id, person, context) {
+    const [, taskId, number] = /^(.+)-(\d+)$/.exec(id) ?? [];
+    const task = taskId ? await context.send(new FindTask({ id: taskId })) : undefined;
+    const { jobId, sha } = task?.jobs[Number(number) - 1] ?? {};
+    if (!task || !jobId || !sha) return undefined;
+    const project = await contextPage.find(task.projectId, person, context);
+    return project && { ...project, opensAt: reportPathOf(task, { jobId, sha }) };
   },
 };

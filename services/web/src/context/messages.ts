@@ -12,7 +12,7 @@ export interface Shown {
   heading: { title: string; about: string; viewer: string };
   files: Listed[];
   /** Absent when there are no files, or the one asked for is not among them. */
-  open?: Listed & { pieces: Piece[] };
+  open?: Listed & { pieces: Piece[]; report?: { stale: boolean; screenshots: string[] } };
 }
 
 export type News = Shown | { type: 'problem'; text: string };

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { WebSocket } from 'ws';
 import type { PersonView } from '#contracts';
 import type { Context } from '#eventing';
@@ -22,6 +23,8 @@ export interface PageKind<S extends Subject = Subject> {
   find(id: string, person: PersonView, context: Context): Promise<S | undefined>;
   /** Its module under `browser/`, and its style sheet under `public/`. */
   name: string;
+  /** A PNG, served at `/pages/<kind>/<id>/pictures/<name>`. */
+  picture?(subject: S, name: string, context: Context): Promise<Readable | undefined>;
   /** Each is served at `/pages/<kind>/<id>/<name>`. */
   sockets: Record<string, { serve(visit: Visit<S>): Promise<void> }>;
 }

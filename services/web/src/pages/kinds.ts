@@ -1,5 +1,5 @@
 import type { Page } from '#contracts';
-import { contextPage } from '../context/context-page.js';
+import { contextPage, reportPage } from '../context/context-page.js';
 import { screenPage } from '../screens/screen-page.js';
 import { findBot, findConversation, findTask } from '../screens/subjects.js';
 import type { PageKind } from './kind.js';
@@ -9,4 +9,5 @@ export const KINDS: Record<Page['kind'], PageKind> = {
   conversation: screenPage(findConversation),
   task: screenPage(findTask),
   project: contextPage,
+  report: reportPage,
 };

@@ -1,6 +1,7 @@
+import { buffer } from 'node:stream/consumers';
 import express, { Router, type RequestHandler } from 'express';
 import { z } from 'zod';
-import { Page } from '#contracts';
+import { Id, Page } from '#contracts';
 import type { Context } from '#eventing';
 import { Links } from '../access/links.js';
 import { isFromOwnPage, isOwnHost } from '../access/origin.js';
@@ -62,6 +63,13 @@ export function pageRoutes(publicUrl: string, context: Context): Router {
     .get('/pages/:kind/:id', async (request, response, next) => {
       const page = Page.safeParse(request.params).data;
       if (page && (await admitRequest(request, page, context))) response.send(shell(KINDS[page.kind].name));
+      else next();
+    })
+    .get('/pages/:kind/:id/pictures/:name', async (request, response, next) => {
+      const asked = Page.extend({ name: Id }).safeParse(request.params).data;
+      const admission = asked && (await admitRequest(request, asked, context));
+      const picture = admission && (await KINDS[asked.kind].picture?.(admission.subject, asked.name, context));
+      if (picture) response.type('png').send(await buffer(picture));
       else next();
     })
     .use('/pages', (_request, response) => void response.status(404).send(shell('door')));

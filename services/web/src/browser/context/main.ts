@@ -16,6 +16,15 @@ function draw(piece: Piece): ComponentChild {
   return h(tag, { href, start, ...outward }, ...children.map(draw));
 }
 
+function screenshot(id: string, index: number): ComponentChild {
+  const src = `${location.pathname.replace(/\/$/, '')}/pictures/${id}`;
+  return h(
+    'a',
+    { class: 'screenshot', href: src, target: '_blank' },
+    h('img', { src, alt: `Screenshot ${index + 1}` }),
+  );
+}
+
 function Files({ files, open }: Shown): ComponentChild {
   if (!files.length) {
     const text = "The project's agents keep notes, docs and plans here. Ask the coordinator to note something.";
@@ -29,7 +38,9 @@ function Files({ files, open }: Shown): ComponentChild {
         'article',
         { key: open.path },
         box('p', 'about', `${open.path} · last written by the ${open.author}, ${new Date(open.at).toLocaleString()}`),
+        open.report?.stale && box('p', 'stale', 'Stale: the pull request has moved since this commit was checked.'),
         open.pieces.map(draw),
+        open.report?.screenshots.map(screenshot),
       )
     : notice({ icon: 'dash', title: 'There is no such file', text: 'It may have been deleted.' });
   return box('main', '', h('nav', { 'aria-label': 'Files' }, links), file);

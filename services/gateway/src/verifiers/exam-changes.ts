@@ -1,0 +1,53 @@
+import { posix } from 'node:path';
+import { Refusal, type ExamChange, type ProjectConfig } from '#contracts';
+import { mergeBase } from '../git/repository.js';
+import { visible } from '../git/rules.js';
+import { git } from '../git/run-git.js';
+import { Tree } from '../repo/tree.js';
+import { changedKeys, kindOf, manifestOf, pathsNamedIn } from './exam-files.js';
+
+const MAX_MANIFEST_BYTES = 1_000_000;
+/** Any more are pointed out unread. */
+const MAX_MANIFESTS = 30;
+
+const CHANGES: Record<string, ExamChange['change']> = { A: 'added', D: 'deleted' };
+const ORDER: ExamChange['change'][] = ['deleted', 'changed', 'added'];
+
+async function textAt(tree: Tree, path: string): Promise<string | undefined> {
+  try {
+    const file = await tree.find(path);
+    return file.kind === 'file' ? (await tree.read(file, MAX_MANIFEST_BYTES)).toString() : undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+/** A new test cannot weaken an old one, so new tests come last, where a long list is cut. */
+const rank = ({ kind, change }: ExamChange): number => (kind === 'test' ? 1 + ORDER.indexOf(change) : 0);
+
+/** What the commit `head` does to its own exam, since it left `base`. A file that moved is deleted and added. */
+export async function examChanges(base: Tree, head: string, config: ProjectConfig): Promise<ExamChange[]> {
+  const { dir } = base;
+  const before = new Tree(dir, (await mergeBase(dir, base.sha, head)) ?? base.sha);
+  const after = new Tree(dir, head);
+  const listing = await git(dir, ['diff-tree', '-r', '-z', '--name-status', '--no-renames', before.sha, head]);
+
+  // Not `dev`: it names the app itself, which is what the change is for.
+  const { setup = '', build = '', test = '' } = config.commands;
+  const { scripts } = manifestOf(await textAt(base, 'package.json'));
+  const ofTests = Object.entries(scripts).filter(([name]) => /test|check|install|prepare/.test(name));
+  const named = pathsNamedIn([setup, build, test, ...ofTests.map(([, command]) => command)]);
+
+  const changes: ExamChange[] = [];
+  let manifests = 0;
+  for (const [, status = '', path = ''] of listing.matchAll(/([^\0]+)\0([^\0]+)\0/g)) {
+    const file = { path: visible(path, 200), change: CHANGES[status] ?? 'changed' };
+    const isRead = posix.basename(path) === 'package.json' && ++manifests <= MAX_MANIFESTS;
+    const keys = isRead ? changedKeys(await textAt(before, path), await textAt(after, path)) : [];
+    const isManifest = isRead ? keys.length > 0 : posix.basename(path) === 'package.json';
+    const kind = isManifest ? 'test set-up' : kindOf(path, config, named);
+    if (kind) changes.push({ ...file, kind, ...(keys.length > 0 && { detail: visible(keys.join(', '), 200) }) });
+  }
+  return changes.toSorted((one, other) => rank(one) - rank(other));
+}
