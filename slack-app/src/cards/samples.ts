@@ -68,6 +68,10 @@ export const SAMPLES: Sample[] = [
   ...formsOf('task at work', taskCard(sampleTask(), where)),
   ...formsOf('task that is setting up', taskCard(sampleTask({ jobs: [workingJob] }), { ...where, steps: [building] })),
   ...formsOf('task with a question', taskCard(askingTask, where)),
+  ...formsOf(
+    'task whose push failed',
+    taskCard(sampleTask({ unpushed: { reason: 'GitHub refused it.' }, jobs: [] }), where),
+  ),
   ...formsOf('task that is done', taskCard(doneTask, where)),
   ...formsOf("verifier's report", reportCard(doneTask, verdict, findings)),
   ...QUESTION_CARDS.flatMap(([name, card]) => formsOf(name, card)),
