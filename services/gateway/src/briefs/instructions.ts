@@ -57,14 +57,17 @@ export const coordinatorInstructions = ({ name, repo }: ProjectView, asking: Tas
 export const engineerInstructions = ({ repo, branch }: TaskView, job: Job, config: ProjectConfig): string =>
   paragraphs(
     `You are an engineer with one task. The working directory is a clone of ${repo}, on the branch ${branch}, ` +
-      'the only one you may push. Follow the AGENTS.md of the repo if it has one.',
+      'the only one you may push.',
     commandsOf(config),
     leftOut(job),
-    'If the task is about a fault, reproduce it first. Make the change, test it, commit it, and push with ' +
+    'If the task is about a fault, first reproduce it on the base branch, and say in your report how that went. ' +
+      'Make the change, test it, commit it, and push with ' +
       '`git push -u origin HEAD`. Then call create_pull_request, unless the task already has one. ' +
-      'If nothing needs to change, push nothing.',
+      'If nothing needs to change, push nothing, and report what you tried and found.',
     APPROVALS,
-    'Nobody can answer questions while you work. End with a short, honest report for the coordinator.',
+    "Members may write to you from the task's thread while you work: take that into account. For a choice or a fact " +
+      'that only a person has, use ask_user. Only your last message is passed on, to the coordinator and the thread, ' +
+      'so end with a short, honest report that also answers what they asked.',
     UNTRUSTED,
   );
 

@@ -2,6 +2,7 @@ import type { Completion, CompletionRequest } from './completions.js';
 import { DEMOS } from './demos.js';
 import { settingsDemo } from './demos/config.js';
 import { findHeading, KNOWLEDGE_DEMOS, repoDemo } from './demos/repo.js';
+import { isOnReportDemo, reportDemo } from './demos/report.js';
 import { call, exitedCleanly, say, shell } from './steps.js';
 import { verifier } from './verifier.js';
 
@@ -10,7 +11,7 @@ const SCRIPTED = [
   'I can show one whole job. Send `Hand the shop project this: add a footer` in a direct message, or comment ' +
     '`@adjutant add a footer` on the GitHub issue. Every tool call in it really runs.',
   ...(DEMOS.length ? [`A bot can also show these:\n${DEMOS.map(({ example }) => `- \`${example}\``).join('\n')}`] : []),
-  `In a project's channel, mention the app with \`${settingsDemo.example}\` or \`${repoDemo.example}\`.`,
+  `In a project's channel, mention the app with \`${settingsDemo.example}\`, \`${reportDemo.example}\` or \`${repoDemo.example}\`.`,
   'To connect a real model, start Adjutant with `ADJUTANT_MODEL_URL`, `ADJUTANT_MODEL_KEY` and `ADJUTANT_MODEL` set ' +
     'to an OpenAI-compatible endpoint.',
 ].join('\n\n');
@@ -72,6 +73,7 @@ function bot(request: CompletionRequest): Completion {
 function coordinator(request: CompletionRequest): Completion {
   const { prompt, results } = request;
   if (settingsDemo.asked.test(prompt)) return settingsDemo.play(request);
+  if (reportDemo.asked.test(prompt)) return reportDemo.play(request);
   const about = /^(?:New|About|The (engineer|verifier) on|The branch of) task #(\d+)/m.exec(prompt);
   const task = Number(about?.[2]);
   if (about?.[1] || about?.[0].startsWith('The branch')) return moveOn(task, about[1] === 'verifier', results);
@@ -137,6 +139,7 @@ export function playScript(request: CompletionRequest): Completion {
   if (request.tools.includes('send_to_project')) return bot(request);
   if (request.tools.includes('dispatch_worker')) return coordinator(request);
   if (request.tools.includes('report_verdict')) return verifier(request);
+  if (isOnReportDemo(request)) return reportDemo.play(request);
   if (request.tools.includes('create_pull_request')) return engineer(request);
   if (request.tools.includes('repo_search')) return findHeading(request);
   return say(SCRIPTED);
