@@ -4,7 +4,7 @@ import { exportOf } from '../support/job.js';
 import { contentOf } from '../support/playground.js';
 import { bash, useScripted } from '../support/scripted.js';
 
-const rig = useScripted();
+const rig = useScripted({ ADJUTANT_HOLD_SECONDS: '0' });
 
 const [FIRST, SECOND] = ['tiger-9f8e/7d6c+$HOME', 'walrus-1a2b3c4d'];
 const SERVER = `
@@ -97,4 +97,23 @@ test("a value set in Slack reaches a job's set-up, shells and MCP servers, and n
   const outside = JSON.stringify([transcript, await exportOf(instance), await playground.calls()]);
   expect(parts.filter((part) => outside.includes(part))).toEqual([]);
   expect(filesHolding(instance.home, parts).filter((path) => !path.includes('/computers/engineer-'))).toEqual([]);
+});
+
+test("a job's question card is masked, and its next turn has the value again", async () => {
+  const { playground, model } = rig;
+  const question = { question: `Is ${SECOND} the right key?`, options: ['Go on', `Use ${FIRST}`] };
+  model.script = ({ tools, prompt, results }) => {
+    if (!tools.includes('create_pull_request')) return { text: 'Noted.' };
+    if (!prompt.includes('question card')) return { tool: 'ask_user', input: { questions: [question] } };
+    return results.length ? { text: `Resumed: ${results[0]}` } : bash('echo "still has $OPENAI_API_KEY."');
+  };
+  await asCoordinator([
+    { tool: 'create_task', input: { title: 'Ask about the key' } },
+    { tool: 'dispatch_worker', input: { task: 2 } },
+  ]);
+  const posted = (words) => playground.waitForMessage('shop', (message) => contentOf(message).includes(words));
+  const card = await posted('Is *** the right key?');
+  expect(JSON.stringify(card)).toContain('Use ***');
+  await playground.click('ada', card, 'Go on');
+  await posted('still has ***.');
 });
