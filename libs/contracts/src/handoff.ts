@@ -57,5 +57,3 @@ export class ListHandoffs extends query(
   z.union([z.object({ botId: Id }), z.object({ repo: Repo, issue: z.number().int() })]),
   z.array(HandoffView),
 ) {}
-export * from './ledger.js';
-export * from './task-orders.js';

@@ -11,6 +11,7 @@ import { GRANT_SAMPLES } from './sample-grants.js';
 import { HOME_SAMPLES } from './sample-home.js';
 import { BOT_SAMPLES } from './sample-bots.js';
 import { CONFIG_SAMPLES } from './sample-config.js';
+import { LEDGER_SAMPLES } from './sample-ledger.js';
 import { MEMORY_SAMPLES } from './sample-memory.js';
 import { MODEL_SAMPLES } from './sample-models.js';
 import { PROJECT_SAMPLES } from './sample-projects.js';
@@ -43,7 +44,7 @@ const formsOf = (name: string, card: Card): Sample[] =>
   );
 
 const asked = { asker: 'Engineer', body: 'Adds a footer to every page.' };
-const where = { project: 'shop', mention: 'U0000000002' };
+const where = { project: 'shop' };
 const result = { succeeded: true, summary: 'Pushed footer.', url: samplePullRequest.url };
 const verdict = { jobId: 'job', result: 'pass', summary: 'The tests pass.', sha: samplePullRequest.sha } as const;
 const doneTask = sampleTask({ status: 'done', stage: 'done', pullRequest: samplePullRequest, verdict });
@@ -104,6 +105,7 @@ export const SAMPLES: Sample[] = [
   ...formsOf('waking', wakingLine()),
   ...formsOf('reply', replyCard('The footer is **done**.')),
   ...HOME_SAMPLES,
+  ...LEDGER_SAMPLES,
   { name: 'one moment', surface: 'modal', blocks: waitingModal().blocks },
   { name: 'done', surface: 'modal', blocks: doneModal().blocks },
   { name: 'next step', surface: 'modal', blocks: nextStepModal().blocks },

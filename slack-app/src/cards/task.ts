@@ -3,6 +3,7 @@ import {
   STAGE_LABELS,
   WAIT_LABELS,
   type Job,
+  type JobQueue,
   type JobTerms,
   type SetupStep,
   type TaskStage,
@@ -16,12 +17,13 @@ import { placeInQueue } from './caps.js';
 import { settingUp } from './setup.js';
 import { invalidFileNote } from './config.js';
 import { missingSecretsNote } from './secrets.js';
+import { overrideLine, taskButtons } from './task-buttons.js';
+import { queueWords } from './task-queue.js';
 import { jobTermsLines } from './terms.js';
-import { escaped, link, mention, oneLine } from './text.js';
+import { counted, dateAndTime, escaped, link, mention, oneLine } from './text.js';
 import { unpushedBlocks } from './unpushed.js';
 import { usageLine } from './usage.js';
 import { verdictBlocks } from './verdict.js';
-import { watchBlocks } from './watch.js';
 
 const STAGE_ICONS: Record<TaskStage, string> = {
   accepted: ':inbox_tray:',
@@ -48,16 +50,20 @@ const pullRequestLink = ({ pullRequest }: TaskView): string | undefined =>
   pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`);
 
 function activityOf(
-  { jobs, status, openCards, openLandings, deletedProject }: TaskView,
-  { ahead, wait = 'approval', steps = [] }: Surroundings,
+  { id, override, assignedBy, jobs, status, openCards, openLandings, deletedProject }: TaskView,
+  { ahead, wait = 'approval', steps = [], queue }: Surroundings,
 ): string | undefined {
   if (deletedProject) return 'Its project was deleted. Whatever was pushed stays on GitHub.';
+  if (override) return overrideLine(override);
   if (isClosed(status)) return undefined;
+  if (assignedBy) return `${mention(assignedBy)} reassigned it. Nothing runs until it is taken on.`;
   if (wait === 'resume') return 'Approved, and waiting for an admin to resume repo writing.';
   if (openLandings.length) return 'An approved push is landing.';
   const job = jobs.at(-1);
   if (job?.status === 'waiting' && job.paused) return `The ${job.kind} is paused at a daily cap.`;
   if (job?.status === 'working' && ahead !== undefined) return `The ${job.kind} is queued: ${placeInQueue(ahead)}.`;
+  const place = job?.status === 'queued' && queue && queueWords(id, queue);
+  if (place) return `The ${job.kind} is queued, ${place}.`;
   const step = job?.status === 'working' && settingUp(steps);
   if (step) return `The ${job.kind} is ${step}.`;
   // A job counts as working for the first seconds of a card, while its call still waits.
@@ -69,8 +75,11 @@ function activityOf(
 
 interface Surroundings {
   project: string;
-  /** The app's user id, when an answer in the card's thread has to mention it. */
-  mention?: string;
+  /** The name of its requester. A mention would ping them for every new card. */
+  holder?: string;
+  queue?: JobQueue;
+  /** The names of its files. */
+  files?: string[];
   jobs?: JobTerms;
   usage?: Usage;
   /** How many turns are ahead of its job's, while that waits for a slot. */
@@ -81,15 +90,32 @@ interface Surroundings {
   steps?: SetupStep[];
 }
 
+const filesLine = (names: string[]): string =>
+  `${counted(names.length, 'file')}: ${clip(oneLine(names.join(', ')), 300)}`;
+
+const footerOf = (name: string, { repo, priority, revisitAt }: TaskView, holder?: string): string =>
+  [
+    name,
+    repo,
+    holder && `For ${escaped(oneLine(holder), 100)}`,
+    priority && ':arrow_up: Priority',
+    revisitAt && `Revisit ${dateAndTime(revisitAt)}`,
+  ]
+    .filter(Boolean)
+    .join('  ·  ');
+
 export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
   const { number, stage, acceptance } = task;
   const name = `${escaped(where.project, 150)} #${number}`;
   const title = oneLine(task.title);
   const activity = activityOf(task, where);
   const question = task.status === 'needs_input' ? task.question : undefined;
-  const howToAnswer = `To answer, reply in this thread${where.mention ? ` and mention ${mention(where.mention)}` : ''}.`;
+  const howToAnswer = 'To answer, reply in this thread.';
   const pullRequest = pullRequestLink(task);
-  const terms = acceptance ? [[span(`Acceptance: ${acceptance}`)]] : [];
+  const terms = [
+    ...(acceptance ? [[span(`Acceptance: ${acceptance}`)]] : []),
+    ...(where.files?.length ? [[span(filesLine(where.files))]] : []),
+  ];
   const blocks = [
     richText({ heading: title, lines: terms }),
     section([[stageLine(stage), pullRequest].filter(Boolean).join('  ·  '), activity].filter(Boolean).join('\n')),
@@ -98,10 +124,10 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
     ...unpushedBlocks(task),
     ...invalidFileNote(task.jobs.at(-1)?.invalidFile),
     ...missingSecretsNote(task.jobs.at(-1)?.missingSecrets),
-    ...(task.jobs.length ? watchBlocks({ kind: 'task', id: task.id }) : []),
+    ...taskButtons(task),
     ...jobTermsLines(where.jobs ?? {}).map(context),
     ...(where.usage?.calls ? [context(usageLine(where.usage))] : []),
-    context(`${name}  ·  ${task.repo}`),
+    context(footerOf(name, task, where.holder)),
   ];
   const text = `${name} ${escaped(title, 400)}: ${STAGE_LABELS[stage]}`;
   const essentials = [text, pullRequest, question ? `${escaped(question, 2000)}\n${howToAnswer}` : activity];
@@ -112,7 +138,7 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
 }
 
 export const movedTaskCard = (number: number): Text => ({
-  text: `Task #${number} is no longer followed here, because the person who asked for it left the project.`,
+  text: `Task #${number} is no longer followed here, because it has changed hands.`,
   blocks: [],
 });
 
@@ -123,7 +149,9 @@ export function taskNews(task: TaskView): Text | undefined {
     case 'needs_input':
       return { text: `${subject} needs your input. ${escaped(task.question ?? '', 500)}`.trim() };
     case 'done':
-      return { text: `${subject} is done. ${pullRequestLink(task) ?? ''}`.trim() };
+      return {
+        text: `${subject} ${task.override ? `was marked done by ${mention(task.override.by)}` : 'is done'}. ${pullRequestLink(task) ?? ''}`.trim(),
+      };
     case 'abandoned':
       return { text: `${subject} was abandoned${task.deletedProject ? ', because its project was deleted' : ''}.` };
     default:

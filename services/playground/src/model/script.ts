@@ -1,6 +1,7 @@
 import type { Completion, CompletionRequest } from './completions.js';
 import { DEMOS } from './demos.js';
 import { settingsDemo } from './demos/config.js';
+import { LEDGER_DEMOS, taskOfThread } from './demos/ledger.js';
 import { findHeading, KNOWLEDGE_DEMOS, repoDemo } from './demos/repo.js';
 import { isOnReportDemo, reportDemo } from './demos/report.js';
 import { call, exitedCleanly, say, shell } from './steps.js';
@@ -77,7 +78,7 @@ function coordinator(request: CompletionRequest): Completion {
   const about = /^(?:New|About|The (engineer|verifier) on|The branch of) task #(\d+)/m.exec(prompt);
   const task = Number(about?.[2]);
   if (about?.[1] || about?.[0].startsWith('The branch')) return moveOn(task, about[1] === 'verifier', results);
-  const demo = about ? undefined : KNOWLEDGE_DEMOS.find(({ asked }) => asked.test(prompt));
+  const demo = about ? undefined : [...KNOWLEDGE_DEMOS, ...LEDGER_DEMOS].find(({ asked }) => asked.test(prompt));
   if (demo) return demo.play(request);
   const carried = /carry on task #?(\d+)/i.exec(prompt)?.[1];
   if (carried) return sendEngineer(Number(carried), results[0]);
@@ -88,6 +89,10 @@ function coordinator(request: CompletionRequest): Completion {
     return say(`Task #${task} needs your input.`);
   }
   if (about) return sendEngineer(task, results[0]);
+  const asking = taskOfThread(request);
+  if (asking && request.messages[0]?.content.includes(`task #${asking}, which is needs_input`)) {
+    return sendEngineer(asking, results[0]);
+  }
   const [created, dispatched] = results;
   if (created === undefined) {
     return call('create_task', { title: FOOTER.title, detail: FOOTER.request, acceptance: FOOTER.acceptance });
