@@ -12,6 +12,7 @@ import { HandoffEvent } from './handoff.js';
 import { PersonEvent } from './identity.js';
 import { IssueEvent } from './issue.js';
 import { NotebookEvent } from './note.js';
+import { NudgeEvent } from './nudge.js';
 import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
 import { ProjectEvent, QueueEvent } from './project.js';
 import { RegistryEvent } from './registry.js';
@@ -47,6 +48,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   ModelEvent,
   NotebookEvent,
   NewsEvent,
+  NudgeEvent,
   PayerEvent,
   PersonEvent,
   PostEvent,

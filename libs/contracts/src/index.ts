@@ -20,6 +20,7 @@ export * from './ledger.js';
 export * from './job-steer.js';
 export * from './message.js';
 export * from './note.js';
+export * from './nudge.js';
 export * from './page.js';
 export * from './payer.js';
 export * from './project.js';

@@ -7,12 +7,34 @@ export const IssueAddress = z.object({ repo: Repo, issue: z.number().int() });
 export type IssueAddress = z.infer<typeof IssueAddress>;
 
 const commentId = z.number().int();
+/**
+ * Absent for a comment in the conversation. For the `body` of a new issue or pull request, `commentId` is the issue's
+ * number. GitHub counts each kind by itself, so only `commentKeyOf` tells two texts apart.
+ */
+const kind = z.enum(['body', 'review-comment']).optional();
+
+/** Where a review comment stands. `threadId` is the id of its thread's first comment, which takes the replies. */
+export const ReviewPlace = z.object({
+  path: z.string(),
+  line: z.number().int().optional(),
+  threadId: z.number().int(),
+  reviewId: z.number().int().optional(),
+});
+export type ReviewPlace = z.infer<typeof ReviewPlace>;
+
 const received = IssueAddress.extend({
   commentId,
+  kind,
+  onPullRequest: z.boolean().optional(),
+  review: ReviewPlace.optional(),
   author: z.object({ id: z.number().int(), login: z.string() }),
   text: TextRef,
 });
 export type ReceivedComment = z.infer<typeof received>;
+
+/** Unique within an issue. */
+export const commentKeyOf = ({ kind, commentId }: Pick<ReceivedComment, 'kind' | 'commentId'>): string =>
+  kind ? `${kind}-${commentId}` : String(commentId);
 
 /** A comment that the app keeps on an issue: one for each task, and one for each person it had to turn down. */
 export const Notice = z.discriminatedUnion('kind', [
@@ -21,7 +43,7 @@ export const Notice = z.discriminatedUnion('kind', [
 ]);
 export type Notice = z.infer<typeof Notice>;
 
-const route = z.object({ commentId, handoffId: Id });
+const route = z.object({ commentId, kind, handoffId: Id });
 const wanted = IssueAddress.extend({ notice: Notice });
 const posted = z.object({ key: Id, commentId });
 

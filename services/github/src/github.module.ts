@@ -1,8 +1,9 @@
 import { Module } from '@nestjs/common';
-import { ReceiveComment, RecordNotice, RouteComment, WantNotice } from '#contracts';
+import { GiveNudge, ReceiveComment, RecordNotice, RouteComment, WantNotice } from '#contracts';
 import { handlersFor } from '#eventing';
 import { findAccount } from './api/find-account.js';
 import { GitHubApi } from './api/github-api.js';
+import { nudge } from './delivery/nudge.js';
 import { issue } from './issue/issue.js';
 import { answerMentions } from './issue/mention.reactors.js';
 import { postNotices, reportTasksOnIssues } from './issue/notice.reactors.js';
@@ -20,6 +21,7 @@ import { repoHandlers } from './repo/repos.js';
     ...repoHandlers,
     ...pullRequestHandlers,
     ...handlersFor(issue, [ReceiveComment, RouteComment, WantNotice, RecordNotice]),
+    ...handlersFor(nudge, [GiveNudge]),
     mintCopilotToken,
     receiveWebhook,
     answerMentions,

@@ -1,4 +1,4 @@
-import { idFrom } from '#contracts';
+import { commentKeyOf, idFrom } from '#contracts';
 import type {
   IssueAddress,
   IssueEvent,
@@ -11,8 +11,8 @@ import type {
 import type { Decider } from '#eventing';
 
 interface Issue {
-  /** People's comments, by id. */
-  received: Record<number, { handoffId?: string }>;
+  /** People's comments, by `commentKeyOf`. */
+  received: Record<string, { handoffId?: string }>;
   /** The ids of the app's own comments, by the key of their notice. */
   posted: Record<string, number>;
 }
@@ -30,9 +30,9 @@ export const issue: Decider<Issue, ReceiveComment | RouteComment | WantNotice | 
   decide({ received, posted } = UNSEEN, { type, data }) {
     switch (type) {
       case 'issue.receive-comment':
-        return received[data.commentId] ? [] : [{ type: 'issue.comment-received', data }];
+        return received[commentKeyOf(data)] ? [] : [{ type: 'issue.comment-received', data }];
       case 'issue.route-comment':
-        return received[data.commentId]?.handoffId ? [] : [{ type: 'issue.comment-routed', data }];
+        return received[commentKeyOf(data)]?.handoffId ? [] : [{ type: 'issue.comment-routed', data }];
       case 'issue.want-notice':
         return [{ type: 'issue.notice-wanted', data }];
       case 'issue.record-notice':
@@ -43,9 +43,9 @@ export const issue: Decider<Issue, ReceiveComment | RouteComment | WantNotice | 
   evolve(state = UNSEEN, { type, data }) {
     switch (type) {
       case 'issue.comment-received':
-        return { ...state, received: { ...state.received, [data.commentId]: {} } };
+        return { ...state, received: { ...state.received, [commentKeyOf(data)]: {} } };
       case 'issue.comment-routed':
-        return { ...state, received: { ...state.received, [data.commentId]: { handoffId: data.handoffId } } };
+        return { ...state, received: { ...state.received, [commentKeyOf(data)]: { handoffId: data.handoffId } } };
       case 'issue.notice-wanted':
         return state;
       case 'issue.notice-posted':
