@@ -129,7 +129,7 @@ test('a task card says what is going on, and how far to trust the verdict', () =
   expect(taskWords(job('blocked', 'npm ci failed'))).toContain('The engineer was blocked: npm ci failed');
   expect(taskWords({ verdict })).toContain('passed ccccccc · tests onlyAll green');
   expect(taskWords({ verdict, verdictIsStale: true })).toContain('tests only · stale');
-  expect(taskWords({ status: 'needs_input', question: 'Why?' }, { mention: 'app' })).toContain('and mention <@app>');
+  expect(taskWords({ status: 'needs_input', question: 'Why?' })).toContain('reply in this thread');
 });
 
 test('the requester hears of a finished task, with its pull request, but not of progress', () => {
