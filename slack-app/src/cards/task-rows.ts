@@ -19,7 +19,7 @@ export function taskRow(task: ListedTask, { inLedger = false } = {}): KnownBlock
   const facts = [
     `${stageLine(stage)}${override ? ' (override)' : ''}`,
     holder && escaped(oneLine(holder), 100),
-    priority && ':arrow_up: Priority',
+    priority && '*Priority*',
     place && `Queued, number ${place}`,
     pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`),
     revisitAt && `Revisit ${dateAndTime(revisitAt)}`,

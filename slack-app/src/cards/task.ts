@@ -98,7 +98,7 @@ const footerOf = (name: string, { repo, priority, revisitAt }: TaskView, holder?
     name,
     repo,
     holder && `For ${escaped(oneLine(holder), 100)}`,
-    priority && ':arrow_up: Priority',
+    priority && '*Priority*',
     revisitAt && `Revisit ${dateAndTime(revisitAt)}`,
   ]
     .filter(Boolean)
