@@ -50,3 +50,4 @@ export * from './verdict.js';
 export * from './work.js';
 export * from './workspace.js';
 export * from './writing.js';
+export * from './slack-traces.js';

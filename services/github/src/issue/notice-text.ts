@@ -1,5 +1,5 @@
 import { STAGE_LABELS, type TaskView, type TaskWait, shortSha } from '#contracts';
-import { silenceMentions } from '../api/silence-mentions.js';
+import { safeForGitHub, verbatim } from '../api/safe-text.js';
 
 export type TaskStatusView = Pick<
   TaskView,
@@ -40,15 +40,4 @@ export function statusText(task: TaskStatusView, slug: string, wait: TaskWait = 
   return paragraphs.join('\n\n');
 }
 
-export const explanationText = (reason: string): string =>
-  `I did not act on that mention. ${silenceMentions(withoutSlackNames(reason))}`;
-
-const withoutSlackNames = (text: string): string =>
-  text.replace(/<[@!][^<>]+>/g, 'someone').replace(/<#[^<>]+>/g, 'a channel');
-
-/** A model's words, in a fence they cannot close, so they make no link, image or mention. */
-function verbatim(text: string): string {
-  const longestRun = Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = '`'.repeat(longestRun + 1);
-  return `${fence}text\n${silenceMentions(withoutSlackNames(text))}\n${fence}`;
-}
+export const explanationText = (reason: string): string => `I did not act on that mention. ${safeForGitHub(reason)}`;
