@@ -16,6 +16,7 @@ import { NudgeEvent } from './nudge.js';
 import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
 import { ProjectEvent, QueueEvent } from './project.js';
 import { RegistryEvent } from './registry.js';
+import { ReviewsEvent } from './review.js';
 import { TimetableEvent } from './routine.js';
 import { ScreenEvent } from './screen.js';
 import { SharedContextEvent } from './shared-context.js';
@@ -55,6 +56,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   ProjectEvent,
   QueueEvent,
   RegistryEvent,
+  ReviewsEvent,
   RosterEvent,
   ScreenEvent,
   SharedContextEvent,

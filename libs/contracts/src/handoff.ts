@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id, Repo, TextRef, Title } from './ids.js';
 import { action, command, event, query } from './message.js';
+import { StartingPoint } from './starting-point.js';
 import { Acceptance, LongText, TaskView } from './task.js';
 import { Thread } from './turn.js';
 
@@ -29,7 +30,12 @@ export type HandoffView = z.infer<typeof HandoffView>;
 /** Files the task and wakes the coordinator. Refused unless the requester is in the project's workspace. */
 export class MakeHandoff extends action(
   'handoff.make',
-  terms.extend({ handoffId: Id, request: LongText, files: z.array(TextRef).optional() }),
+  terms.extend({
+    handoffId: Id,
+    request: LongText,
+    files: z.array(TextRef).optional(),
+    startsFrom: StartingPoint.optional(),
+  }),
   HandoffView,
 ) {}
 /** `messageId` derives from the cause. A bot must name the `question` it answers while the task asks one. */

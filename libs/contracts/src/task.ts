@@ -4,6 +4,7 @@ import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
 import { IssueAddress } from './issue.js';
 import { JOB_STEER_EVENTS, JobSteer } from './job-steer.js';
 import { action, command, event, Nothing, query } from './message.js';
+import { StartingPoint } from './starting-point.js';
 import { TaskOrderEvent, TaskOrders } from './task-orders.js';
 import { StackChoice } from './template.js';
 import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
@@ -35,6 +36,7 @@ const filing = z.object({
   automaticSteps: z.number().int().optional(),
   /** Lists of attachments, filed under the project, which its jobs get. */
   files: z.array(TextRef).optional(),
+  startsFrom: StartingPoint.optional(),
 });
 const opening = filing.extend({
   number: z.number(),

@@ -28,13 +28,13 @@ async function loadHandoff(id: string, context: Context): Promise<HandoffView> {
 }
 
 export const handoffHandlers = [
-  handler(MakeHandoff, async ({ data: { handoffId, request, files, ...terms } }, context) => {
+  handler(MakeHandoff, async ({ data: { handoffId, request, files, startsFrom, ...terms } }, context) => {
     const { origin, ...filing } = terms;
     const taskId = idFrom('task', handoffId);
     const thread = origin.kind === 'bot' ? origin.thread : undefined;
     const conversationId = `handoff-${handoffId}`;
     const { details } = await context.send(
-      new FileTask({ ...filing, taskId, thread, conversationId, files, detail: request }),
+      new FileTask({ ...filing, taskId, thread, conversationId, files, startsFrom, detail: request }),
     );
     await context.store.run(handoff, new RecordHandoff(handoffId, { ...terms, taskId, request: details[0] ?? '' }));
     return loadHandoff(handoffId, context);

@@ -1,4 +1,4 @@
-import { idFrom, Refusal } from '#contracts';
+import { forkLimits, idFrom, Refusal } from '#contracts';
 import type { AddJob, CloseCard, EndRun, Job, JobOutcome, ReportVerdict, Task, TaskEvent } from '#contracts';
 import { ask, nextStep } from '../task/next-step.js';
 import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
@@ -23,6 +23,10 @@ function jobOnRun(task: Task, runId: string, status: Job['status']): Job | undef
 export function addJob(task: Task, { seen, ...job }: AddJob['data']): TaskEvent[] {
   if (task.jobs.some(({ jobId }) => jobId === job.jobId)) return [];
   refuseIfFinal(task);
+  // A job would run a stranger's code beside the project's secrets, and the app cannot write to a fork.
+  if (task.startsFrom && !task.startsFrom.branch) {
+    throw new Refusal('fork', `No job can work on this task. Tell the requester: ${forkLimits(task.startsFrom)}`);
+  }
   if (task.status === 'done') {
     throw new Refusal('task-done', `Task #${task.number} is done. If a person wants more, set it in_progress first.`);
   }
