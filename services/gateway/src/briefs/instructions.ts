@@ -24,6 +24,12 @@ const leftOut = ({ invalidFile }: Job): string | undefined =>
   invalidFile &&
   `The ${invalidFile} of the default branch is invalid, so none of it applies to this job. Say so in your report.`;
 
+const startOf = ({ startsFrom }: TaskView): string | undefined =>
+  startsFrom?.branch &&
+  `The task was asked for on someone else's pull request, #${startsFrom.number}. Its branch, ` +
+    `${JSON.stringify(startsFrom.branch)}, is the task's base: the work starts from it, and is proposed into it. ` +
+    "The project's commands and instructions are still those of the default branch.";
+
 const questionOf = ({ number, question = '' }: TaskSummary): string =>
   `- task ${number}: ${JSON.stringify(clip(question, 300))}`;
 
@@ -54,10 +60,11 @@ export const coordinatorInstructions = ({ name, repo }: ProjectView, asking: Tas
     UNTRUSTED,
   );
 
-export const engineerInstructions = ({ repo, branch }: TaskView, job: Job, config: ProjectConfig): string =>
+export const engineerInstructions = (task: TaskView, job: Job, config: ProjectConfig): string =>
   paragraphs(
-    `You are an engineer with one task. The working directory is a clone of ${repo}, on the branch ${branch}, ` +
+    `You are an engineer with one task. The working directory is a clone of ${task.repo}, on the branch ${task.branch}, ` +
       'the only one you may push.',
+    startOf(task),
     commandsOf(config),
     leftOut(job),
     'If the task is about a fault, first reproduce it on the base branch, and say in your report how that went. ' +
@@ -71,10 +78,11 @@ export const engineerInstructions = ({ repo, branch }: TaskView, job: Job, confi
     UNTRUSTED,
   );
 
-export const verifierInstructions = ({ repo }: TaskView, job: Job, config: ProjectConfig): string =>
+export const verifierInstructions = (task: TaskView, job: Job, config: ProjectConfig): string =>
   paragraphs(
-    `You are an independent verifier. The working directory is a clone of ${repo} at commit ${job.sha}, the head of ` +
-      'a pull request that someone else wrote. `git diff origin/HEAD...HEAD` shows the change. You cannot push.',
+    `You are an independent verifier. The working directory is a clone of ${task.repo} at commit ${job.sha}, the head of ` +
+      `a pull request that someone else wrote. \`git diff origin/${task.startsFrom?.branch ?? 'HEAD'}...HEAD\` shows the change. You cannot push.`,
+    startOf(task),
     commandsOf(config),
     leftOut(job),
     'Find out whether it does what the task asks. Run the tests, try the change yourself, and look hard at any test ' +

@@ -48,6 +48,17 @@ export class Mirrors {
     return existsSync(dir) ? { dir, refs: await readRefs(dir) } : this.refresh(repo);
   }
 
+  /** Gives its head. It stays out of `refs`, since no branch of the repo need have those commits. */
+  fetchPullRequest(repo: string, number: number): Promise<string> {
+    const dir = this.dirOf(repo);
+    const ref = `refs/pull/${number}/head`;
+    return this.queue.run(dir, async () => {
+      const { token, gitUrl } = await this.bus.send(new MintRepoToken({ repo, write: false }));
+      await git(dir, ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', gitUrl, `+${ref}:${ref}`], { token });
+      return (await git(dir, ['rev-parse', '--verify', ref])).trim();
+    });
+  }
+
   /** Makes clones check out this branch. */
   async pointHead(repo: string, branch: string): Promise<void> {
     const dir = this.dirOf(repo);

@@ -11,13 +11,17 @@ export interface Access {
   repo: string;
   agent: Agent;
   /** A job's own task. */
-  task?: Pick<TaskView, 'repo' | 'branch'>;
+  task?: Pick<TaskView, 'repo' | 'branch' | 'startsFrom'>;
   canWrite: boolean;
   /** It is public, and the app is not installed on it. */
   lacksApp?: boolean;
   defaultBranch: string;
   appCanChangeWorkflows: boolean;
 }
+
+/** The branch that the work is bound for. */
+export const baseOf = ({ task, defaultBranch }: Pick<Access, 'task' | 'defaultBranch'>): string =>
+  task?.startsFrom?.branch ?? defaultBranch;
 
 export function checkMayUse({ agent, task, repo }: Pick<Access, 'agent' | 'task' | 'repo'>): void {
   if (agent.kind === 'coordinator') throw new Refusal('no-git', 'A coordinator has no git. Dispatch an engineer.');

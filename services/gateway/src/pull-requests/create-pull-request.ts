@@ -5,7 +5,7 @@ import { cardFor, hold, HELD } from '../cards/hold.js';
 import { accessOf } from '../git/access.js';
 import { Mirrors } from '../git/mirrors.js';
 import { branchRef, mergeBase } from '../git/repository.js';
-import { checkMayWrite, checkTaskIsLive } from '../git/rules.js';
+import { baseOf, checkMayWrite, checkTaskIsLive } from '../git/rules.js';
 import { checkPullRequestForSecrets } from '../secrets/keep-out.js';
 import { tool, type Caller } from '../tools/tool.js';
 import { linkToTask } from './link.js';
@@ -17,7 +17,9 @@ const input = z.object({
   body: z.string().max(60_000).describe('What changed, why, and how it was checked, in Markdown.'),
   repo: Repo.optional().describe("As owner/repo. An engineer leaves it out: it is the task's."),
   head: Branch.optional().describe("The pushed branch. An engineer leaves it out: it is the task's."),
-  base: Branch.optional().describe("The branch to merge into. The repo's default branch when left out."),
+  base: Branch.optional().describe(
+    "The branch to merge into. When left out, the task's base, or else the repo's default branch.",
+  ),
 });
 
 type Target = Pick<DraftPullRequest, 'repo' | 'head' | 'base' | 'taskId'>;
@@ -56,9 +58,9 @@ async function targetOf(named: Partial<Target>, caller: Caller): Promise<Target>
   if (!repo || !head) throw new Refusal('invalid', 'Give both repo and head.');
   const access = await accessOf(turn, repo, caller);
   checkMayWrite(access);
-  const base = named.base ?? access.defaultBranch;
-  if (own && (head !== own.branch || base !== access.defaultBranch)) {
-    throw new Refusal('other-branch', `This job's pull request goes from ${own.branch} into ${access.defaultBranch}.`);
+  const base = named.base ?? baseOf(access);
+  if (own && (head !== own.branch || base !== baseOf(access))) {
+    throw new Refusal('other-branch', `This job's pull request goes from ${own.branch} into ${baseOf(access)}.`);
   }
   const task = own ?? (await send(new FindTask({ repo, branch: head })));
   if (task) checkTaskIsLive(task);

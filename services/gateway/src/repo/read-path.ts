@@ -6,7 +6,7 @@ export const PAGE_LINES = 500;
 /** Keeps one answer from filling the model's context. */
 export const MAX_ANSWER_CHARS = 60_000;
 const MAX_FILE_BYTES = 1024 * 1024;
-const MAX_LINE_CHARS = 2000;
+export const MAX_LINE_CHARS = 2000;
 
 const MARKS: Record<Entry['kind'], string> = { file: '', folder: '/', link: ' (symlink)', submodule: ' (submodule)' };
 
@@ -18,7 +18,7 @@ export function textOf(bytes: Buffer): string | undefined {
   return bytes.subarray(0, 8000).includes(0) ? undefined : new TextDecoder().decode(bytes);
 }
 
-function pageOf(source: string, lines: string[], from: number): string {
+export function pageOf(source: string, lines: string[], from: number): string {
   if (from > lines.length) throw new Refusal('past-the-end', `It has only ${lines.length} lines to read.`);
   let room = MAX_ANSWER_CHARS;
   const shown = lines.slice(from - 1, from - 1 + PAGE_LINES).filter((line) => (room -= line.length + 1) >= 0);

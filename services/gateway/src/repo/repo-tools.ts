@@ -11,11 +11,18 @@ const oneLine = z
   .refine((text) => !text.includes('\0') && !text.includes('\n'), 'must be one line');
 const path = oneLine.default('').describe("A file or folder, from the repo's root. Leave it out for the root.");
 
+export const READING = z.object({ path, from: z.number().int().min(1).default(1).describe('The first line to show.') });
+export const SEARCH = z.object({
+  pattern: oneLine.min(1).describe('A POSIX extended regular expression, as for grep -E. Write [0-9], not \\d.'),
+  path,
+  ignoreCase: z.boolean().optional(),
+});
+
 const repoRead = tool({
   name: 'repo_read',
   readOnly: true,
   description: `Read a file of the repo's default branch, ${PAGE_LINES} numbered lines at a time, or list a folder.`,
-  input: z.object({ path, from: z.number().int().min(1).default(1).describe('The first line to show.') }),
+  input: READING,
   run: async (input, { turn, get }) => readPath((await get(RepoViews).of(turn)).tree, input.path, input.from),
 });
 
@@ -23,11 +30,7 @@ const repoSearch = tool({
   name: 'repo_search',
   readOnly: true,
   description: `Search the text files of the repo's default branch. Gives path:line:text, ${MAX_MATCHES} matches at most.`,
-  input: z.object({
-    pattern: oneLine.min(1).describe('A POSIX extended regular expression, as for grep -E. Write [0-9], not \\d.'),
-    path,
-    ignoreCase: z.boolean().optional(),
-  }),
+  input: SEARCH,
   run: async (search, { turn, get }) => searchTree((await get(RepoViews).of(turn)).tree, search),
 });
 

@@ -41,6 +41,17 @@ export class RepoViews {
     return { ...pin, tree: new Tree((await this.mirrors.open(pin.repo)).dir, pin.sha) };
   }
 
+  /** Likewise one head of a pull request, which may be a fork's. */
+  async ofPullRequest(turn: Turn, number: number): Promise<Tree> {
+    const { repo, tree } = await this.of(turn);
+    const key = `${turn.id}-${number}`;
+    if (!(await this.pins.get(key))) {
+      const sha = await this.mirrors.fetchPullRequest(repo, number);
+      await this.pins.swap(key, 0, { repo, branch: `pull/${number}`, sha });
+    }
+    return new Tree(tree.dir, Fetched.parse(await this.pins.get(key)).sha);
+  }
+
   private async pin(turn: Turn): Promise<Pin> {
     const over = new AbortController();
     const late = delay(FETCH_MS, { problem: 'It is still being fetched from GitHub.' }, { signal: over.signal });
