@@ -10,6 +10,16 @@ export class Refusal extends Error {
   }
 }
 
+/** An outside service has asked to be left alone for a while. A reaction that meets this waits, and is not parked. */
+export class Postponed extends Error {
+  constructor(
+    message: string,
+    readonly until: Date,
+  ) {
+    super(message);
+  }
+}
+
 export function parseOrRefuse<S extends z.ZodType>(schema: S, value: unknown, what: string): z.output<S> {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;

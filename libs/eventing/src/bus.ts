@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { ErrorCode, NatsError, type Msg } from 'nats';
 import { z } from 'zod';
-import { parseOrRefuse, Refusal, type Message, type MessageClass, type StreamCommand } from '#contracts';
+import { parseOrRefuse, Postponed, Refusal, type Message, type MessageClass, type StreamCommand } from '#contracts';
 import { logger, messageOf } from '#platform';
 import { Cause, causedBy, currentCause } from './cause.js';
 import { Connection, encode, Unavailable } from './connection.js';
@@ -30,6 +30,7 @@ const Answer = z.object({
   result: z.unknown().optional(),
   refusal: z.object({ code: z.string(), message: z.string() }).optional(),
   failure: z.string().optional(),
+  postponedUntil: z.number().optional(),
   /** Every handler is safe to repeat, so the caller asks again. */
   outage: z.string().optional(),
 });
@@ -54,6 +55,7 @@ export class Bus {
     do {
       answer = await this.attempt(message.type, call);
       if (answer?.refusal) throw new Refusal(answer.refusal.code, answer.refusal.message);
+      if (answer?.postponedUntil) throw new Postponed(answer.failure ?? '', new Date(answer.postponedUntil));
       if (answer?.failure !== undefined) throw new Error(`${message.type} failed: ${answer.failure}`);
       if (answer && answer.outage === undefined) return message.result.parse(answer.result);
       await pause(RETRY_MS, this.closing.signal);
@@ -125,6 +127,7 @@ async function answer(type: MessageClass, request: Msg, run: (call: Call) => Pro
     return { result: await run(parseOrRefuse(Call, request.json(), type.type)) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: { code: error.code, message: error.message } };
+    if (error instanceof Postponed) return { failure: error.message, postponedUntil: error.until.getTime() };
     if (isOutage(error)) return { outage: messageOf(error) };
     log.warn({ type: type.type, err: error }, 'A request failed');
     return { failure: messageOf(error) };

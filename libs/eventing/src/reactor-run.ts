@@ -1,4 +1,5 @@
 import { AckPolicy, DeliverPolicy, nanos } from 'nats';
+import { Postponed } from '#contracts';
 import { KeyedQueue, logger, messageOf } from '#platform';
 import { Buckets, type Bucket } from './buckets.js';
 import { apiCodeOf, Connection, EVENTS } from './connection.js';
@@ -141,7 +142,7 @@ export class ReactorRun {
   /** Gives the reason when it has failed for good. */
   private async handle(message: LogMessage, retriesMs: number[]): Promise<string | undefined> {
     let handled = 0;
-    for (let attempt = 0; ; attempt++) {
+    for (let attempt = 0; ;) {
       try {
         const events = readEvents(message);
         for (const event of events.slice(handled)) {
@@ -150,7 +151,10 @@ export class ReactorRun {
         }
         return undefined;
       } catch (error) {
-        const wait = error instanceof DamagedLog ? undefined : retriesMs[attempt];
+        let wait = error instanceof DamagedLog ? undefined : retriesMs[attempt];
+        // Being told to wait is no failure, so it uses up no attempt.
+        if (error instanceof Postponed && wait !== undefined) wait = Math.max(wait, error.until.getTime() - Date.now());
+        else attempt++;
         log.info({ reactor: this.reactor.name, sequence: message.seq, attempt, err: error }, 'A reaction failed');
         if (wait !== undefined) await pause(wait, this.scope.signal);
         if (wait === undefined || this.scope.signal.aborted) return messageOf(error);

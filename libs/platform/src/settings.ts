@@ -96,6 +96,7 @@ const variables = z.object({
   ADJUTANT_GITHUB_APP_ID: text.optional(),
   ADJUTANT_GITHUB_PRIVATE_KEY: text.optional(),
   ADJUTANT_GITHUB_WEBHOOK_SECRET: text.optional(),
+  ADJUTANT_GITHUB_POLL_SECONDS: seconds(1, 3600).default(30),
   ADJUTANT_GITHUB_SIGN_IN_CLIENT_ID: text.optional(),
   ADJUTANT_GITHUB_SIGN_IN_KIND: oneOf(['github-app', 'oauth-app']).default('github-app'),
   ADJUTANT_GITHUB_URL: text
@@ -158,7 +159,14 @@ export class Settings {
   readonly privateHosts: string[];
   /** With an app token Slack is reached by Socket Mode. Without one, Slack sends signed requests over HTTP. */
   readonly slack?: { botToken: string; appToken?: string; signingSecret?: string; apiUrl: string };
-  readonly github?: { appId: string; privateKey: string; webhookSecret?: string; url: string; apiUrl: string };
+  readonly github?: {
+    appId: string;
+    privateKey: string;
+    webhookSecret?: string;
+    url: string;
+    apiUrl: string;
+    pollSeconds: number;
+  };
   /** The GitHub App or OAuth App that people sign in with. */
   readonly signIn?: { clientId: string; kind: Variables['ADJUTANT_GITHUB_SIGN_IN_KIND']; url: string; apiUrl: string };
   /** Who may use the app beyond the Slack workspace's full members, and where. */
@@ -257,6 +265,7 @@ export class Settings {
         appId: env.ADJUTANT_GITHUB_APP_ID,
         privateKey: env.ADJUTANT_GITHUB_PRIVATE_KEY,
         webhookSecret: env.ADJUTANT_GITHUB_WEBHOOK_SECRET,
+        pollSeconds: env.ADJUTANT_GITHUB_POLL_SECONDS,
         url: env.ADJUTANT_GITHUB_URL,
         apiUrl: env.ADJUTANT_GITHUB_API_URL,
       };

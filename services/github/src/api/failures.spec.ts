@@ -5,8 +5,6 @@ import { explainFailure } from './failures.js';
 const failure = (status, data, headers = {}) => explainFailure({ response: { status, data, headers } }, 'acme/shop');
 
 test.each([
-  [403, { message: 'API rate limit exceeded' }, { 'x-ratelimit-remaining': '0' }],
-  [403, { message: 'You have exceeded a secondary rate limit' }, {}],
   [429, { message: 'Too many requests' }, {}],
   [500, { message: 'Server Error' }, {}],
   [502, '<html>Bad gateway</html>', {}],

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from '#contracts';
+import { Postponed, Refusal } from '#contracts';
 import { clip, messageOf } from '#platform';
 
 const Problem = z.union([
@@ -14,14 +14,18 @@ const Answer = z.object({
 });
 const Failure = z.object({ response: Answer });
 
-/** A `Refusal` when GitHub said no, and an ordinary error when trying later may help. */
+/** A `Refusal` when GitHub said no, `Postponed` at a rate limit, and an ordinary error when trying later may help. */
 export function explainFailure(error: unknown, repo?: string): Error {
   const answer = Failure.safeParse(error).data?.response;
   if (!answer) return new Error(`GitHub did not answer: ${clip(messageOf(error), 300)}`);
   const { status, headers, data } = answer;
   const reason = data.errors.join('; ') || data.message;
-  const limited = status === 403 && (headers['x-ratelimit-remaining'] === '0' || /rate limit/i.test(reason));
-  if (status >= 500 || status === 429 || limited) return new Error(`GitHub is not available (${status}): ${reason}`);
+  // `withinRateLimits` gives every kind of limit this one form.
+  if (status === 429) {
+    const until = new Date(Date.now() + (Number(headers['retry-after']) || 60) * 1000);
+    return new Postponed(`GitHub is not available: its rate limit holds until ${until.toISOString()}.`, until);
+  }
+  if (status >= 500) return new Error(`GitHub is not available (${status}): ${reason}`);
   if (status === 401) {
     return new Refusal(
       'github-credentials',

@@ -6,8 +6,10 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { Refusal, Repo } from '#contracts';
 import { OperatorError, Settings } from '#platform';
-import { explainFailure, ifMissing, isFinal, isRefusal } from './failures.js';
+import { answered, parsed, type Answered } from './answers.js';
+import { ifMissing, isFinal, isRefusal } from './failures.js';
 import { octokitAt } from './octokit.js';
+import { itemsOf, pagesOf } from './pages.js';
 
 // Half a token's life, so one that is handed out lasts through a long fetch.
 const TOKEN_CACHE_MS = 30 * 60 * 1000;
@@ -26,7 +28,7 @@ const RepoDetails = z.object({ full_name: Repo, private: z.boolean(), default_br
 const Minted = z.object({ token: z.string(), expires_at: z.string() });
 
 type Purpose = 'api' | 'fetch' | 'push';
-type Route = `${'GET' | 'POST' | 'PATCH'} ${string}`;
+type Route = `${'GET' | 'POST' | 'PATCH' | 'PUT' | 'DELETE'} ${string}`;
 type Parameters = Record<string, unknown>;
 
 interface Clients {
@@ -60,18 +62,51 @@ export class GitHubApi {
 
   /** Calls a route below `/repos/OWNER/REPO`. A read is retried; a write that may have landed never is. */
   async call<T>(repo: string, route: Route, answer: z.ZodType<T>, parameters: Parameters = {}): Promise<T> {
-    const request = route.startsWith('GET') ? {} : { retries: 0 };
-    const send = async (): Promise<T> => {
-      const headers = headersOf(
-        await (route.startsWith('GET') ? this.readingToken(repo, 'api') : this.token(repo, 'api')),
-      );
-      const url = route.replace(' ', ' /repos/{owner}/{repo}');
-      return parsed(
-        answer,
-        this.clients.plain.request(url, { ...parameters, ...partsOf(repo), headers, request }),
-        repo,
-      );
-    };
+    return (await this.request(repo, route, answer, parameters)).data;
+  }
+
+  /** Every page of a list below `/repos/OWNER/REPO`. `key` names the field of a list that comes inside an object. */
+  async list<T>(
+    repo: string,
+    route: `GET ${string}`,
+    item: z.ZodType<T>,
+    parameters: Parameters = {},
+    { key }: { key?: string } = {},
+  ): Promise<T[]> {
+    const items: T[] = [];
+    const pages = pagesOf(
+      (page) => this.request(repo, route, itemsOf(item, key), { ...parameters, ...page }),
+      'number',
+    );
+    for await (const page of pages) items.push(...page);
+    return items;
+  }
+
+  /** A GraphQL query with the repo's token. `answer` is held to the whole reply, `errors` included. */
+  query<T>(repo: string, query: string, variables: Parameters, answer: z.ZodType<T>): Promise<T> {
+    const url = `${this.clients.settings.apiUrl.replace(/\/api\/v3$/, '/api')}/graphql`;
+    return this.withFreshToken(repo, async () => {
+      const headers = headersOf(await this.token(repo, 'api'));
+      return parsed(answer, this.clients.plain.request({ method: 'POST', url, headers, query, variables }), repo);
+    });
+  }
+
+  /** Reads a route of the app's own, such as its webhook's deliveries. */
+  readAsApp<T>(route: `GET ${string}`, answer: z.ZodType<T>, parameters: Parameters = {}): Promise<Answered<T>> {
+    return answered(answer, this.clients.app.octokit.request(route, parameters));
+  }
+
+  private request<T>(repo: string, route: Route, answer: z.ZodType<T>, parameters: Parameters): Promise<Answered<T>> {
+    const isRead = route.startsWith('GET');
+    const url = route.replace(' ', ' /repos/{owner}/{repo}');
+    return this.withFreshToken(repo, async () => {
+      const headers = headersOf(await (isRead ? this.readingToken(repo, 'api') : this.token(repo, 'api')));
+      const options = { ...parameters, ...partsOf(repo), headers, request: isRead ? {} : { retries: 0 } };
+      return answered(answer, this.clients.plain.request(url, options), repo);
+    });
+  }
+
+  private async withFreshToken<T>(repo: string, send: () => Promise<T>): Promise<T> {
     try {
       return await send();
     } catch (error) {
@@ -213,15 +248,6 @@ function permissionsFor(purpose: Purpose, installation: Installation): Record<st
   if (purpose === 'api') return undefined;
   if (purpose === 'fetch') return { contents: 'read' };
   return mayChangeWorkflows(installation) ? { contents: 'write', workflows: 'write' } : { contents: 'write' };
-}
-
-async function parsed<T>(answer: z.ZodType<T>, request: Promise<{ data: unknown }>, repo?: string): Promise<T> {
-  const { data } = await request.catch((error: unknown) => {
-    throw explainFailure(error, repo);
-  });
-  const result = answer.safeParse(data);
-  if (!result.success) throw new Error(`GitHub gave an unexpected answer: ${z.prettifyError(result.error)}`);
-  return result.data;
 }
 
 function checkedKey(setting: string): string {
