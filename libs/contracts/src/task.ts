@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ProjectCommands } from './config-keys.js';
+import { FollowThrough, FollowThroughEvent } from './follow-through.js';
 import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
 import { IssueAddress } from './issue.js';
 import { JOB_STEER_EVENTS, JobSteer } from './job-steer.js';
@@ -8,6 +9,9 @@ import { StartingPoint } from './starting-point.js';
 import { TaskOrderEvent, TaskOrders } from './task-orders.js';
 import { StackChoice } from './template.js';
 import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
+
+export * from './follow-through.js';
+export * from './readiness.js';
 
 export const TaskStatus = z.enum(['open', 'in_progress', 'needs_input', 'done', 'merged', 'abandoned']);
 export type TaskStatus = z.infer<typeof TaskStatus>;
@@ -129,6 +133,8 @@ export type Look = z.infer<typeof look>;
 const statusChange = z.object({ status: TaskStatus, question: Question.optional() });
 /** `askedAt` is when a person wrote the message that led to it, if one did. */
 const statusOrder = statusChange.extend({ askedAt: Time.optional() });
+/** `at` is when it was looked at, from which a wait for checks is timed. */
+const lookForDone = look.extend({ at: Time.optional() });
 const step = z.object({ turnId: Id });
 const run = z.object({ jobId: Id, runId: Id });
 const answer = step.extend({ answer: TextRef, by: Id });
@@ -146,7 +152,7 @@ export const followerKey = ({ personId, thread }: Follower): string =>
 export class OpenTask extends command('task.open', opening) {}
 export class AddDetail extends command('task.add-detail', z.object({ detail: TextRef })) {}
 export class Retitle extends command('task.retitle', z.object({ title: Title })) {}
-export class SetStatus extends command('task.set-status', statusOrder.extend({ seen: look.optional() })) {}
+export class SetStatus extends command('task.set-status', statusOrder.extend({ seen: lookForDone.optional() })) {}
 /** `unattended`: no coordinator asked, so one must be woken if this reopens the task. */
 export class ObserveHead extends command('task.observe-head', look.extend({ unattended: z.boolean().optional() })) {}
 export class AddJob extends command('task.add-job', dispatch.extend({ seen: look.optional() })) {}
@@ -217,11 +223,13 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.step-awaited', step),
   event('task.step-ended', step),
   ...TaskOrderEvent.options,
+  ...FollowThroughEvent.options,
 ]);
 export type TaskEvent = z.infer<typeof TaskEvent>;
 
 export const Task = opening.omit({ detail: true }).extend({
   ...TaskOrders.shape,
+  ...FollowThrough.shape,
   details: z.array(TextRef),
   status: TaskStatus,
   question: z.string().optional(),
@@ -286,6 +294,7 @@ export const TaskSummary = TaskView.pick({
   moves: true,
   priority: true,
   override: true,
+  readiness: true,
   revisitAt: true,
 });
 export type TaskSummary = z.infer<typeof TaskSummary>;
@@ -305,7 +314,7 @@ export const jobTurn = ({ id: taskId, projectId }: TaskView, job: Job, runId: st
 });
 
 export class FileTask extends action('task.file', filing.extend({ taskId: Id, detail: LongText }), TaskView) {}
-/** Reads the pull request's head on GitHub when the status asked for is done. */
+/** Reads the pull request on GitHub when the status asked for is done. While its checks run, the task is `awaiting`. */
 export class UpdateTask extends action(
   'task.update',
   z.object({

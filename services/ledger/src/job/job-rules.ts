@@ -1,5 +1,6 @@
 import { forkLimits, idFrom, Refusal } from '#contracts';
 import type { AddJob, CloseCard, EndRun, Job, JobOutcome, ReportVerdict, Task, TaskEvent } from '#contracts';
+import { isOutOfRounds, MAX_ROUNDS } from '../follow-through/feedback.js';
 import { ask, nextStep } from '../task/next-step.js';
 import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
 import { gaveUpAfter, mayRecover } from './recovery-rules.js';
@@ -35,6 +36,12 @@ export function addJob(task: Task, { seen, ...job }: AddJob['data']): TaskEvent[
     throw new Refusal(
       'job-open',
       `Task #${task.number} has one job at a time, and its ${open.kind} is ${open.status}.`,
+    );
+  }
+  if (job.kind === 'engineer' && isOutOfRounds(task) && task.status !== 'needs_input') {
+    throw new Refusal(
+      'rounds-spent',
+      `Task #${task.number} has been back to work ${MAX_ROUNDS} times. Ask its requester whether it shall go on.`,
     );
   }
   if (job.kind === 'verifier' && !(task.pullRequest && job.sha)) {

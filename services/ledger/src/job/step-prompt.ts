@@ -1,12 +1,14 @@
-import { fenceUntrusted, type Job, type TaskView, shortSha } from '#contracts';
+import { checksLabel, CONFLICT_LABEL, fenceUntrusted, readinessOf, shortSha } from '#contracts';
+import type { Job, TaskView } from '#contracts';
 import { clip } from '#platform';
+import { causesOf, pendingFeedback } from '../follow-through/feedback.js';
 
 const MAX_REPORT = 8000;
 const MAX_UNREAD = 2000;
 
 const GO_ON =
   'Move the task on: have a verifier check a new head, send an engineer to fix issues, mark it done after a pass ' +
-  'on the current head, or ask the requester with the status needs_input.';
+  'on the current head, or ask the requester with the status needs_input. Done waits for running checks by itself.';
 
 function standingOf({ pullRequest, verdict, verdictIsStale }: TaskView): string[] {
   if (!pullRequest) return ['The task has no pull request.'];
@@ -19,6 +21,26 @@ function standingOf({ pullRequest, verdict, verdictIsStale }: TaskView): string[
     fenceUntrusted("the verifier's summary", verdict.summary),
   ];
 }
+
+function readinessLines(task: TaskView): string[] {
+  const readiness = readinessOf(task);
+  if (!readiness) return [];
+  return [`${checksLabel(readiness)}.`, ...(readiness.merge === 'conflict' ? [`${CONFLICT_LABEL}.`] : [])];
+}
+
+function whatNext(task: TaskView): string {
+  const pending = pendingFeedback(task);
+  if (!pending.length) return GO_ON;
+  return (
+    `It is back for ${causesOf(pending)}. Send an engineer with dispatch_worker: it is given the details, and works ` +
+    'on the same branch. If only a person can settle it, ask the requester with the status needs_input.'
+  );
+}
+
+const withoutJob = (task: TaskView): string =>
+  pendingFeedback(task).length
+    ? `The pull request of task #${task.number} needs more work.`
+    : `The branch of task #${task.number} has moved, had a push or pull request decided, or had news of its checks, while no job was at work.`;
 
 const unpushedOf = ({ unpushed }: TaskView): string[] =>
   unpushed
@@ -37,14 +59,13 @@ export function stepPrompt(
   unread: string[] = [],
 ): string {
   return [
-    job
-      ? `The ${job.kind} on task #${task.number} ended: ${job.status}.`
-      : `The branch of task #${task.number} has moved, or had a push or pull request decided, while no job was at work.`,
+    job ? `The ${job.kind} on task #${task.number} ended: ${job.status}.` : withoutJob(task),
     ...(job?.reason ? [fenceUntrusted('why it ended', job.reason)] : []),
     ...(job && lastWords ? [fenceUntrusted(`the ${job.kind}'s last message`, clip(lastWords, MAX_REPORT))] : []),
     ...unread.map((words) => `It ended before it read this, which the task keeps. ${clip(words, MAX_UNREAD)}`),
     ...unpushedOf(task),
     ...standingOf(task),
-    GO_ON,
+    ...readinessLines(task),
+    whatNext(task),
   ].join('\n');
 }

@@ -1,9 +1,10 @@
 import { GO_ON, isClosed, type Job, type Task, type TaskEvent } from '#contracts';
+import { evolveFollowThrough } from '../follow-through/evolve-follow-through.js';
+import { afterInterruption } from '../job/recovery-rules.js';
 import { evolveOrders, withNewCard } from '../orders/evolve-orders.js';
+import { openJobOf } from './standing.js';
 
 const STEPS_KEPT = 5;
-import { afterInterruption } from '../job/recovery-rules.js';
-import { openJobOf } from './standing.js';
 
 const without = (ids: string[], gone: string): string[] => ids.filter((id) => id !== gone);
 
@@ -13,6 +14,11 @@ const overtake = (task: Task): Task => ({
 });
 
 export function evolveTask(task: Task | undefined, event: TaskEvent): Task | undefined {
+  const next = evolveWork(task, event);
+  return task && next ? evolveFollowThrough(next, event, task) : next;
+}
+
+function evolveWork(task: Task | undefined, event: TaskEvent): Task | undefined {
   const { type, data } = event;
   if (type === 'task.opened') {
     const { detail, automaticSteps = 0, ...opening } = data;
@@ -49,6 +55,12 @@ export function evolveTask(task: Task | undefined, event: TaskEvent): Task | und
         question: undefined,
       };
     case 'task.answered':
+    case 'task.sent-back':
+    case 'task.readiness-changed':
+    case 'task.checks-awaited':
+    case 'task.checks-settled':
+    case 'task.pull-request-ended':
+    case 'task.verdict-published':
       return task;
     case 'task.joined':
       return { ...task, followers: [...(task.followers ?? []), data] };

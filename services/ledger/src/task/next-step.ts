@@ -1,6 +1,7 @@
-import { idFrom, type EndStep, type Task, type TaskEvent } from '#contracts';
+import { idFrom, isUnsettled, readinessOf, type EndStep, type Task, type TaskEvent } from '#contracts';
 import { clip } from '#platform';
-import { openJobOf } from './standing.js';
+import { isOutOfRounds, pendingFeedback, ROUNDS_SPENT } from '../follow-through/feedback.js';
+import { openJobOf, verdictIsStale } from './standing.js';
 
 export const MAX_AUTOMATIC_STEPS = 6;
 
@@ -14,9 +15,11 @@ export const ORPHANED =
   'Any member can ask the coordinator to carry it on, or to abandon it.';
 
 /** Wakes the coordinator, unless it has gone round so often that a person should look. */
-export function nextStep({ automaticSteps, branch, orphaned }: Task, jobId?: string): TaskEvent {
+export function nextStep(task: Task, jobId?: string): TaskEvent {
+  const { automaticSteps, stepsForgiven = 0, branch, orphaned } = task;
   if (orphaned) return ask(ORPHANED);
-  if (automaticSteps >= MAX_AUTOMATIC_STEPS) {
+  if (isOutOfRounds(task)) return ask(ROUNDS_SPENT);
+  if (automaticSteps - stepsForgiven >= MAX_AUTOMATIC_STEPS) {
     return ask(`This task has used its ${MAX_AUTOMATIC_STEPS} automatic steps. How should it go on?`);
   }
   return { type: 'task.step-due', data: { jobId, turnId: idFrom('step', branch, automaticSteps) } };
@@ -34,7 +37,15 @@ export function endStep(task: Task, { turnId, outcome }: EndStep['data']): TaskE
   const ended: TaskEvent[] = task.openSteps.includes(turnId) ? [{ type: 'task.step-ended', data: { turnId } }] : [];
   const waits = outcome.status === 'parked' || outcome.status === 'paused';
   const goesOn = waits || task.openSteps.some((other) => other !== turnId);
-  if (goesOn || !isAdrift(task)) return ended;
+  if (goesOn || !isAdrift(task) || task.awaiting) return ended;
+  if (outcome.status === 'finished') {
+    // It came in during the turn.
+    if (pendingFeedback(task).some(({ announced }) => !announced)) return [...ended, nextStep(task)];
+    const readiness = readinessOf(task);
+    if (readiness && isUnsettled(readiness) && task.verdict?.result === 'pass' && !verdictIsStale(task)) {
+      return [...ended, { type: 'task.checks-awaited', data: { then: 'step', since: readiness.firstSeenAt } }];
+    }
+  }
   const why =
     outcome.status === 'finished'
       ? 'The coordinator ended its turn with nobody at work on this task.'

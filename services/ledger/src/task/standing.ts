@@ -1,6 +1,8 @@
 import {
+  isBroken,
   isFinal,
   PROJECT_DELETED,
+  readinessOf,
   Refusal,
   type Job,
   type Look,
@@ -40,12 +42,12 @@ function stageOf(task: Task): TaskStage {
     case 'merged':
       return 'done';
     case 'abandoned':
-      return 'abandoned';
+      return task.status;
     case 'needs_input':
       return 'needs-input';
     case 'open':
     case 'in_progress':
-      if (task.verdict?.result === 'pass' && !verdictIsStale(task)) return 'verified';
+      if (task.verdict?.result === 'pass' && !verdictIsStale(task) && !isBroken(readinessOf(task))) return 'verified';
       if (task.pullRequest) return 'pull-request-opened';
       return task.status === 'open' ? 'accepted' : 'working';
   }

@@ -9,6 +9,7 @@ import {
   CloseWithProject,
   DropMember,
   EndLanding,
+  EndPullRequest,
   EndRun,
   EndStep,
   isClosed,
@@ -16,6 +17,7 @@ import {
   LinkPullRequest,
   NoteFailedPush,
   ObserveHead,
+  ObserveReadiness,
   OpenCard,
   OpenTask,
   OverrideDone,
@@ -23,10 +25,12 @@ import {
   RecordCardThread,
   RecordReassignment,
   RecordTaskAnswer,
+  RecordVerdictCheck,
   Refusal,
   ReportVerdict,
   ResumeJob,
   Retitle,
+  SendBack,
   SetPriority,
   SetRevisit,
   SetStatus,
@@ -39,6 +43,7 @@ import {
 } from '#contracts';
 import type { Decider } from '#eventing';
 import { recordAnswer, setRevisit } from '../attention/attention-rules.js';
+import { endPullRequest, observeReadiness, resumed, sendBack } from '../follow-through/follow-through-rules.js';
 import { addJob, closeCard, endRun, reportVerdict, resumeJob, startRun, stopJob } from '../job/job-rules.js';
 import { addSteer, takeSteer } from '../job/steer-rules.js';
 import {
@@ -61,6 +66,7 @@ export const taskCommands = [
   ...[OpenTask, AddDetail, Retitle, SetStatus, AwaitStep, EndStep],
   ...[AddJob, StartRun, EndRun, ResumeJob, StopJob, ReportVerdict, OpenCard, CloseCard],
   ...[BeginLanding, EndLanding, NoteFailedPush, LinkPullRequest, ObserveHead],
+  ...[SendBack, ObserveReadiness, EndPullRequest, RecordVerdictCheck],
   ...[SetPriority, RecordReassignment, OverrideDone, RecordCardThread, AddTaskFiles],
   ...[DropMember, TakeOverTask, JoinTask, RecordTaskAnswer, SetRevisit, CloseWithProject],
 ];
@@ -122,6 +128,14 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return thenWake(state, [...reopened(state), { type: 'task.pull-request-linked', data }]);
       case 'task.observe-head':
         return observeHead(state, data);
+      case 'task.send-back':
+        return sendBack(state, data);
+      case 'task.observe-readiness':
+        return observeReadiness(state, data);
+      case 'task.end-pull-request':
+        return endPullRequest(state, data);
+      case 'task.record-verdict-check':
+        return state.verdictCheck?.jobId === data.jobId ? [] : [{ type: 'task.verdict-published', data }];
       case 'task.drop-member':
         return dropMember(state, data);
       case 'task.record-answer':
@@ -182,6 +196,6 @@ function observeHead(state: Task, { unattended, ...look }: ObserveHead['data']):
   // What was read before or during a landing, or before another look, may be older than what that records.
   if (isOutdated(state, look) || state.openLandings.length || (before && before.sha !== state.pullRequest.sha))
     return [];
-  const moved: TaskEvent[] = [...reopened(state), { type: 'task.head-moved', data: { sha } }];
-  return unattended && state.status === 'done' ? thenWake(state, moved) : moved;
+  const moved: TaskEvent[] = [...resumed(state), { type: 'task.head-moved', data: { sha } }];
+  return unattended && (state.status === 'done' || state.awaiting) ? thenWake(state, moved) : moved;
 }

@@ -1,0 +1,29 @@
+import { readinessOf, type Feedback, type Task } from '#contracts';
+
+export const MAX_ROUNDS = 5;
+
+export const ROUNDS_SPENT =
+  `This task has been back to work ${MAX_ROUNDS} times for reviews, failed checks or conflicts, and there is more. ` +
+  'Shall it go on?';
+
+function stillHolds(task: Task, { cause, sha }: Feedback): boolean {
+  if (cause === 'review') return true;
+  const now = readinessOf(task);
+  if (!now || now.sha !== sha) return false;
+  return cause === 'check' ? now.checks === 'failed' : now.merge === 'conflict';
+}
+
+/** What the next engineer will be given. A failure drops out once the head has moved or a new run has passed. */
+export const pendingFeedback = (task: Task): Feedback[] =>
+  (task.feedback ?? []).filter((item) => !item.jobId && !item.waived && stillHolds(task, item));
+
+export const knowsFeedback = ({ feedback = [] }: Task, key: string): boolean =>
+  feedback.some((item) => item.key === key);
+
+export const isOutOfRounds = (task: Task): boolean =>
+  (task.rounds ?? 0) >= MAX_ROUNDS && pendingFeedback(task).length > 0;
+
+const CAUSES = { review: 'a review', check: 'a failed check', conflict: 'a conflict with its base branch' };
+
+export const causesOf = (feedback: Feedback[]): string =>
+  [...new Set(feedback.map(({ cause }) => CAUSES[cause]))].join(' and ');
