@@ -15,6 +15,7 @@ import { NotebookEvent } from './note.js';
 import { NudgeEvent } from './nudge.js';
 import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
 import { ProjectEvent, QueueEvent } from './project.js';
+import { ReceiptEvent } from './pull-receipt.js';
 import { RegistryEvent } from './registry.js';
 import { ReviewsEvent } from './review.js';
 import { TimetableEvent } from './routine.js';
@@ -55,6 +56,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   PostEvent,
   ProjectEvent,
   QueueEvent,
+  ReceiptEvent,
   RegistryEvent,
   ReviewsEvent,
   RosterEvent,

@@ -15,6 +15,15 @@ export type Usage = z.infer<typeof Usage>;
 /** The unit of caps. */
 export const tokensIn = ({ input, output }: Tokens): number => input + output;
 
+export function usageLine(usage: Usage): string {
+  const { calls, estimatedCalls, input, cached, output } = usage;
+  const exact = (count: number): string => count.toLocaleString('en-US');
+  const amount = `${estimatedCalls ? 'about ' : ''}${exact(tokensIn(usage))} tokens`;
+  const estimates = estimatedCalls ? ` (${estimatedCalls} estimated)` : '';
+  const parts = `${exact(input)} in${cached ? ` of which ${exact(cached)} cached` : ''}, ${exact(output)} out`;
+  return `${amount} in ${calls} model call${calls === 1 ? '' : 's'}${estimates}${calls ? `: ${parts}` : ''}`;
+}
+
 /** A date in the operator's time zone. */
 export const Day = z.iso.date();
 
@@ -114,6 +123,7 @@ export type UsageReport = z.infer<typeof UsageReport>;
 /** All that this person may see, for today and the last 30 days. */
 export class ReportUsage extends query('usage.report', z.object({ personId: Id }), UsageReport) {}
 export class FindTaskUsage extends query('usage.of-task', z.object({ taskId: Id }), Usage) {}
+export class FindTurnsUsage extends query('usage.of-turns', z.object({ turnIds: z.array(Id).min(1) }), Usage) {}
 export class ExportUsage extends query('usage.export', z.object({ after: z.number().default(0) }), ExportPage) {}
 
 /** The message with which an agent goes on, after a cap stopped it in the middle of a turn. */

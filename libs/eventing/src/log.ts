@@ -24,6 +24,7 @@ export type Recorded<T extends EventType = EventType> = Extract<AnyEvent, { type
   sequence: number;
   time: string;
   actor: string;
+  causationId: string;
   correlationId: string;
 };
 
@@ -45,7 +46,7 @@ export function readCommit({ subject, seq, data }: LogMessage): Commit {
 }
 
 export function readEvents(message: LogMessage): Recorded[] {
-  const { events, time, actor, correlationId } = readCommit(message);
+  const { events, time, actor, causationId, correlationId } = readCommit(message);
   const streamId = message.subject.split('.')[2] ?? '';
   return events.map((event, index) => ({
     ...event,
@@ -54,6 +55,7 @@ export function readEvents(message: LogMessage): Recorded[] {
     sequence: message.seq,
     time,
     actor,
+    causationId,
     correlationId,
   }));
 }

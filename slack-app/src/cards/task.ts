@@ -1,6 +1,7 @@
 import {
   isClosed,
   STAGE_LABELS,
+  usageLine,
   WAIT_LABELS,
   type Job,
   type JobQueue,
@@ -22,7 +23,6 @@ import { queueWords } from './task-queue.js';
 import { jobTermsLines } from './terms.js';
 import { counted, dateAndTime, escaped, link, mention, oneLine } from './text.js';
 import { unpushedBlocks } from './unpushed.js';
-import { usageLine } from './usage.js';
 import { verdictBlocks } from './verdict.js';
 
 const STAGE_ICONS: Record<TaskStage, string> = {

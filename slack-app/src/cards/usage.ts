@@ -1,8 +1,8 @@
 import type { KnownBlock, ModalView } from '@slack/types';
-import { tokensIn, type Periods, type Usage, type UsageReport, type WorkspaceUsage } from '#contracts';
+import { tokensIn, usageLine, type Periods, type Usage, type UsageReport, type WorkspaceUsage } from '#contracts';
 import { button, buttons, context, header, section } from './blocks.js';
 import { LIMITS } from './limits.js';
-import { chunks, counted, escaped, mention, oneLine } from './text.js';
+import { chunks, escaped, mention, oneLine } from './text.js';
 import { plain } from './workspaces.js';
 
 export const USAGE_ACTIONS = {
@@ -21,13 +21,6 @@ export const exact = (count: number): string => count.toLocaleString('en-US');
 
 const roughly = ({ estimatedCalls }: Usage): string => (estimatedCalls ? 'about ' : '');
 const amountOf = (usage: Usage): string => `${roughly(usage)}${exact(tokensIn(usage))}`;
-
-export function usageLine(usage: Usage): string {
-  const { calls, estimatedCalls, input, cached, output } = usage;
-  const estimates = estimatedCalls ? ` (${estimatedCalls} estimated)` : '';
-  const parts = `${exact(input)} in${cached ? ` of which ${exact(cached)} cached` : ''}, ${exact(output)} out`;
-  return `${amountOf(usage)} tokens in ${counted(calls, 'model call')}${estimates}${calls ? `: ${parts}` : ''}`;
-}
 
 const periodsLine = ({ today, month }: Periods): string => `${amountOf(today)} today, ${amountOf(month)} in 30 days`;
 const raise = (raisedTo?: number): string => (raisedTo ? ` (raised to ${exact(raisedTo)} for today)` : '');

@@ -1,4 +1,4 @@
-import { MoreThanOrEqual } from 'typeorm';
+import { In, MoreThanOrEqual } from 'typeorm';
 import {
   BeginCall,
   CountCall,
@@ -9,7 +9,7 @@ import {
   FindTerms,
   ListProjects,
 } from '#contracts';
-import { ListWorkspaces, ReportUsage } from '#contracts';
+import { FindTurnsUsage, ListWorkspaces, ReportUsage } from '#contracts';
 import type { Periods, UsageReport, WorkspaceUsage, WorkspaceView } from '#contracts';
 import { exportPage, handler, handlersFor, type Context } from '#eventing';
 import { usageByRoutine } from './by-routine.js';
@@ -74,6 +74,10 @@ export const usageHandlers = [
   handler(ReportUsage, ({ data }, context) => report(data.personId, context)),
 
   handler(FindTaskUsage, async ({ data }, { get }) => totalOf(await get(UsageRows).current(), [data])),
+
+  handler(FindTurnsUsage, async ({ data }, { get }) =>
+    totalOf(await get(UsageRows).current(), [{ turnId: In(data.turnIds) }]),
+  ),
 
   handler(ExportUsage, async ({ data: { after } }, { get, send }) =>
     exportPage(await get(UsageRows).current(), UsageRow, after, async (row) => {

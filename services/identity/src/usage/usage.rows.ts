@@ -55,6 +55,16 @@ class AddRoutine1798296161492 implements MigrationInterface {
   }
 }
 
+class IndexTurns1798500000000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query('CREATE INDEX usage_turn ON usage ("turnId")');
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('DROP INDEX usage_turn');
+  }
+}
+
 export const NO_USAGE: Usage = { calls: 0, estimatedCalls: 0, input: 0, output: 0, cached: 0 };
 
 export const plus = (a: Usage, b: Usage): Usage => ({
@@ -106,6 +116,6 @@ const usageRows = projection({
 export class UsageRows extends readModel({
   name: 'usage',
   tables: [UsageRow, CappedRow],
-  migrations: [CreateUsage1798156800000, AddRoutine1798296161492],
+  migrations: [CreateUsage1798156800000, AddRoutine1798296161492, IndexTurns1798500000000],
   projections: [usageRows],
 }) {}
