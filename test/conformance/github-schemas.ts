@@ -39,6 +39,9 @@ function correct({ rest, webhooks }) {
   // An account is a user or an enterprise, never both.
   const { account } = rest.components.schemas.installation.properties;
   Object.assign(account, { anyOf: account.allOf, allOf: [{}] });
+  // Null once a push has changed the line, as the webhook's schema has it.
+  const onLine = rest.components.schemas['pull-request-review-comment'].properties;
+  for (const name of ['line', 'position']) onLine[name].nullable = true;
   // Null on a comment that no app made, as the schema of a created comment has it.
   const comment = webhooks.components.schemas.webhooks_issue_comment.properties;
   comment.performed_via_github_app = { anyOf: [{ type: 'null' }, comment.performed_via_github_app] };
@@ -80,8 +83,8 @@ export async function loadGitHubSchemas() {
       return problemsOf(compile(withoutNullable(schema), 'rest'), body);
     },
 
-    problemsInWebhook(event: string, payload: { action: string }) {
-      const webhook = webhooks.webhooks[`${event.replaceAll('_', '-')}-${payload.action}`];
+    problemsInWebhook(event: string, payload: { action?: string }) {
+      const webhook = webhooks.webhooks[[event, payload.action].filter(Boolean).join('-').replaceAll('_', '-')];
       if (!webhook) return [`GitHub sends no ${event} ${payload.action}`];
       return problemsOf(compile(webhook.post.requestBody.content['application/json'].schema, 'webhooks'), payload);
     },

@@ -26,6 +26,8 @@ beforeAll(async () => {
   dir = await mkdtemp(join(tmpdir(), 'conformance-'));
   const app = express();
   server = createServer(app).listen(0, '127.0.0.1');
+  // Compiling a schema blocks this process, and an idle socket must not time out just as it is used again.
+  server.keepAliveTimeout = 0;
   await once(server, 'listening');
   origin = `http://127.0.0.1:${server.address().port}`;
   [schemas, github] = await Promise.all([
@@ -39,7 +41,9 @@ beforeAll(async () => {
   app.use(API, (request, response, next) => {
     response.on(
       'prefinish',
-      () => response.statusCode < 300 && exercised.add(`${request.method} ${request.route.path}`),
+      () =>
+        (response.statusCode < 300 || response.statusCode === 302) &&
+        exercised.add(`${request.method} ${request.route.path}`),
     );
     next();
   });
@@ -145,6 +149,71 @@ test('issues, comments and reactions', async () => {
   expect(await call(`GET ${comments}`, issue)).toHaveLength(1);
 });
 
+describe("a pull request's life", () => {
+  const PULL = `${REPO}/pulls/{pull_number}`;
+  const reactTo = async (route, target) => {
+    for (const status of [201, 200]) await call(`POST ${route}/reactions`, { ...target, content: 'eyes' }, status);
+    expect(await call(`GET ${route}/reactions`, target)).toHaveLength(1);
+  };
+  let hub, number, pull, ref;
+
+  test('it is opened and edited', async () => {
+    hub = control.github;
+    ({ sha: ref } = await hub.commit('gus', 'life', 'life.txt', 'one\ntwo\n', { fork: true }));
+    ({ number } = await hub.openPull('gus', 'life', { fork: true, draft: true }));
+    pull = { pull_number: number };
+    await call(`PATCH ${PULL}`, { ...pull, body: 'Closes #1' });
+    await call(`PATCH ${PULL}`, { ...pull, title: '' }, 422);
+    expect(await call(`GET ${PULL}/commits`, pull)).toHaveLength(1);
+    expect(await call(`GET ${PULL}/files`, pull)).toMatchObject([
+      { filename: 'life.txt', status: 'added', additions: 2 },
+    ]);
+    await reactTo(`${REPO}/issues/{issue_number}`, { issue_number: number });
+  });
+
+  test('it is reviewed', async () => {
+    const { id, comments } = await hub.review('ada', number, {
+      comments: [{ path: 'life.txt', line: 2, body: 'Why?' }],
+    });
+    const [review, comment] = [{ ...pull, review_id: id }, { comment_id: comments[0] }];
+    const reply = await call(`POST ${PULL}/comments/{comment_id}/replies`, { ...pull, ...comment, body: 'Because' });
+    await call(`PATCH ${REPO}/pulls/comments/{comment_id}`, { comment_id: reply.id, body: 'Because.' });
+    await call(`GET ${REPO}/pulls/comments/{comment_id}`, comment);
+    await reactTo(`${REPO}/pulls/comments/{comment_id}`, comment);
+    await call(`GET ${PULL}/reviews/{review_id}`, review);
+    expect(await call(`GET ${PULL}/reviews/{review_id}/comments`, review)).toHaveLength(1);
+    expect(await call(`GET ${PULL}/reviews`, pull)).toHaveLength(2);
+    ({ sha: ref } = await hub.commit('gus', 'life', 'life.txt', 'one\n2\n', { fork: true }));
+    expect(await call(`GET ${PULL}/comments`, pull)).toHaveLength(2);
+    await hub.reply('ada', number, reply.id, 'On a line that is gone');
+  });
+
+  test('it is checked', async () => {
+    const run = { check_run_id: (await call(`POST ${REPO}/check-runs`, { name: 'Verdict', head_sha: ref })).id };
+    const output = { title: 'Passed', summary: 'It works' };
+    await call(`PATCH ${REPO}/check-runs/{check_run_id}`, { ...run, conclusion: 'success', output });
+    await call(`GET ${REPO}/check-runs/{check_run_id}`, run);
+    const job = { job_id: (await hub.check(ref, { conclusion: 'failure', log: 'Broken' })).id };
+    await call(`GET ${REPO}/actions/jobs/{job_id}`, job);
+    await call(`GET ${REPO}/actions/jobs/{job_id}/logs`, { ...job, request: { redirect: 'manual' } }, 302);
+    expect((await call(`GET ${REPO}/commits/{ref}/check-runs`, { ref })).total_count).toBe(2);
+    await hub.status(ref, { state: 'success' });
+    await call(`GET ${REPO}/commits/{ref}/status`, { ref });
+    expect(await call(`GET ${REPO}/commits/{ref}/statuses`, { ref })).toHaveLength(1);
+  });
+
+  test('it is closed, reopened and merged', async () => {
+    await hub.close('gus', number);
+    await hub.reopen('gus', number);
+    await hub.ready('gus', number);
+    await hub.merge('ada', number);
+    expect(await call(`GET ${PULL}`, pull)).toMatchObject({ merged: true, merged_by: { login: 'ada' } });
+    await hub.reopen('ada', 1);
+    await hub.editIssue('ada', 1, { body: 'Again' });
+    await hub.comment('lintbot[bot]', 1, 'From another app');
+  });
+});
+
 test('installations', async () => {
   expect(await check(asApp, 'GET /app/installations')).toHaveLength(1);
   const { token } = (await asApp.request(`POST /app/installations/${installationId}/access_tokens`)).data;
@@ -162,9 +231,23 @@ test('an app made from a manifest', async () => {
 
 describe('after all of those', () => {
   test('every webhook that they caused fits its schema', async () => {
-    await until('the webhooks', () => webhooks.length === 3);
-    expect(webhooks.map(({ payload }) => payload.action).sort()).toEqual(['created', 'created', 'edited']);
-    expect(webhooks.flatMap(({ event, payload }) => schemas.problemsInWebhook(event, payload))).toEqual([]);
+    const { deliveries } = await control.get('/github/log');
+    await until('the webhooks', () => webhooks.length >= deliveries.length);
+    const kindOf = ({ event, payload }) => [event, payload.action].join(' ').trim();
+    const problems = webhooks.flatMap((hook) =>
+      schemas.problemsInWebhook(hook.event, hook.payload).map((problem) => `${kindOf(hook)}: ${problem}`),
+    );
+    expect([...new Set(problems)]).toEqual([]);
+    expect([...new Set(webhooks.map(kindOf))].sort()).toEqual([
+      ...['check_run completed', 'check_run created', 'check_suite completed'],
+      ...['issue_comment created', 'issue_comment edited'],
+      ...['closed', 'edited', 'opened', 'reopened'].map((action) => `issues ${action}`),
+      ...['closed', 'edited', 'opened', 'ready_for_review', 'reopened', 'synchronize'].map(
+        (action) => `pull_request ${action}`,
+      ),
+      ...['pull_request_review submitted', 'pull_request_review_comment created', 'pull_request_review_comment edited'],
+      ...['push', 'status'],
+    ]);
   });
 
   test('no route is served that was not checked, unless GitHub does not describe it', () => {
@@ -183,7 +266,7 @@ describe('after all of those', () => {
     expect(problemsIn({ ...repo, default_branch, created_at: 'today' })).toContain('"date-time"');
     expect(problemsIn({ ...repo, default_branch }, 201)).toContain('does not answer');
 
-    const [{ event, payload }] = webhooks;
+    const { event, payload } = webhooks.find(({ event }) => event === 'issue_comment');
     const wrong = { ...payload, comment: { ...payload.comment, author_association: 'FRIEND' } };
     expect(schemas.problemsInWebhook(event, wrong).join()).toContain('/comment/author_association');
   });

@@ -12,6 +12,7 @@ import type { ShownMessage } from '../../services/playground/src/slack/message.j
 import type { Delivery } from '../../services/playground/src/slack/messages.js';
 import type { Call } from '../../services/playground/src/slack/workspace.js';
 import { PROGRESS } from '../../slack-app/src/cards/waiting.js';
+import { GitHubClient } from './github-client.js';
 
 export type { Call, ShownMessage };
 
@@ -90,6 +91,7 @@ export class PlaygroundClient {
   refreshSockets = () => this.post('/slack/sockets/refresh');
   endStreams = () => this.post('/slack/streams/end');
 
+  github = new GitHubClient(this);
   repo = (repo = 'acme/shop') => this.get<Repo>(`/github/repos/${repo}`);
   comment = (user: string, issue: number, body: string, repo = 'acme/shop') =>
     this.post<{ id: number }>('/github/comments', { user, repo, issue, body });

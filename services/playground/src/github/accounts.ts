@@ -16,6 +16,10 @@ export const PEOPLE: Account[] = [
   { id: 1004, login: 'dee', name: 'Dee', type: 'User', permission: 'write' },
 ];
 export const BOT: Account = { id: 9001, login: `${APP.slug}[bot]`, name: APP.name, type: 'Bot', permission: 'none' };
+/** Somebody else's app. */
+export const OTHER_BOT: Account = { id: 9002, login: 'lintbot[bot]', name: 'Lintbot', type: 'Bot', permission: 'none' };
+
+export const mayWrite = ({ permission }: Account): boolean => permission === 'admin' || permission === 'write';
 
 export const accountNamed = (login: string): Account | undefined =>
-  [...PEOPLE, BOT].find((account) => account.login === login.toLowerCase());
+  [...PEOPLE, BOT, OTHER_BOT].find((account) => account.login === login.toLowerCase());

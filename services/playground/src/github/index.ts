@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { Router } from 'express';
 import { copilotRouter, type Script } from '../copilot/index.js';
 import { appPages } from './apps/pages.js';
+import { logDownloads } from './checks/logs.js';
 import { controlRoutes } from './control/index.js';
 import { credentialsIn } from './credentials.js';
 import { injectFaults, type Fault } from './faults.js';
@@ -41,13 +42,14 @@ export async function createGitHub({ origin, webhookUrl, onChange, ...options }:
   const webhooks = new Webhooks(store, { origin, secret: credentials.webhookSecret, url: webhookUrl });
   const site = new Site(dir, origin, credentials, store, webhooks);
   await seedShop(site, options.testsOnly);
+  site.checks.resume();
 
   const faults: Fault[] = [];
   const router = Router()
     .use('/control/github', controlRoutes(site, faults))
     .use(copilotRouter(store, options.script))
     .use('/github', injectFaults(faults))
-    .use('/github', appPages(site))
+    .use('/github', appPages(site), logDownloads(site))
     .use('/github/login', oauthRoutes(site), devicePage(site))
     .use('/github/api/v3', restRoutes(site))
     .use('/github', gitRoutes(site))
@@ -55,5 +57,5 @@ export async function createGitHub({ origin, webhookUrl, onChange, ...options }:
       ['/github/:owner/:repo', '/github/:owner/:repo/pull/:number', '/github/:owner/:repo/issues/:number'],
       (request, response) => response.redirect(`/#${request.path}`),
     );
-  return { router, close: () => webhooks.close() };
+  return { router, close: () => site.close() };
 }

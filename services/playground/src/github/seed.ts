@@ -19,7 +19,9 @@ export async function seedShop(site: Site, testsOnly = false): Promise<void> {
   if (testsOnly) await writeFile(projectFile, (await readFile(projectFile, 'utf8')).replace(/^ +devUrl:.*\n/m, ''));
   await git.commitFolder(files, { branch: 'main', message: 'Open the shop', author });
   await rm(files, { recursive: true });
-  site.openIssue(site.addRepo('acme', 'shop', 'main'), {
+  const shop = site.addRepo('acme', 'shop', 'main');
+  shop.ci = { mode: 'pass' };
+  site.addIssue(shop, {
     title: 'Add a footer',
     body: 'The home page stops after the product list. It should end with a footer that names the shop.',
     user: author.login,

@@ -1,8 +1,16 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { Manifest } from './apps/registration.js';
+import type { CheckRun, Ci, Status } from './checks/state.js';
 import type { Logins } from './login/state.js';
 
 export type Permissions = Record<string, 'read' | 'write'>;
+
+export interface Reaction {
+  id: number;
+  user: string;
+  content: string;
+  createdAt: string;
+}
 
 export interface Comment {
   id: number;
@@ -10,7 +18,41 @@ export interface Comment {
   body: string;
   createdAt: string;
   updatedAt: string;
-  reactions: { id: number; user: string; content: string; createdAt: string }[];
+  reactions: Reaction[];
+}
+
+export interface Review {
+  id: number;
+  user: string;
+  state: 'commented' | 'changes_requested' | 'approved';
+  body: string;
+  sha: string;
+  submittedAt: string;
+}
+
+export interface ReviewComment extends Comment {
+  reviewId: number;
+  /** The first comment of its thread. */
+  inReplyTo?: number;
+  path: string;
+  side: 'LEFT' | 'RIGHT';
+  /** Where the line is at the head. Absent once a push has changed it. */
+  line?: number;
+  original: { sha: string; line: number; position: number; hunk: string };
+}
+
+export interface Branches {
+  head: string;
+  /** The login whose fork holds the head. */
+  fork?: string;
+  base: string;
+  draft: boolean;
+  sha: string;
+  baseSha: string;
+  /** Where the base was when the head last moved, which is what the API shows. */
+  syncedBaseSha?: string;
+  size?: { commits: number; changed_files: number; additions: number; deletions: number };
+  merged?: { by: string; at: string; sha: string };
 }
 
 /** As on GitHub, a pull request is an issue with a branch. */
@@ -22,10 +64,15 @@ export interface Issue {
   user: string;
   state: 'open' | 'closed';
   createdAt: string;
+  updatedAt?: string;
+  closedAt?: string;
   comments: Comment[];
-  pull?: { head: string; base: string; draft: boolean; sha: string; baseSha: string };
+  reactions?: Reaction[];
+  pull?: Branches;
+  reviews?: Review[];
+  reviewComments?: ReviewComment[];
 }
-export type Pull = Required<Issue>;
+export type Pull = Issue & { pull: Branches };
 
 export interface Repo {
   id: number;
@@ -34,6 +81,10 @@ export interface Repo {
   installationId: number;
   defaultBranch: string;
   issues: Issue[];
+  checkRuns?: CheckRun[];
+  statuses?: Status[];
+  /** Absent when the repo has no check of its own. */
+  ci?: Ci;
   isPublic?: boolean;
   /** The app's installation leaves it out. */
   lacksApp?: boolean;
@@ -62,14 +113,18 @@ export interface Push {
 
 export interface Delivery {
   id: string;
-  comment: number;
-  action: 'created' | 'edited';
+  /** `issue_comment` when absent. */
+  event?: string;
+  comment?: number;
+  action?: string;
   payload: string;
   /** The HTTP status of each attempt; 0 when nothing answered. */
   attempts: number[];
 }
 
 interface State {
+  /** Absent in a state from before there were commit statuses. */
+  version?: 2;
   lastId: number;
   granted: Permissions;
   repos: Repo[];
@@ -99,6 +154,8 @@ export class Store {
     private readonly onChange?: () => void,
   ) {
     this.state = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as State) : emptyState();
+    if (!this.state.version)
+      Object.assign(this.state, { version: 2, granted: { statuses: 'read', ...this.state.granted } });
   }
 
   nextId(): number {
@@ -125,8 +182,9 @@ function emptyState(): State {
     pull_requests: 'write',
     checks: 'write',
     actions: 'read',
+    statuses: 'read',
     copilot_requests: 'write',
     metadata: 'read',
   };
-  return { lastId: 100_000, granted, repos: [], tokens: [], pushes: [], writes: [], deliveries: [] };
+  return { version: 2, lastId: 100_000, granted, repos: [], tokens: [], pushes: [], writes: [], deliveries: [] };
 }

@@ -1,11 +1,13 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { nodeId } from './rest/links.js';
-import { Shapes } from './rest/shapes.js';
-import type { Comment, Delivery, Issue, Repo, Store } from './store.js';
+import { Shapes, type Json } from './rest/shapes.js';
+import type { Delivery, Repo, Store } from './store.js';
 
 const DEADLINE_MS = 10_000;
 
-/** Sends `issue_comment` webhooks. Like GitHub, it tries once and never again unless asked. */
+type Fields = Json & { action?: string; comment?: Json };
+
+/** Sends webhooks. Like GitHub, it tries once and never again unless asked. */
 export class Webhooks {
   private readonly closing = new AbortController();
   private readonly sending = new Set<Promise<number>>();
@@ -15,20 +17,18 @@ export class Webhooks {
     private readonly options: { origin: string; secret: string; url?: string },
   ) {}
 
-  announce(repo: Repo, issue: Issue, comment: Comment, previousBody?: string): void {
-    if (!this.options.url) return;
+  /** `fields` are those that differ from one kind of event to the next. */
+  announce(repo: Repo, event: string, sender: string, fields: Fields): void {
+    if (!this.options.url || repo.lacksApp) return;
     const shapes = new Shapes(this.options.origin);
-    const action = previousBody === undefined ? 'created' : 'edited';
     const payload = JSON.stringify({
-      action,
-      changes: action === 'edited' ? { body: { from: previousBody } } : undefined,
-      issue: shapes.issue(repo, issue),
-      comment: shapes.comment(repo, issue, comment),
       repository: shapes.repo(repo),
-      sender: shapes.user(comment.user),
+      sender: shapes.user(sender),
       installation: { id: repo.installationId, node_id: nodeId('IntegrationInstallation', repo.installationId) },
+      ...fields,
     });
-    const delivery: Delivery = { id: randomUUID(), comment: comment.id, action, payload, attempts: [] };
+    const comment = fields.comment?.id as number | undefined;
+    const delivery: Delivery = { id: randomUUID(), event, comment, action: fields.action, payload, attempts: [] };
     this.store.state.deliveries.push(delivery);
     this.store.save();
     void this.deliver(delivery);
@@ -51,7 +51,7 @@ export class Webhooks {
     await Promise.all(this.sending);
   }
 
-  private async post({ id, payload }: Delivery): Promise<number> {
+  private async post({ id, event = 'issue_comment', payload }: Delivery): Promise<number> {
     const { url, secret } = this.options;
     if (!url) return 0;
     const late = new AbortController();
@@ -64,7 +64,7 @@ export class Webhooks {
         signal: AbortSignal.any([this.closing.signal, late.signal]),
         headers: {
           'content-type': 'application/json',
-          'x-github-event': 'issue_comment',
+          'x-github-event': event,
           'x-github-delivery': id,
           'x-hub-signature-256': `sha256=${createHmac('sha256', secret).update(payload).digest('hex')}`,
         },

@@ -1,9 +1,44 @@
 import { Router } from 'express';
+import { z } from 'zod';
+import { latestRuns, latestStatuses, type CheckRun, type Ci, type Status } from '../checks/state.js';
+import type { Commit } from '../git/bare-repository.js';
 import { found } from '../errors.js';
 import type { Site } from '../site.js';
-import { fullName, isPull, type Issue, type Pull, type Repo } from '../store.js';
+import {
+  fullName,
+  isPull,
+  type Branches,
+  type Comment,
+  type Issue,
+  type Pull,
+  type Repo,
+  type Review,
+  type ReviewComment,
+} from '../store.js';
+import { pullNamed, repoNamed } from './input.js';
 
-export const repoNamed = ({ store }: Site, name: string): Repo => found(store.repo(name), `There is no repo ${name}`);
+type Shown<T extends Comment> = Omit<T, 'reactions'> & { reactions: string[] };
+
+export interface IssueView extends Pick<Issue, 'number' | 'title' | 'body' | 'user' | 'state'> {
+  reactions: string[];
+  comments: Pick<Shown<Comment>, 'id' | 'user' | 'body' | 'reactions'>[];
+}
+
+export interface PullView extends IssueView, Pick<Branches, 'draft' | 'head' | 'fork' | 'base' | 'sha'> {
+  merged: boolean;
+  reviews: Review[];
+  reviewComments: Shown<ReviewComment>[];
+  /** Those of the head. */
+  checks: CheckRun[];
+  statuses: Status[];
+}
+
+export interface PullDetail extends PullView {
+  commits: Commit[];
+  diff: string;
+  conflicts: string[];
+  ci: Ci['mode'] | 'none';
+}
 
 /** What the page and scripts read. */
 export function viewRoutes(site: Site): Router {
@@ -17,35 +52,57 @@ export function viewRoutes(site: Site): Router {
     const repo = repoNamed(site, `${params.owner}/${params.repo}`);
     response.json({
       branches: Object.fromEntries(await site.followBranches(repo)),
-      pulls: repo.issues.filter(isPull).map(pullView),
+      pulls: repo.issues.filter(isPull).map((pull) => pullView(repo, pull)),
       issues: repo.issues.filter((issue) => !isPull(issue)).map(issueView),
     });
   });
 
   router.get('/repos/:owner/:repo/pulls/:number', async ({ params }, response) => {
-    const repo = repoNamed(site, `${params.owner}/${params.repo}`);
-    await site.followBranches(repo);
-    const pull = found(
-      repo.issues.filter(isPull).find(({ number }) => String(number) === params.number),
-      `${fullName(repo)} has no pull request ${params.number}`,
-    );
-    const { sha, baseSha } = pull.pull;
-    const git = site.git(repo);
-    const [commits, diff] = await Promise.all([git.commitsBetween(baseSha, sha), git.diff(baseSha, sha)]);
-    response.json({ ...pullView(pull), commits, diff });
+    const [repo, issue] = await pullNamed(site, {
+      repo: `${params.owner}/${params.repo}`,
+      number: Number(params.number),
+    });
+    const [git, view, pull] = [site.git(repo), pullView(repo, issue), { ...issue.pull }];
+    const [commits, diff, merge] = await Promise.all([
+      git.commitsBetween(pull.baseSha, pull.sha),
+      git.diff(pull.baseSha, pull.sha),
+      view.state === 'open' ? site.mergeability.of(git, pull) : undefined,
+    ]);
+    response.json({
+      ...view,
+      commits,
+      diff,
+      conflicts: merge?.conflicts ?? [],
+      ci: repo.ci?.mode ?? 'none',
+    } satisfies PullDetail);
+  });
+
+  router.get('/repos/:owner/:repo/file', async ({ params, query }, response) => {
+    const git = site.git(repoNamed(site, `${params.owner}/${params.repo}`));
+    const { ref, path } = z.object({ ref: z.string(), path: z.string().min(1) }).parse(query);
+    const entries = await git.entries(found(await git.commitAt(ref), `There is no ${ref}`), path).catch(() => []);
+    const file = entries.find((entry) => entry.path === path && entry.type === 'blob');
+    response.json({ content: file ? (await git.blob(file.sha)).toString() : null });
   });
 
   return router;
 }
 
-function issueView({ number, title, body, user, state, comments }: Issue): object {
-  const shown = comments.map(({ id, user, body, reactions }) => {
-    return { id, user, body, reactions: reactions.map(({ content }) => content) };
-  });
-  return { number, title, body, user, state, comments: shown };
+const contents = (reactions: Comment['reactions'] = []): string[] => reactions.map(({ content }) => content);
+
+function issueView({ number, title, body, user, state, reactions, comments }: Issue): IssueView {
+  const shown = comments.map(({ id, user, body, reactions }) => ({ id, user, body, reactions: contents(reactions) }));
+  return { number, title, body, user, state, reactions: contents(reactions), comments: shown };
 }
 
-function pullView(issue: Pull): object {
-  const { draft, head, base, sha } = issue.pull;
-  return { ...issueView(issue), draft, head, base, sha };
+function pullView(repo: Repo, issue: Pull): PullView {
+  const { draft, head, fork, base, sha, merged } = issue.pull;
+  const { reviews = [], reviewComments = [] } = issue;
+  return {
+    ...issueView(issue),
+    ...{ draft, head, fork, base, sha, merged: Boolean(merged), reviews },
+    reviewComments: reviewComments.map((comment) => ({ ...comment, reactions: contents(comment.reactions) })),
+    checks: latestRuns(repo, sha),
+    statuses: latestStatuses(repo, sha),
+  };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Account } from '../accounts.js';
 import { runGit, type GitOptions } from './run.js';
@@ -32,9 +32,24 @@ export interface TreeEntry {
   path: string;
 }
 
+export interface FileChange {
+  path: string;
+  status: 'added' | 'removed' | 'modified';
+  sha: string;
+  added: number;
+  removed: number;
+  patch?: string;
+}
+
+/** A fork is a folder of refs in the repo it was forked from, hidden from git's clients. */
+export const branchPrefix = (fork?: string): string => (fork ? `refs/forks/${fork}/` : 'refs/heads/');
+
 interface NewCommit {
   branch: string;
+  fork?: string;
   parent?: string;
+  /** The second parent. */
+  merges?: string;
   message: string;
   author: Account;
 }
@@ -65,8 +80,8 @@ export class BareRepository {
     return new Map(lines.map((line) => line.slice(prefix.length).split(' ') as [string, string]));
   }
 
-  branches(): Promise<Map<string, string>> {
-    return this.refs('refs/heads/');
+  branches(fork?: string): Promise<Map<string, string>> {
+    return this.refs(branchPrefix(fork));
   }
 
   commitAt(ref: string): Promise<string | undefined> {
@@ -92,12 +107,57 @@ export class BareRepository {
     return { sha, tree, parents: parents ? parents.split(' ') : [], message: message?.trim(), author, committer };
   }
 
-  /** Lines added and removed in each file that `head` changes. A binary file has none. */
-  async changes(base: string, head: string): Promise<{ added: number; removed: number }[]> {
-    const lines = await this.lines(['diff', '--numstat', (await this.mergeBase(base, head)) ?? base, head]);
-    return lines
-      .map((line) => line.split('\t'))
-      .map(([added, removed]) => ({ added: Number(added) || 0, removed: Number(removed) || 0 }));
+  /** Each file that `head` changes. A binary file has no lines. */
+  async changes(base: string, head: string): Promise<FileChange[]> {
+    const from = (await this.mergeBase(base, head)) ?? base;
+    const listing = await this.text(['diff', '--raw', '--numstat', '--no-renames', '--no-abbrev', '-z', from, head]);
+    const counts = [...listing.matchAll(/(?<=\0)([\d-]+)\t([\d-]+)\t[^\0]+/g)];
+    return [...listing.matchAll(/:\d+ \d+ (\w+) (\w+) (\w)\0([^\0]+)/g)].map(
+      ([, was = '', is = '', kind, path = ''], index) => ({
+        path,
+        status: kind === 'A' ? 'added' : kind === 'D' ? 'removed' : 'modified',
+        sha: kind === 'D' ? was : is,
+        added: Number(counts[index]?.[1]) || 0,
+        removed: Number(counts[index]?.[2]) || 0,
+      }),
+    );
+  }
+
+  /** The hunks that lead from one commit to the other in one file. */
+  async patch(from: string, to: string, path: string, context = 3): Promise<string> {
+    const diff = (await this.run(['--literal-pathspecs', 'diff', `-U${context}`, from, to, '--', path])).toString();
+    return /^@@[^]*/m.exec(diff)?.[0].replace(/\n$/, '') ?? '';
+  }
+
+  /** The tree that merging gives, or the files that conflict. `merge-tree` would need git 2.38. */
+  async tryMerge(base: string, head: string): Promise<{ tree?: string; conflicts: string[] }> {
+    const common = await this.mergeBase(base, head);
+    if (!common) return { conflicts: [] };
+    if (common === base) return { tree: await this.text(['rev-parse', `${head}^{tree}`]), conflicts: [] };
+    const scratch = await mkdtemp(join(this.path, 'merge-'));
+    const env = { GIT_INDEX_FILE: `${scratch}.index` };
+    const there = (...args: string[]): Promise<string> => this.text(['-C', scratch, '--work-tree=.', ...args], { env });
+    try {
+      await there('read-tree', '--reset', '-u', base);
+      const failure = await there('merge-recursive', common, '--', base, head).then(
+        () => undefined,
+        (error: Error) => error,
+      );
+      if (!failure) return { tree: await there('write-tree'), conflicts: [] };
+      const conflicts = [...(await there('ls-files', '-uz')).matchAll(/\t([^\0]+)/g)].map(([, path = '']) => path);
+      if (conflicts.length === 0) throw failure;
+      return { conflicts: [...new Set(conflicts)] };
+    } finally {
+      await Promise.all([scratch, env.GIT_INDEX_FILE].map((path) => rm(path, { recursive: true, force: true })));
+    }
+  }
+
+  commitTree(tree: string, commit: NewCommit): Promise<string> {
+    return this.commit(commit, (env) => this.text(['read-tree', tree], { env }));
+  }
+
+  async setRef(ref: string, sha: string): Promise<void> {
+    await this.text(['update-ref', ref, sha]);
   }
 
   async diff(base: string, head: string): Promise<string> {
@@ -129,20 +189,20 @@ export class BareRepository {
   }
 
   private async commit(
-    { branch, parent, message, author }: NewCommit,
+    { branch, fork, parent, merges, message, author }: NewCommit,
     stage: (env: Record<string, string>) => Promise<unknown>,
   ): Promise<string> {
     const env = { GIT_INDEX_FILE: join(this.path, `index-${randomUUID()}`) };
     const identity = ['-c', `user.name=${author.name}`, '-c', `user.email=${author.login}@example.com`];
-    const before = (await this.branches()).get(branch);
+    const before = (await this.branches(fork)).get(branch);
     try {
       if (parent) await this.text(['read-tree', parent], { env });
       await stage(env);
       const tree = await this.text(['write-tree'], { env });
-      const parents = parent ? ['-p', parent] : [];
+      const parents = [parent, merges].flatMap((sha) => (sha ? ['-p', sha] : []));
       const sha = await this.text([...identity, 'commit-tree', ...parents, tree], { input: `${message}\n` });
       // Naming the old value makes a push that got in between fail this commit instead of being lost.
-      await this.text(['update-ref', `refs/heads/${branch}`, sha, before ? (parent ?? before) : '']);
+      await this.text(['update-ref', branchPrefix(fork) + branch, sha, before ? (parent ?? before) : '']);
       return sha;
     } finally {
       await rm(env.GIT_INDEX_FILE, { force: true });

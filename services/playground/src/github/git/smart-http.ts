@@ -3,8 +3,8 @@ import { BOT } from '../accounts.js';
 import { allows, reachableRepo, tokenNamed } from '../auth.js';
 import { ApiError, asApiError, found } from '../errors.js';
 import type { Site } from '../site.js';
-import { fullName } from '../store.js';
 import { explainPush } from './push-report.js';
+import { recordPushes } from './pushes.js';
 import { runGit } from './run.js';
 import { installUpdateHook } from './update-hook.js';
 
@@ -12,7 +12,13 @@ type GitRequest = Request<{ owner: string; repo: string; service?: string }>;
 
 /** Clone, fetch and push at `/OWNER/REPO`, with or without `.git`. */
 export function gitRoutes(site: Site): Router {
-  const config = [`core.hooksPath=${installUpdateHook(site.dir)}`, 'receive.fsckObjects=true', 'receive.autoGc=false'];
+  const config = [
+    `core.hooksPath=${installUpdateHook(site.dir)}`,
+    'receive.fsckObjects=true',
+    'receive.autoGc=false',
+    'receive.hideRefs=refs/pull',
+    'transfer.hideRefs=refs/forks',
+  ];
 
   async function serve(request: GitRequest, response: Response): Promise<void> {
     const service = request.params.service ?? request.query.service;
@@ -50,9 +56,7 @@ export function gitRoutes(site: Site): Router {
     if (request.params.service !== 'git-receive-pack') return void response.end(body);
 
     const { updates, reply } = explainPush(input, body);
-    site.store.state.pushes.push(...updates.map((update) => ({ repo: fullName(repo), user: BOT.login, ...update })));
-    await site.followBranches(repo);
-    site.store.save();
+    await recordPushes(site, repo, BOT.login, updates);
     response.end(reply);
   }
 

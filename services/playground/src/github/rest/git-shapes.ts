@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { CommitDetails, TreeEntry } from '../git/bare-repository.js';
+import type { CommitDetails, FileChange, TreeEntry } from '../git/bare-repository.js';
 import type { Repo } from '../store.js';
 import { nodeId } from './links.js';
 import type { Shapes } from './shapes.js';
@@ -54,7 +54,32 @@ export class GitShapes {
     };
   }
 
-  private commit({ sha, tree, parents, message, author, committer }: CommitDetails): object {
+  /** The shorter form that pushes and check suites carry. */
+  briefCommit({ sha, tree, message, author, committer }: CommitDetails): object {
+    const [by, through] = [author, committer].map(({ name, email }) => ({ name, email }));
+    return {
+      id: sha,
+      tree_id: tree,
+      message,
+      timestamp: committer.date,
+      author: by,
+      committer: through,
+      distinct: true,
+      url: `${this.html}/commit/${sha}`,
+    };
+  }
+
+  file({ path, status, sha, added, removed, patch }: FileChange, commit: string): object {
+    const address = path.split('/').map(encodeURIComponent).join('/');
+    return {
+      ...{ sha, filename: path, status, additions: added, deletions: removed, changes: added + removed, patch },
+      blob_url: `${this.html}/blob/${commit}/${address}`,
+      raw_url: `${this.html}/raw/${commit}/${address}`,
+      contents_url: `${this.api}/contents/${address}?ref=${commit}`,
+    };
+  }
+
+  commit({ sha, tree, parents, message, author, committer }: CommitDetails): object {
     const url = `${this.api}/commits/${sha}`;
     return {
       sha,
@@ -64,13 +89,18 @@ export class GitShapes {
       comments_url: `${url}/comments`,
       commit: {
         ...{ message, author, committer, comment_count: 0 },
+        verification: { verified: false, reason: 'unsigned', signature: null, payload: null, verified_at: null },
         url: `${this.api}/git/commits/${sha}`,
         tree: { sha: tree, url: `${this.api}/git/trees/${tree}` },
       },
       // No account here has an e-mail address that a commit could be matched by.
       author: null,
       committer: null,
-      parents: parents.map((parent) => ({ sha: parent, url: `${this.api}/commits/${parent}` })),
+      parents: parents.map((parent) => ({
+        sha: parent,
+        url: `${this.api}/commits/${parent}`,
+        html_url: `${this.html}/commit/${parent}`,
+      })),
     };
   }
 }

@@ -5,15 +5,18 @@ import { userRoutes } from '../login/user.js';
 import type { Site } from '../site.js';
 import type { Store } from '../store.js';
 import { appRoutes } from './app.js';
+import { checkRoutes } from './checks.js';
 import { issueRoutes } from './issues.js';
 import { pullRoutes } from './pulls.js';
 import { repoRoutes } from './repos.js';
+import { reviewRoutes } from './reviews.js';
 
 export function restRoutes(site: Site): Router {
   return Router()
     .use(express.json({ type: () => true, limit: '1mb' }), logWrites(site.store))
     .use(registrationRoutes(site))
     .use(appRoutes(site), repoRoutes(site), pullRoutes(site), issueRoutes(site))
+    .use(reviewRoutes(site), checkRoutes(site))
     .use(userRoutes(site))
     .use(() => {
       throw new ApiError(404, 'Not Found');

@@ -28,6 +28,11 @@ const paging = z.object({
 });
 
 export function sendPage(origin: string, request: Request, response: Response, items: unknown[]): void {
+  response.json(pageOf(origin, request, response, items));
+}
+
+/** The page that was asked for. It sets the link to the next one. */
+export function pageOf<T>(origin: string, request: Request, response: Response, items: T[]): T[] {
   const { page, per_page } = paging.parse(request.query);
   const size = Math.min(per_page, 100);
   if (items.length > page * size) {
@@ -35,7 +40,7 @@ export function sendPage(origin: string, request: Request, response: Response, i
     next.searchParams.set('page', String(page + 1));
     response.links({ next: next.href });
   }
-  response.json(items.slice((page - 1) * size, page * size));
+  return items.slice((page - 1) * size, page * size);
 }
 
 export const stateFilter = z.enum(['open', 'closed', 'all']).default('open');

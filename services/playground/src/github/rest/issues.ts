@@ -4,17 +4,15 @@ import { BOT } from '../accounts.js';
 import { requireRepo } from '../auth.js';
 import { found } from '../errors.js';
 import type { Site } from '../site.js';
-import { timestamp, type Comment, type Issue, type Repo } from '../store.js';
+import { type Comment, type Issue, type Repo } from '../store.js';
 import { bodyText, commentText, sendPage, stateFilter, titleText, validated } from './input.js';
-import { REACTIONS, Shapes } from './shapes.js';
+import { serveReactions } from './reactions.js';
+import { Shapes } from './shapes.js';
 
 type Level = 'read' | 'write';
 
 const newIssue = z.object({ title: titleText, body: bodyText.default('') });
 const newComment = z.object({ body: commentText });
-const newReaction = z.object({
-  content: z.enum(REACTIONS),
-});
 
 /** Issues, and the comments and reactions on them and on pull requests. */
 export function issueRoutes(site: Site): Router {
@@ -57,31 +55,12 @@ export function issueRoutes(site: Site): Router {
     .get((request, response) => void response.json(shapes.comment(...commentIn(request, 'read'))))
     .patch((request, response) => {
       const target = commentIn(request, 'write');
-      site.editComment(...target, validated('IssueComment', newComment, request.body).body);
+      site.editComment(...target, validated('IssueComment', newComment, request.body).body, BOT.login);
       response.json(shapes.comment(...target));
     });
 
-  router
-    .route('/repos/:owner/:repo/issues/comments/:id/reactions')
-    .get((request, response) => {
-      const [, , { reactions }] = commentIn(request, 'read');
-      sendPage(
-        origin,
-        request,
-        response,
-        reactions.map((reaction) => shapes.reaction(reaction)),
-      );
-    })
-    .post((request, response) => {
-      const [, , { reactions }] = commentIn(request, 'write');
-      const { content } = validated('Reaction', newReaction, request.body);
-      const existing = reactions.find((reaction) => reaction.content === content);
-      if (existing) return void response.json(shapes.reaction(existing));
-      const reaction = { id: store.nextId(), user: BOT.login, content, createdAt: timestamp() };
-      reactions.push(reaction);
-      store.save();
-      response.status(201).json(shapes.reaction(reaction));
-    });
+  serveReactions(site, router, 'issues/comments/:id', (request, level) => commentIn(request, level)[2]);
+  serveReactions(site, router, 'issues/:number', (request, level) => issueIn(request, level)[1]);
 
   router.get('/repos/:owner/:repo/issues/:number', (request, response) => {
     response.json(shapes.issue(...issueIn(request, 'read')));

@@ -1,10 +1,14 @@
-import { Router } from 'express';
+import { Router, type Request } from 'express';
 import { z } from 'zod';
 import { BOT } from '../accounts.js';
 import { requireRepo } from '../auth.js';
-import { ApiError, found, validationFailed } from '../errors.js';
+import { isGreen } from '../checks/state.js';
+import { found } from '../errors.js';
+import { sizeOf } from '../pulls/head.js';
+import { openPull, reopen } from '../pulls/life.js';
 import type { Site } from '../site.js';
 import { isPull, type Pull, type Repo } from '../store.js';
+import { GitShapes } from './git-shapes.js';
 import { bodyText, sendPage, stateFilter, titleText, validated } from './input.js';
 import { Shapes } from './shapes.js';
 
@@ -15,6 +19,11 @@ const newPull = z.object({
   base: z.string(),
   draft: z.boolean().default(false),
 });
+const pullEdit = z.object({
+  title: titleText.optional(),
+  body: bodyText.nullish(),
+  state: z.enum(['open', 'closed']).optional(),
+});
 const listQuery = z.object({ state: stateFilter, head: z.string().optional(), base: z.string().optional() });
 
 export function pullRoutes(site: Site): Router {
@@ -22,24 +31,27 @@ export function pullRoutes(site: Site): Router {
   const shapes = new Shapes(origin);
   const router = Router();
 
-  /** One pull request alone also shows its size. */
+  /** One pull request alone also shows its size, and whether it merges. */
   async function inFull(repo: Repo, issue: Pull): Promise<object> {
-    const [git, { baseSha, sha }] = [site.git(repo), issue.pull];
-    const [commits, files] = await Promise.all([git.commitsBetween(baseSha, sha), git.changes(baseSha, sha)]);
-    return {
-      ...shapes.pull(repo, issue),
-      ...{ merged: false, merged_by: null, mergeable: null, mergeable_state: 'unknown', maintainer_can_modify: false },
-      ...{ comments: issue.comments.length, review_comments: 0, commits: commits.length, changed_files: files.length },
-      additions: files.reduce((sum, { added }) => sum + added, 0),
-      deletions: files.reduce((sum, { removed }) => sum + removed, 0),
-    };
+    // One that an earlier release stored has no size.
+    issue.pull.size ??= await sizeOf(site.git(repo), issue.pull.baseSha, issue.pull.sha);
+    return { ...shapes.pullAlone(repo, issue), ...mergeFields(repo, issue) };
+  }
+
+  function mergeFields(repo: Repo, { state, pull }: Pull): object {
+    const known = state === 'open' && site.mergeability.peek(site.git(repo), pull);
+    if (!known) return {};
+    if (!known.tree) return { mergeable: false, rebaseable: false, mergeable_state: 'dirty' };
+    const checked = isGreen(repo, pull.sha) ? 'clean' : 'unstable';
+    return { mergeable: true, rebaseable: true, mergeable_state: pull.draft ? 'draft' : checked };
   }
 
   router.post('/repos/:owner/:repo/pulls', async (request, response) => {
     const repo = requireRepo(store, request, 'write', 'pull_requests');
     // Without sight of the branches, GitHub cannot open a pull request between them.
     requireRepo(store, request, 'read', 'contents');
-    const pull = await openPull(site, repo, validated('PullRequest', newPull, request.body));
+    const { head, body, ...wanted } = validated('PullRequest', newPull, request.body);
+    const pull = await openPull(site, repo, { ...wanted, ...headOf(repo, head), body: body ?? '', user: BOT.login });
     response.status(201).json(await inFull(repo, pull));
   });
 
@@ -47,44 +59,68 @@ export function pullRoutes(site: Site): Router {
     const repo = requireRepo(store, request, 'read', 'pull_requests');
     const { state, head, base } = validated('PullRequest', listQuery, request.query);
     await site.followBranches(repo);
+    // GitHub silently ignores a head that lacks its `owner:`.
+    const from = head?.includes(':') && headOf(repo, head);
     const pulls = repo.issues
       .filter(isPull)
       .filter((issue) => state === 'all' || issue.state === state)
-      // GitHub silently ignores a head that lacks its `owner:`.
-      .filter(({ pull }) => !head?.includes(':') || pull.head === branchOf(repo, head))
+      .filter(({ pull }) => !from || (pull.head === from.head && pull.fork === from.fork))
       .filter(({ pull }) => !base || pull.base === base);
     sendPage(origin, request, response, pulls.map((pull) => shapes.pull(repo, pull)).reverse());
   });
 
-  router.get('/repos/:owner/:repo/pulls/:number', async (request, response) => {
-    const repo = requireRepo(store, request, 'read', 'pull_requests', 'contents');
-    await site.followBranches(repo);
-    const pull = repo.issues.filter(isPull).find(({ number }) => String(number) === request.params.number);
-    response.json(await inFull(repo, found(pull)));
+  router
+    .route('/repos/:owner/:repo/pulls/:number')
+    .get(async (request, response) => {
+      response.json(await inFull(...(await pullIn(site, request, 'read', 'contents'))));
+    })
+    .patch(async (request, response) => {
+      const [repo, pull] = await pullIn(site, request, 'write');
+      const { state, title, body } = validated('PullRequest', pullEdit, request.body);
+      if (state === 'open') await reopen(site, repo, pull, BOT.login);
+      site.editIssue(repo, pull, BOT.login, { title, body: body === null ? '' : body });
+      if (state === 'closed') site.closeIssue(repo, pull, BOT.login);
+      response.json(await inFull(repo, pull));
+    });
+
+  router.get('/repos/:owner/:repo/pulls/:number/commits', async (request, response) => {
+    const [repo, { pull }] = await pullIn(site, request, 'read');
+    const git = site.git(repo);
+    const commits = [];
+    for (const { sha } of await git.commitsBetween(pull.baseSha, pull.sha)) {
+      commits.push(new GitShapes(shapes, repo).commit(await git.details(sha)));
+    }
+    sendPage(origin, request, response, commits);
+  });
+
+  router.get('/repos/:owner/:repo/pulls/:number/files', async (request, response) => {
+    const [repo, { pull }] = await pullIn(site, request, 'read');
+    const [git, { baseSha, sha }] = [site.git(repo), pull];
+    const from = (await git.mergeBase(baseSha, sha)) ?? baseSha;
+    const files = [];
+    for (const file of await git.changes(from, sha)) {
+      const patch = (await git.patch(from, sha, file.path)) || undefined;
+      files.push(new GitShapes(shapes, repo).file({ ...file, patch }, sha));
+    }
+    sendPage(origin, request, response, files);
   });
 
   return router;
 }
 
-const branchOf = ({ owner }: Repo, head: string): string =>
-  head.toLowerCase().startsWith(`${owner.toLowerCase()}:`) ? head.slice(owner.length + 1) : head;
+export async function pullIn(
+  site: Site,
+  request: Request,
+  level: 'read' | 'write',
+  ...orElse: string[]
+): Promise<[Repo, Pull]> {
+  const repo = requireRepo(site.store, request, level, 'pull_requests', ...orElse);
+  await site.followBranches(repo);
+  return [repo, found(repo.issues.filter(isPull).find(({ number }) => String(number) === request.params.number))];
+}
 
-const refusal = (message: string): ApiError => validationFailed({ resource: 'PullRequest', code: 'custom', message });
-
-async function openPull(site: Site, repo: Repo, wanted: z.infer<typeof newPull>): Promise<Pull> {
-  const { title, body, base, draft } = wanted;
-  const head = branchOf(repo, wanted.head);
-  const branches = await site.followBranches(repo);
-  const [sha, baseSha] = [branches.get(head), branches.get(base)];
-  if (!sha || !baseSha)
-    throw validationFailed({ resource: 'PullRequest', field: sha ? 'base' : 'head', code: 'invalid' });
-
-  const common = await site.git(repo).mergeBase(baseSha, sha);
-  if (!common) throw refusal(`The ${head} branch has no history in common with ${base}`);
-  if (common === sha) throw refusal(`No commits between ${base} and ${head}`);
-  // Nothing is awaited from here on, so two requests cannot both pass.
-  if (repo.issues.some(({ state, pull }) => state === 'open' && pull?.head === head && pull.base === base)) {
-    throw refusal(`A pull request already exists for ${repo.owner}:${head}.`);
-  }
-  return site.openIssue(repo, { title, body: body ?? '', user: BOT.login, pull: { head, base, draft, sha, baseSha } });
+/** `owner:branch` names a branch of the repo itself, or of that person's fork. */
+function headOf({ owner }: Repo, label: string): { head: string; fork?: string } {
+  const [, who = owner, head = label] = /^([^:]+):(.*)$/.exec(label) ?? [];
+  return { head, fork: who.toLowerCase() === owner.toLowerCase() ? undefined : who.toLowerCase() };
 }

@@ -1,21 +1,31 @@
-import { accountNamed, BOT } from '../accounts.js';
+import { accountNamed } from '../accounts.js';
 import { APP } from '../credentials.js';
 import { found } from '../errors.js';
 import { fullName, type Comment, type Issue, type Permissions, type Pull, type Repo } from '../store.js';
 import { issueLinks, nodeId, pullLinks, repoLinks, userLinks } from './links.js';
 
-type Json = Record<string, unknown>;
+export type Json = Record<string, unknown>;
 
 /** For what the playground keeps no dates of. */
 const LONG_AGO = '2020-01-01T00:00:00Z';
 const UNDATED = { created_at: LONG_AGO, updated_at: LONG_AGO };
-const EVENTS = ['issue_comment'];
+const EVENTS = [
+  'issues',
+  'issue_comment',
+  'pull_request',
+  'pull_request_review',
+  'pull_request_review_comment',
+  'check_run',
+  'check_suite',
+  'status',
+  'push',
+];
 
 export const REACTIONS = ['+1', '-1', 'laugh', 'confused', 'heart', 'hooray', 'rocket', 'eyes'] as const;
 
-const associationOf = (login: string): string => (login === BOT.login ? 'NONE' : 'COLLABORATOR');
+export const associationOf = (login: string): string => (accountNamed(login)?.type === 'Bot' ? 'NONE' : 'COLLABORATOR');
 
-function reactionCounts(url: string, reactions: Comment['reactions']): Json {
+export function reactionCounts(url: string, reactions: Comment['reactions']): Json {
   const counts = REACTIONS.map((kind): [string, number] => [
     kind,
     reactions.filter(({ content }) => content === kind).length,
@@ -82,6 +92,7 @@ export class Shapes {
       full_name: fullName(repo),
       owner: this.owner(repo),
       default_branch: repo.defaultBranch,
+      ...{ topics: [], visibility: repo.isPublic ? 'public' : 'private' },
       ...{ private: !repo.isPublic, archived: false, disabled: false, fork: false, pushed_at: LONG_AGO, ...UNDATED },
       ...{ description: null, homepage: null, language: null, license: null, mirror_url: null },
       ...{ has_issues: true, has_downloads: false, has_projects: false, has_wiki: false, has_pages: false },
@@ -95,18 +106,23 @@ export class Shapes {
 
   issue(repo: Repo, issue: Issue): Json {
     const [url, page] = [`${this.apiUrl(repo)}/issues/${issue.number}`, this.pageUrl(repo, issue)];
-    const pullRequest = { url: `${this.apiUrl(repo)}/pulls/${issue.number}`, html_url: page, merged_at: null };
+    const pullRequest = {
+      url: `${this.apiUrl(repo)}/pulls/${issue.number}`,
+      html_url: page,
+      merged_at: issue.pull?.merged?.at ?? null,
+    };
     return {
       ...this.discussion(issue),
       ...{ url, html_url: page, repository_url: this.apiUrl(repo), ...issueLinks(url) },
       comments: issue.comments.length,
-      reactions: reactionCounts(url, []),
+      reactions: reactionCounts(url, issue.reactions ?? []),
+      draft: issue.pull?.draft,
       pull_request: issue.pull && { ...pullRequest, diff_url: `${page}.diff`, patch_url: `${page}.patch` },
     };
   }
 
   pull(repo: Repo, issue: Pull): Json {
-    const { head, base, sha, baseSha, draft } = issue.pull;
+    const { head, fork, base, sha, baseSha, syncedBaseSha = baseSha, draft, merged } = issue.pull;
     const end = (ref: string, sha: string): Json => ({
       ref,
       sha,
@@ -117,9 +133,25 @@ export class Shapes {
     return {
       ...this.discussion(issue),
       ...pullLinks(this.apiUrl(repo), this.pageUrl(repo, issue), issue.number, sha),
-      ...{ draft, merged_at: null, merge_commit_sha: null, auto_merge: null },
-      head: end(head, sha),
-      base: end(base, baseSha),
+      ...{ draft, merged_at: merged?.at ?? null, merge_commit_sha: merged?.sha ?? null, auto_merge: null },
+      ...{ requested_reviewers: [], requested_teams: [] },
+      head: {
+        ...end(head, sha),
+        ...(fork && { label: `${fork}:${head}`, user: this.user(fork), repo: this.fork(repo, fork) }),
+      },
+      base: end(base, syncedBaseSha),
+    };
+  }
+
+  /** As a `pull_request` webhook has it, which is before GitHub has tried the merge. */
+  pullAlone(repo: Repo, issue: Pull): Json {
+    const { merged } = issue.pull;
+    return {
+      ...this.pull(repo, issue),
+      ...{ merged: Boolean(merged), merged_by: merged ? this.user(merged.by) : null, maintainer_can_modify: false },
+      ...{ commits: 0, changed_files: 0, additions: 0, deletions: 0, ...issue.pull.size },
+      ...{ mergeable: null, rebaseable: null, mergeable_state: 'unknown' },
+      ...{ comments: issue.comments.length, review_comments: issue.reviewComments?.length ?? 0 },
     };
   }
 
@@ -153,6 +185,11 @@ export class Shapes {
     return `${this.site}/${fullName(repo)}`;
   }
 
+  private fork(repo: Repo, login: string): Json {
+    const id = repo.id * 10_000 + found(accountNamed(login)).id;
+    return { ...this.repo({ ...repo, id, owner: login, issues: [] }), owner: this.user(login), fork: true };
+  }
+
   private account(id: number, login: string, type: string): Json {
     const name = encodeURIComponent(login);
     const url = `${this.api}/users/${name}`;
@@ -163,17 +200,18 @@ export class Shapes {
   }
 
   /** What an issue and a pull request have in common. */
-  private discussion({ id, number, title, body, state, user, createdAt, comments }: Issue): Json {
-    const updatedAt = comments.at(-1)?.updatedAt ?? createdAt;
+  private discussion(issue: Issue): Json {
+    const { id, number, title, body, state, user, createdAt, comments } = issue;
+    const { updatedAt = comments.at(-1)?.updatedAt ?? createdAt, closedAt = updatedAt } = issue;
     return {
       ...{ id, number, title, body: body || null, state, node_id: nodeId('Issue', id) },
       ...{ user: this.user(user), author_association: associationOf(user) },
-      ...{ created_at: createdAt, updated_at: updatedAt, closed_at: state === 'closed' ? updatedAt : null },
+      ...{ created_at: createdAt, updated_at: updatedAt, closed_at: state === 'closed' ? closedAt : null },
       ...{ labels: [], assignee: null, assignees: [], milestone: null, locked: false, active_lock_reason: null },
     };
   }
 
-  private pageUrl(repo: Repo, issue: Issue): string {
+  pageUrl(repo: Repo, issue: Issue): string {
     return `${this.htmlUrl(repo)}/${issue.pull ? 'pull' : 'issues'}/${issue.number}`;
   }
 }
