@@ -29,7 +29,8 @@ export const writeToSlack = reactor('write-to-slack', {
   'task.project-deleted': ({ id, streamId, data }, { get }) =>
     data.cutShort ? get(TaskCards).announce(streamId, 'abandoned', id) : get(TaskCards).update(streamId),
 
-  'task.reassigned': ({ id, streamId }, { get }) => get(TaskCards).announceNewRequester(streamId, id),
+  'task.reassigned': ({ id, streamId, data }, { get }) =>
+    data.offered ? get(TaskCards).update(streamId) : get(TaskCards).announceNewRequester(streamId, id),
   ...onEvery(QueueEvent, ({ streamId, data }, { get }: Context) =>
     get(TaskCards).showQueue(streamId, 'taskId' in data ? data.taskId : undefined),
   ),

@@ -235,6 +235,8 @@ describe('a job', () => {
     await thread.waitFor((message) => message.ts === push.ts && /withdrawn/i.test(contentOf(message)));
     await expect(playground.click('ada', push, 'Approve')).rejects.toThrow('404');
     expect((await playground.repo()).branches).not.toHaveProperty([branch]);
+    // It was stopped from another thread, and must not be left with nobody due to act.
+    await thread.waitForStage('Needs your input');
   });
 
   test('a member who carries on a task from elsewhere gets its cards where they can answer them', async () => {

@@ -50,6 +50,8 @@ test("a task's question is put off, brought back and answered in place, but not 
   expect((await fillIn('Later', { day: '2020-01-01' })).errors.day).toContain('has passed');
   await rig.playground.submitModal('ada', { day: '2099-01-01' });
   await homeComesTo((home) => /Nothing needs you.*Paint it.*Revisit <!date/.test(home));
+  expect(JSON.stringify(await rig.playground.openHomeTab('ada', 'Projects'))).not.toContain('Needs you  ·');
+  await rig.playground.openHomeTab('ada', 'Needs you');
   await fillIn('Later', { day: '' });
   await homeComesTo((home) => home.includes('Which colour?'));
 
@@ -57,7 +59,7 @@ test("a task's question is put off, brought back and answered in place, but not 
   await rig.playground.waitForView('ada', 'modal');
   await asCoordinator([ask('Which shade?')]);
   await rig.playground.submitModal('ada', { answer: 'Blue' });
-  expect(JSON.stringify(await rig.playground.waitForView('ada', 'modal'))).toContain('asks something else now');
+  expect(JSON.stringify(await rig.playground.waitForView('ada', 'modal'))).toMatch(/something else now.*Which shade/);
   while ((await rig.playground.views('ada')).modal) await rig.playground.closeModal('ada');
 
   rig.model.script = ({ prompt }) => ({ text: `Heard ${/Which shade\?[^]*(Navy)/.exec(prompt)?.[1]}` });

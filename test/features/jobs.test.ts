@@ -179,3 +179,13 @@ test('an engineer whose computer dies, in set-up and after a push, goes on and p
   expect(pushes.filter(({ ref }) => ref.endsWith(branch))).toHaveLength(1);
   expect((await lastTask()).jobs).toMatchObject([{ status: 'finished' }]);
 });
+
+test('an engineer whose runtime alone dies goes on too', async () => {
+  await commit('adjutant.project.yaml', '{}');
+  const thread = await dispatch('Use much memory', ({ prompt, results }) => {
+    if (prompt.includes('Your computer stopped')) return results.length ? { text: `Found ${results[0]}` } : bash('ls');
+    return bash('touch KEPT; kill -9 $PPID');
+  });
+  await thread.waitForText('restart 1 of');
+  await thread.waitFor((message) => /Found[^]*KEPT/.test(contentOf(message)));
+});

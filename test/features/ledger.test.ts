@@ -17,6 +17,21 @@ const cardOf = (number, words = '', channel = 'shop') =>
   );
 const press = async (number, label, user = 'ada', channel = 'shop') =>
   rig.playground.click(user, await cardOf(number, label, channel), label);
+const modalOf = (user, words) =>
+  rig.playground.waitFor(
+    `${words} in a modal`,
+    async () => JSON.stringify((await rig.playground.views(user)).modal ?? ''),
+    (modal) => modal.includes(words),
+  );
+/** For what is behind More. Resolves once the modal shows `then`. */
+async function order(number, label, then, user = 'ada', channel = 'shop') {
+  while ((await rig.playground.views(user)).modal) await rig.playground.closeModal(user);
+  await press(number, 'More', user, channel);
+  await modalOf(user, label);
+  await rig.playground.clickInView(user, 'modal', label);
+  await modalOf(user, then);
+}
+const abandon = (number, user = 'ada') => order(number, 'Abandon', 'It is abandoned', user);
 const exported = async (number) => (await exportOf(rig.instance)).tasks.find((task) => task.number === number);
 const setWorkersMax = (max) =>
   rig.playground.post('/github/commits', {
@@ -31,8 +46,7 @@ const engineersStayBusy = () => {
 const whispered = (user, words) =>
   rig.playground.waitForMessage('shop', ({ ephemeral_to, text }) => ephemeral_to === user && text.includes(words));
 async function reassign(number, person, channel = 'shop') {
-  await press(number, 'Reassign', 'ada', channel);
-  await rig.playground.waitForView('ada', 'modal');
+  await order(number, 'Reassign', 'Give it to"', 'ada', channel);
   return rig.playground.submitModal('ada', { person });
 }
 
@@ -51,6 +65,7 @@ test('tasks from one thread each get their own, and the queue shows and follows 
   await cardOf(2, 'next in line. The project runs one job at a time (`workers.max`)');
   const third = await cardOf(3, 'number 2 in line');
   expect(third.thread_ts).toBeUndefined();
+  expect(buttonLabels(third)).toEqual(['Watch screen', 'Do this next', 'More']);
   await asked.waitForText('Task #3 (Three) has');
 
   await threadOf(third).say('Do this next');
@@ -59,23 +74,25 @@ test('tasks from one thread each get their own, and the queue shows and follows 
   await cardOf(2, 'number 2 in line');
   await press(2, 'Do this next', 'ben');
   await cardOf(2, 'next in line');
-  await press(2, 'Normal priority');
+  await order(2, 'Normal priority', 'Do this next');
   await cardOf(2, 'number 2 in line');
 
-  await press(1, 'Abandon');
+  await abandon(1);
   await cardOf(3, 'The engineer is working');
   await cardOf(2, 'next in line');
   await setWorkersMax(2);
   await rig.makeCalls([{ tool: 'read_project_config', input: {} }], inShop);
   await cardOf(2, 'The engineer is working');
-  await press(2, 'Abandon');
+  await abandon(2);
 });
 
 test('a reassigned task waits for its new requester, and then asks them', async () => {
   expect((await reassign(3, 'gus')).errors.person).toContain('not a member');
   await rig.playground.submitModal('ada', { person: 'ben' });
   const thread = threadOf(await cardOf(3, 'Take it on'), 'ben');
-  await thread.waitForText('<@ben> Task #3 is now yours');
+  await thread.waitForText('<@ben> Task #3 (Three) needs your input. This task has been given to you');
+  const calls = (await rig.playground.messages('shop')).filter(({ text }) => text.includes('<@ben>'));
+  expect(calls).toHaveLength(1);
   expect(await exported(3)).toMatchObject({ requester: 'ben', jobs: [{ status: 'stopped' }] });
 
   await press(3, 'Take it on', 'ben');
@@ -87,9 +104,9 @@ test('a reassigned task waits for its new requester, and then asks them', async 
 });
 
 test('Mark done is recorded as an override, and withdraws what waits', async () => {
-  await press(3, 'Mark done', 'gus');
+  await press(3, 'More', 'gus');
   await rig.playground.waitForMessage('shop', ({ ephemeral_to }) => ephemeral_to === 'gus');
-  await press(3, 'Mark done');
+  await order(3, 'Mark done', 'It is done');
   expect(buttonLabels(await cardOf(3, 'Marked done by <@ada>'))).toEqual(['Watch screen']);
   expect(await exported(3)).toMatchObject({ status: 'done', override: { by: 'ada', at: expect.any(String) } });
   await rig.playground.waitFor(
@@ -112,7 +129,7 @@ test('no turn that was queued before Mark done reopens the task', async () => {
   const holding = await inShop('Hold on');
   await rig.instance.until('the turn', () => rig.model.requests.length);
   await rig.ask('Hand the shop project this: add a footer');
-  await press(4, 'Mark done', 'ada', 'dm-ada');
+  await order(4, 'Mark done', 'It is done', 'ada', 'dm-ada');
   await cardOf(4, 'Marked done', 'dm-ada');
   release();
   await holding.waitForText('A member has marked task #4 done');
@@ -148,7 +165,7 @@ test("a bot's files reach the engineer and the verifier, outside the clone, and 
   expect(JSON.parse(status).handoffs[0].lastReply).toContain('Task #5 is done');
 });
 
-test("files in a channel go with the task, and a follow-up's reach the engineer at work", async () => {
+test("files in a channel go with the task, and a follow-up's words and files reach the engineer at work", async () => {
   let release;
   const released = new Promise((resolve) => (release = resolve));
   rig.model.script = async (request) => {
@@ -163,7 +180,8 @@ test("files in a channel go with the task, and a follow-up's reach the engineer 
   await cardOf(6, '2 files: first.txt, second.txt');
   release();
   await cardOf(6, 'Needs your input');
-  expect(prompts().map((prompt) => prompt.match(/\w+\.txt/g))).toEqual([['first.txt'], ['second.txt']]);
+  expect(prompts().flatMap((prompt) => prompt.match(/\w+\.txt/g) ?? [])).toEqual(['first.txt', 'second.txt']);
+  expect(JSON.stringify(rig.model.requests.findLast(isJob).messages)).toContain('And this');
 });
 
 test('a task leaves a DM when it is reassigned, and its old thread follows it', async () => {
@@ -172,16 +190,34 @@ test('a task leaves a DM when it is reassigned, and its old thread follows it', 
   await cardOf(7, 'The engineer is working', 'dm-ada');
   await reassign(7, 'ben', 'dm-ada');
   await thread.waitForText('changed hands');
-  await press(7, 'Abandon', 'ben');
+  await thread.waitForText('Task #7 has been reassigned');
+  await abandon(7, 'ben');
   await thread.waitForText('was abandoned');
 });
 
+test('what was said to the coordinator in a DM does not go with a task that leaves it', async () => {
+  const inThread = (thread) => async (text) => (await thread.say(text), thread);
+  rig.model.script = (request) => (isCoordinator(request) ? { text: 'Noted.' } : playScript(request));
+  const asked = await rig.ask('Hand the shop project this: add a footer');
+  await cardOf(8, 'Needs your input', 'dm-ada');
+  await asked.say('Hand the shop project this: add a footer');
+  const own = threadOf(await cardOf(9, 'Needs your input', 'dm-ada'));
+  await rig.makeCalls([{ tool: 'create_task', input: { title: 'Logo' } }], (text) => inThread(own)(`PRIVATE ${text}`));
+  await reassign(10, 'ben', 'dm-ada');
+  await press(10, 'Take it on', 'ben');
+  const step = await rig.instance.until('its step', () =>
+    rig.model.requests.find(({ prompt }) => prompt.includes('carry on task #10')),
+  );
+  expect(JSON.stringify(step.messages)).not.toContain('PRIVATE');
+});
+
 test('`tasks` pages with no model, and shows an outsider nothing', async () => {
-  await (await inShop('File tasks: a, b, c, d, Newest')).waitForText('Filed.');
+  await (await inShop('File tasks: a, Newest')).waitForText('Filed.');
   rig.model.requests.length = 0;
   await (await rig.ask('tasks')).waitForText('6 open tasks');
   const list = await (await inShop('tasks all')).waitForText('1 to 10 of 12 tasks');
   expect(contentOf(list)).toContain('Newest');
+  while ((await rig.playground.views('ben')).modal) await rig.playground.closeModal('ben');
   await rig.playground.click('ben', list, 'Next');
   expect(JSON.stringify(await rig.playground.waitForView('ben', 'modal'))).toMatch(/11 to 12 of 12.*Two.*One/);
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { share } from '../support/files.js';
 import { exportOf, FOOTER_REQUEST } from '../support/job.js';
 import { buttonLabels, contentOf } from '../support/playground.js';
 import { deleteInSlack, leftOfShop } from '../support/projects.js';
@@ -35,6 +36,9 @@ test('deleting a project in the middle of its work ends that work, and leaves no
   await shownIn('home', ':speech_balloon: Needs you');
   const chat = await rig.ask('<@adjutant> hello there', 'shop');
   await chat.waitForText('scripted');
+  const sketch = [{ name: 'sketch.txt', content: 'SKETCH' }];
+  await share(playground, '<@adjutant> hello', sketch, { channel: 'shop', thread_ts: card.thread_ts });
+  await playground.waitForMessage('shop', (one) => contentOf(one).includes('1 file: sketch.txt'));
   const mirror = join(instance.home, 'git/mirrors/acme/shop.git');
   expect(existsSync(mirror)).toBe(true);
   expect(await leftOfShop(instance)).toEqual(['texts', 'blobs', 'disks', 'search rows']);

@@ -144,7 +144,12 @@ const takeover = filing.pick({ requester: true, thread: true }).extend({ convers
 const projectEnd = z.object({ project: z.string(), issue: IssueAddress.optional() });
 
 /** Someone whose request the task already covered, and the thread in which they asked. */
-export const Follower = z.object({ personId: Id, thread: Thread.optional() });
+export const Follower = z.object({
+  personId: Id,
+  thread: Thread.optional(),
+  /** They had the task, until it was reassigned. */
+  handedOn: z.boolean().optional(),
+});
 export type Follower = z.infer<typeof Follower>;
 export const followerKey = ({ personId, thread }: Follower): string =>
   idFrom(personId, thread?.channel ?? '', thread?.ts ?? '');

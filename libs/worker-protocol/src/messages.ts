@@ -41,6 +41,8 @@ export type Entry = z.infer<typeof Entry>;
 export const Ending = z.object({
   status: z.enum(['finished', 'blocked', 'failed']),
   reason: z.string().max(MAX_REASON).optional(),
+  /** The runtime died, as when memory runs out, so another try may do better. */
+  crashed: z.boolean().optional(),
 });
 export type Ending = z.infer<typeof Ending>;
 

@@ -17,7 +17,8 @@ export const steersUnread = (task: number, count: number): Text =>
 
 export const jobInterrupted = (task: number, attempt: number): Text =>
   notice(
-    `The computer of the engineer on task #${task} stopped. The engineer will go on with the files it had ` +
+    `The engineer on task #${task} was cut off, because its computer or its runtime stopped. ` +
+      'It will go on with the files it had ' +
       `(restart ${attempt} of at most ${MAX_RECOVERIES}).`,
   );
 

@@ -1,4 +1,4 @@
-import type { TaskView } from '#contracts';
+import type { Follower, TaskView } from '#contracts';
 import { context, richText, section, type Card, type Text } from './blocks.js';
 import { stageLine } from './task.js';
 import { link, mention, oneLine } from './text.js';
@@ -6,10 +6,10 @@ import { watchBlocks } from './watch.js';
 
 type Joined = Pick<TaskView, 'id' | 'number' | 'title' | 'stage' | 'pullRequest' | 'deletedProject'>;
 
-/** For someone whose request a task already covered. The task's own card may be in a DM that they cannot see. */
-export function joinedTaskCard(task: Joined, person: string): Card<Text> {
+/** For someone whose request a task already covered, or who had it before. Its own card may be out of their sight. */
+export function joinedTaskCard(task: Joined, { personId: person, handedOn }: Follower): Card<Text> {
   const { id, number, title, stage, pullRequest, deletedProject } = task;
-  const text = `Task #${number} already covers this request.`;
+  const text = `Task #${number} ${handedOn ? 'has been reassigned' : 'already covers this request'}.`;
   const opened = pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`);
   const blocks = [
     richText({ heading: oneLine(title) }),

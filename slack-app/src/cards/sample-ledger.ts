@@ -1,7 +1,7 @@
 import { samplePullRequest, sampleTask } from './sample-work.js';
 import type { Sample } from './samples.js';
 import { taskCard } from './task.js';
-import { reassignModal } from './task-buttons.js';
+import { reassignModal, taskOrdersModal } from './task-buttons.js';
 import { taskListCard, taskListModal } from './task-list.js';
 
 const by = 'U0000000002';
@@ -19,6 +19,7 @@ const cardOf = (name: string, fields: Parameters<typeof sampleTask>[0]): Sample 
 export const LEDGER_SAMPLES: Sample[] = [
   cardOf('task given to another member', { ...given, status: 'needs_input', stage: 'needs-input' }),
   cardOf('task marked done', { status: 'done', stage: 'done', override }),
+  { name: "a task's orders", surface: 'modal', blocks: taskOrdersModal(sampleTask()).blocks },
   { name: 'reassigning a task', surface: 'modal', blocks: reassignModal(sampleTask()).blocks },
   { name: 'list of tasks', surface: 'message', blocks: taskListCard(list)[0].blocks ?? [] },
   { name: 'later page of tasks', surface: 'modal', blocks: taskListModal(list).blocks },

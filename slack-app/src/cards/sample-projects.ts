@@ -17,7 +17,10 @@ const added: Addition = {
 const messages = {
   'added project': additionCard(added),
   'choice of workspace': additionCard({ kind: 'which-workspace', repo: project.repo }),
-  'joined task': joinedTaskCard({ id: 'task', number: 1, title: 'Dark mode', stage: 'working' }, 'U0000000002'),
+  'joined task': joinedTaskCard(
+    { id: 'task', number: 1, title: 'Dark mode', stage: 'working' },
+    { personId: 'U0000000002' },
+  ),
   'list of projects': projectsCard([project]),
   'bound channel': boundNews(project, 'U0000000001'),
   'deleted project': deletedNews(project, 'U0000000001'),

@@ -1,7 +1,7 @@
 import type { Button, KnownBlock, ModalView } from '@slack/types';
 import { isClosed, shortSha, type Override, type TaskSummary, type TaskView } from '#contracts';
-import { button, buttons, context, section } from './blocks.js';
-import { dateAndTime, mention } from './text.js';
+import { button, buttons, context, richText, section } from './blocks.js';
+import { dateAndTime, mention, oneLine } from './text.js';
 import { watchButton } from './watch.js';
 import { confirmed, plain } from './workspaces.js';
 
@@ -15,6 +15,7 @@ export const TASK_ACTIONS = {
   reassign: 'task.reassign',
   take: 'task.take',
   done: 'task.done',
+  more: 'task.more',
 } as const;
 
 export const laterButton = ({ id }: TaskSummary): Button => button('Later', TASK_ACTIONS.later, { value: id });
@@ -25,23 +26,47 @@ export const abandonButton = ({ id }: TaskSummary): Button =>
     ...confirmed('Abandon', 'Its jobs stop, and it cannot be opened again. Its pull request stays.'),
   });
 
+const nextButton = ({ id }: TaskSummary): Button => button('Do this next', TASK_ACTIONS.next, { value: id });
+
+/** Only what the task waits for. The rest is behind More. */
 function ordersFor(task: TaskView): Button[] {
-  const { id: value, question, orphaned, priority } = task;
+  const { id: value, question, orphaned, jobs } = task;
+  return [
+    ...(orphaned ? [button('Take it on', TASK_ACTIONS.take, { value, style: 'primary' })] : []),
+    ...(question ? [button('Answer', TASK_ACTIONS.answer, { value, ...(!orphaned && { style: 'primary' }) })] : []),
+    ...(jobs.at(-1)?.status === 'queued' ? [nextButton(task)] : []),
+    button('More', TASK_ACTIONS.more, { value }),
+  ];
+}
+
+const order = (words: string, accessory: Button): KnownBlock => ({ ...section(words), accessory }) as KnownBlock;
+
+function allOrders(task: TaskSummary): KnownBlock[] {
+  const { id: value, priority } = task;
   const { confirm } = confirmed(
     'Mark done',
     'This overrides verification, and is recorded under your name. Its job stops, and its open cards are withdrawn.',
   );
   return [
-    ...(orphaned ? [button('Take it on', TASK_ACTIONS.take, { value, style: 'primary' })] : []),
-    ...(question ? [button('Answer', TASK_ACTIONS.answer, { value, ...(!orphaned && { style: 'primary' }) })] : []),
-    button('Do this next', TASK_ACTIONS.next, { value }),
-    ...(priority ? [button('Normal priority', TASK_ACTIONS.normal, { value })] : []),
-    button('Reassign', TASK_ACTIONS.reassign, { value }),
-    laterButton(task),
-    button('Mark done', TASK_ACTIONS.done, { value, confirm }),
-    abandonButton(task),
+    priority
+      ? order('It has priority in the queue.', button('Normal priority', TASK_ACTIONS.normal, { value }))
+      : order('Put its jobs first in the queue.', nextButton(task)),
+    order('Give it to another member.', button('Reassign', TASK_ACTIONS.reassign, { value })),
+    order('Keep it out of Needs you until a day that you pick.', laterButton(task)),
+    order('Close it, whatever the verifier said.', button('Mark done', TASK_ACTIONS.done, { value, confirm })),
+    order('Close it for good, unfinished.', abandonButton(task)),
   ];
 }
+
+export const taskOrdersModal = (task: TaskSummary): ModalView & { blocks: KnownBlock[] } => ({
+  type: 'modal',
+  title: plain(`Task #${task.number}`),
+  close: plain('Close'),
+  blocks: [
+    richText({ heading: oneLine(task.title) }),
+    ...(isClosed(task.status) ? [section(`It is ${task.status}.`)] : allOrders(task)),
+  ],
+});
 
 export function taskButtons(task: TaskView): KnownBlock[] {
   const all = [

@@ -8,6 +8,8 @@ export interface Press {
   value: string;
   /** For a button on a message: answers beside it, to the presser alone. */
   whisper?: (message: Text) => Promise<void>;
+  /** The button is in a modal, which stays as it is unless the handler gives another. */
+  inModal?: boolean;
 }
 
 export interface Submission {

@@ -127,7 +127,8 @@ export async function pressButton(
     await respond({ response_type: 'ephemeral', replace_original: false, ...container, ...message });
   };
 
-  const press = { user: user.id, value: chosen(actions[0]) ?? '', whisper: view ? undefined : whisper };
+  const where = { whisper: view ? undefined : whisper, inModal: view?.type === 'modal' };
+  const press = { user: user.id, value: chosen(actions[0]) ?? '', ...where };
   const outcome = outcomeOf(() => actingAs(parsed.data, () => handle(press, context)));
   const inTime = await (view ? within(PRESS_PATIENCE_MS, outcome) : outcome);
   await ack();

@@ -47,7 +47,8 @@ export async function deliver(
     // A message stored by an earlier release has files, but no list of them.
     const files = message.hasFiles ? (wording.files ?? [{}]) : undefined;
     if (await answerByReply(message, { text, files }, context)) return 'done';
-    if (!files && (await steerEngineer(message, text, context))) return 'done';
+    // Files are passed on by the thread's own agent, so it gets such a reply too.
+    if ((await steerEngineer(message, text, context)) && !files) return 'done';
     await withHeard(message, context, (heard) => context.send(new DeliverMessage({ ...message, text, files, heard })));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,5 +1,6 @@
 import {
   FindProjectActivity,
+  ListNeedyTasks,
   ListOpenCards,
   ListProjects,
   ListTasks,
@@ -34,10 +35,11 @@ export async function openTasksOf({ id: projectId }: ProjectView, { send }: Cont
 
 export async function listedProjects(user: string, context: Context): Promise<Entry[]> {
   const { send } = context;
-  const [projects, workspaces, cards] = await Promise.all([
+  const [projects, workspaces, cards, needy] = await Promise.all([
     send(new ListProjects({ personId: user })),
     send(new ListWorkspaces({ personId: user })),
     send(new ListOpenCards({ approver: user })),
+    send(new ListNeedyTasks({ requester: user, now: new Date().toISOString() })),
   ]);
   return projects.map((project) => {
     const workspace = workspaces.find(({ id }) => id === project.workspaceId);
@@ -50,7 +52,7 @@ export async function listedProjects(user: string, context: Context): Promise<En
         openTasksOf(project, context),
         send(new FindProjectActivity({ projectId: project.id })),
       ]);
-      const asks = open.some(({ requester, status }) => requester === user && status === 'needs_input');
+      const asks = needy.some(({ projectId }) => projectId === project.id);
       return {
         ...project,
         openTasks: open.length,

@@ -22,7 +22,7 @@ async function tell({ id, streamId }: Recorded, context: Context, ending?: TaskV
     if (!deletedProject && (await context.send(new IsOutsider({ projectId, personId })))) continue;
     const cardId = idFrom('joined-task', task.id, followerKey(follower));
     const place = (await outbox.find(cardId))?.to ?? (await placeOf(follower, projectId, context));
-    const { to, ts } = await outbox.show(cardId, place, joinedTaskCard(task, personId));
+    const { to, ts } = await outbox.show(cardId, place, joinedTaskCard(task, follower));
     const news = ending === task.status && isClosed(ending) && taskNews({ ...task, requester: personId });
     const thread = { channel: to.channel, threadTs: to.threadTs ?? ts, person: personId };
     if (news) await outbox.postOnce(idFrom('joined-task-news', id, cardId), thread, [news]);

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import type { ModalView } from '@slack/types';
 import { z } from 'zod';
 import { AbandonTask, AnswerTask, FindTask, Id, IsOutsider, parseOrRefuse, Refusal, RevisitTask } from '#contracts';
 import { MarkTaskDone, PrioritiseTask, ReassignTask, type TaskView } from '#contracts';
 import type { Context } from '#eventing';
-import { reassignModal, TASK_ACTIONS } from '../cards/task-buttons.js';
+import { reassignModal, TASK_ACTIONS, taskOrdersModal } from '../cards/task-buttons.js';
 import { answerTaskModal, laterModal } from '../cards/task-rows.js';
 import { FieldError, type Controls, type Press } from '../controls/controls.js';
 import { Directory } from '../people/directory.js';
@@ -21,6 +22,14 @@ async function taskOf({ user, value }: Press, { send }: Context): Promise<TaskVi
 const zoneOf = async (user: string, { get }: Context): Promise<string> =>
   (await get(Directory).profile(user)).timeZone ?? 'UTC';
 
+/** Behind More, the modal then shows how the task stands. */
+const ordering =
+  (orderOf: (order: { taskId: string; by: string }) => AbandonTask | MarkTaskDone | PrioritiseTask) =>
+  async (press: Press, context: Context): Promise<ModalView | void> => {
+    await context.send(orderOf({ taskId: press.value, by: press.user }));
+    if (press.inModal) return taskOrdersModal(await taskOf(press, context));
+  };
+
 export const taskControls: Controls = {
   buttons: {
     [TASK_ACTIONS.answer]: async (press, context) => {
@@ -32,14 +41,11 @@ export const taskControls: Controls = {
       laterModal(await taskOf(press, context), tomorrowIn(await zoneOf(press.user, context), new Date())),
     [TASK_ACTIONS.keep]: async ({ user, value }, { send }) =>
       void (await send(new RevisitTask({ taskId: value, by: user }))),
-    [TASK_ACTIONS.abandon]: async ({ user, value }, { send }) =>
-      void (await send(new AbandonTask({ taskId: value, by: user }))),
-    [TASK_ACTIONS.done]: async ({ user, value }, { send }) =>
-      void (await send(new MarkTaskDone({ taskId: value, by: user }))),
-    [TASK_ACTIONS.next]: async ({ user, value }, { send }) =>
-      void (await send(new PrioritiseTask({ taskId: value, by: user, next: true }))),
-    [TASK_ACTIONS.normal]: async ({ user, value }, { send }) =>
-      void (await send(new PrioritiseTask({ taskId: value, by: user, next: false }))),
+    [TASK_ACTIONS.more]: async (press, context) => taskOrdersModal(await taskOf(press, context)),
+    [TASK_ACTIONS.abandon]: ordering((order) => new AbandonTask(order)),
+    [TASK_ACTIONS.done]: ordering((order) => new MarkTaskDone(order)),
+    [TASK_ACTIONS.next]: ordering((order) => new PrioritiseTask({ ...order, next: true })),
+    [TASK_ACTIONS.normal]: ordering((order) => new PrioritiseTask({ ...order, next: false })),
     [TASK_ACTIONS.take]: async ({ user, value }, { send }) =>
       void (await send(new ReassignTask({ taskId: value, by: user, to: user }))),
     [TASK_ACTIONS.reassign]: async (press, context) => reassignModal(await taskOf(press, context)),

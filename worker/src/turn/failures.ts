@@ -3,7 +3,7 @@ import { head } from '../text.js';
 
 export const failed = (reason: string): Ending => ({ status: 'failed', reason });
 
-export const RUNTIME_DIED = failed("The agent's runtime stopped unexpectedly.");
+export const RUNTIME_DIED: Ending = { ...failed("The agent's runtime stopped unexpectedly."), crashed: true };
 
 export const stalled = (seconds: number): Ending =>
   failed(`The agent stalled: nothing came from it or its model for ${seconds} seconds.`);

@@ -13,7 +13,7 @@ import {
 import { SetupSteps, Transcripts } from '#eventing';
 import { clip } from '#platform';
 import { passOnFiles } from '../files/task-files.js';
-import { carryOn } from './carry-on.js';
+import { carryOn, visit } from './carry-on.js';
 import { ownTask, taskNumber } from './ledger-tools.js';
 import { setupLines } from './setup-lines.js';
 import { taskReport } from './task-report.js';
@@ -83,7 +83,9 @@ const stopWorker = tool({
   description: "Stop a task's engineer or verifier, and withdraw its cards. You get no turn for this ending.",
   input: z.object({ task: taskNumber }),
   async run({ task }, caller) {
-    await caller.send(new StopJob((await ownTask(task, caller)).id, {}));
+    const found = await ownTask(task, caller);
+    await visit(found, caller);
+    await caller.send(new StopJob(found.id, {}));
     return taskReport(await ownTask(task, caller), caller);
   },
 });

@@ -7,7 +7,8 @@ export function recordAnswer(task: Task, { questionId, ...answer }: RecordTaskAn
   const { question, number, orphaned } = task;
   if (!question || questionIdOf(question) !== questionId) {
     const now = question ? 'asks something else now' : 'no longer waits for an answer';
-    throw new Refusal('question-changed', `Task #${number} ${now}, so your answer was not sent.`);
+    const asks = question ? ` It asks: ${question}` : '';
+    throw new Refusal('question-changed', `Task #${number} ${now}, so your answer was not sent.${asks}`);
   }
   return [
     ...(orphaned ? [{ type: 'task.taken-over', data: { requester: answer.by } } as const] : []),

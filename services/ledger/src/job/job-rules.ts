@@ -3,6 +3,7 @@ import type { AddJob, CloseCard, EndRun, Job, JobOutcome, ReportVerdict, Task, T
 import { isOutOfRounds, MAX_ROUNDS } from '../follow-through/feedback.js';
 import { ask, nextStep } from '../task/next-step.js';
 import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
+import { NEW_FILES } from '../orders/evolve-orders.js';
 import { gaveUpAfter, mayRecover } from './recovery-rules.js';
 import { steersTaken } from './steer-rules.js';
 
@@ -85,7 +86,8 @@ export function endRun(task: Task, { runId, outcome, uncollectedCards }: EndRun[
     // With a card open it waits for the outcome, so that it never asks for the same push again.
     return [ended, { type: 'task.job-interrupted', data }, waitsOn.length ? parked : again];
   }
-  if (job.notes.length) return [ended, again];
+  // A later turn runs no set-up, so new files must not carry a job past a step that failed.
+  if (job.notes.some((note) => status === 'finished' || note !== NEW_FILES)) return [ended, again];
   if (waitsOn.length) return [ended, parked];
   if (status === 'finished' && job.steers?.length) return [ended, again];
   const reason = outcome.lost && job.recoveries ? `${outcome.reason} ${gaveUpAfter(job.recoveries)}` : outcome.reason;

@@ -24,6 +24,8 @@ export function evolveOrders(task: Task, { type, data }: TaskOrderEvent): Task {
       return { ...task, override: data, openSteps: [] };
     case 'task.card-posted':
       return { ...task, cardThread: data.thread };
+    case 'task.visited':
+      return { ...task, visitedBy: data.turnId };
     case 'task.files-added':
       return { ...task, files: [...(task.files ?? []), ...data.lists], jobs: task.jobs.map(toldOfFiles) };
     case 'task.reassigned': {
@@ -32,6 +34,7 @@ export function evolveOrders(task: Task, { type, data }: TaskOrderEvent): Task {
         ...task,
         ...(data.moved && withNewCard(task)),
         requester: data.requester,
+        conversationId: data.conversationId ?? task.conversationId,
         orphaned: waits,
         assignedBy: waits ? data.by : undefined,
         revisitAt: undefined,

@@ -3,8 +3,8 @@ import { AddJob, AddTaskFiles, EndRun, EndStep, LinkPullRequest, ObserveHead, Op
 import { OverrideDone, RecordCardThread, RecordReassignment, ReportVerdict, SetPriority, SetStatus } from '#contracts';
 import { idFrom, questionIdOf, RecordTaskAnswer, StartRun, threadOfTask } from '#contracts';
 import { scenario } from '#eventing';
+import { OFFERED } from '../task/next-step.js';
 import { task } from '../task/task.js';
-import { OFFERED } from './order-rules.js';
 
 const { given } = scenario(task);
 const [A, B] = ['a', 'b'].map((letter) => letter.repeat(40));
@@ -80,6 +80,15 @@ describe('reassigning', () => {
   });
   test("a job that is already the taker's goes on", () =>
     expect(open().after(...job({ requester: 'ben' }), toBen('ben')).state.jobs[0].status).toBe('working'));
+  test('whoever had it follows it, if its card has moved', () => {
+    expect(offered.state.followers).toEqual([{ personId: 'ada', thread, handedOn: true }]);
+    expect(working.after(toBen('ada')).state.followers).toBeUndefined();
+  });
+  test('reopened before it was taken on, it is offered again', () => {
+    const done = offered.after(new OverrideDone('t', { by: 'ada', at: '2027-01-01T12:00:00.000Z' }));
+    const link = new LinkPullRequest('t', { number: 2, url: 'https://x.test/2', sha: A });
+    expect(done.after(link).state.question).toBe(OFFERED);
+  });
   test('twice changes nothing', () => offered.when(toBen('ada')).thenNothing());
 });
 
@@ -98,4 +107,9 @@ test('files that come while the engineer works give it one more turn', () => {
     runIds: [runId, expect.anything()],
   });
   working.after(add).when(add).thenNothing();
+});
+
+test.each(['blocked', 'failed'])('files do not carry an engineer past a turn that ended as %s', (status) => {
+  const ended = new EndRun('t', { ...endRun.data, outcome: { status } });
+  expect(working.after(new AddTaskFiles('t', { lists: ['shop.files'] }), ended).state.jobs[0].status).toBe(status);
 });

@@ -1,12 +1,8 @@
-import { isClosed, Refusal } from '#contracts';
+import { followerKey, isClosed, Refusal, threadOfTask } from '#contracts';
 import type { OverrideDone, RecordCardThread, RecordReassignment, SetPriority, Task, TaskEvent } from '#contracts';
 import { stopJob } from '../job/job-rules.js';
-import { ask, ORPHANED } from '../task/next-step.js';
+import { ask, OFFERED, ORPHANED } from '../task/next-step.js';
 import { openJobOf, refuseIfFinal, toInProgress, verdictIsStale } from '../task/standing.js';
-
-export const OFFERED =
-  'This task has been given to you, and nothing runs until you take it on. ' +
-  'From then on its agents work with your access, and you answer their cards. Shall it go on?';
 
 function refuseIfClosed({ status, number }: Task): void {
   if (isClosed(status)) throw new Refusal('task-closed', `Task #${number} is already ${status}.`);
@@ -33,9 +29,18 @@ export function refuseIfOverridden({ override, number }: Task, askedAt: string |
   throw new Refusal('marked-done', `A member has marked task #${number} done. Only a new request can change that.`);
 }
 
-/** Nobody can spend another's seat or act with their access, so a task given to someone else waits for their yes. */
-export function reassign(task: Task, { turnId, ...data }: RecordReassignment['data']): TaskEvent[] {
+/** When its card moves, whoever had it still hears how it ends, where they asked. */
+export function reassign(task: Task, data: RecordReassignment['data']): TaskEvent[] {
   refuseIfClosed(task);
+  const events = changeHands(task, data);
+  if (!events.length || !data.moved || task.orphaned) return events;
+  const follower = { personId: task.requester, thread: threadOfTask(task), handedOn: true };
+  const follows = task.followers?.some((other) => followerKey(other) === followerKey(follower));
+  return follows ? events : [...events, { type: 'task.joined', data: follower }];
+}
+
+/** Nobody can spend another's seat or act with their access, so a task given to someone else waits for their yes. */
+function changeHands(task: Task, { turnId, ...data }: RecordReassignment['data']): TaskEvent[] {
   const takes = data.requester === data.by;
   if (data.requester === task.requester && !(takes && task.orphaned)) return [];
   const job = openJobOf(task);
@@ -45,7 +50,8 @@ export function reassign(task: Task, { turnId, ...data }: RecordReassignment['da
   const asks = Boolean(task.question) && !onlyAsksForAHolder;
   const reassigned: TaskEvent = { type: 'task.reassigned', data };
 
-  if (!takes) return [...stopped, reassigned, ...(asks ? [] : [ask(OFFERED)])];
+  if (!takes && asks) return [...stopped, reassigned];
+  if (!takes) return [...stopped, { type: 'task.reassigned', data: { ...data, offered: true } }, ask(OFFERED)];
   const notBegun = task.status === 'open' && !task.openSteps.length;
   if (goesOn || asks || notBegun) return [...stopped, reassigned];
   return [

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { FindConversation, IsOutsider, JoinTask, MarkTaskDone, OverrideDone, PrioritiseTask } from '#contracts';
+import { FindConversation, FindHandoff, IsOutsider, MarkTaskDone, OverrideDone, PrioritiseTask } from '#contracts';
 import { ReassignTask, RecordReassignment, Refusal, SetPriority, threadOfTask, WithdrawApproval } from '#contracts';
 import { FindProject, isClosed, type TaskView } from '#contracts';
 import { handler, reactor, type Context } from '#eventing';
@@ -27,10 +27,10 @@ const reassignTask = handler(ReassignTask, async ({ data }, context) => {
     throw new Refusal('not-a-member', "That person is not a member of this project's workspace. Invite them first.");
   }
   const moved = to !== found.requester && !(await isShared(found, context));
-  await context.store.run(task, new RecordReassignment(found.id, { requester: to, by, moved, turnId: randomUUID() }));
-  // Whoever had it still hears how it ends, where they asked.
-  const followers = [{ personId: found.requester, thread: threadOfTask(found) }];
-  if (moved && !found.orphaned) await context.store.run(task, new JoinTask(found.id, { followers }));
+  const turnId = randomUUID();
+  // What was said to the coordinator in a thread that the task leaves must not be told to those who have it next.
+  const conversationId = moved && !(await context.send(new FindHandoff({ taskId: found.id }))) ? turnId : undefined;
+  await context.store.run(task, new RecordReassignment(found.id, { requester: to, by, moved, turnId, conversationId }));
   return {};
 });
 

@@ -12,10 +12,17 @@ export async function endSteps(
   outcome: TurnOutcome,
   context: Context,
 ): Promise<EndStep[]> {
-  if (audience.kind === 'task') return [new EndStep(audience.taskId, { turnId, outcome })];
+  const rows = await context.get(LedgerRows).current();
+  const visited = await rows.findBy(TaskRow, {
+    projectId,
+    status: 'in_progress',
+    state: JsonContains({ visitedBy: turnId }),
+  });
+  const endFor = (tasks: { id: string }[]): EndStep[] =>
+    [...new Set([...tasks, ...visited].map(({ id }) => id))].map((id) => new EndStep(id, { turnId, outcome }));
+  if (audience.kind === 'task') return endFor([{ id: audience.taskId }]);
   // A person may ask for a task to be filed and not begun, so a finished turn leaves an open one alone.
   const statuses = outcome.status === 'finished' ? ['in_progress'] : ['open', 'in_progress'];
-  const rows = await context.get(LedgerRows).current();
   const tasks = await rows.findBy(TaskRow, {
     projectId,
     status: In(statuses),
@@ -23,5 +30,5 @@ export async function endSteps(
   });
   const here = await taskInThread(audience, context);
   const ofThread = here?.projectId === projectId && statuses.includes(here.status) ? [here] : [];
-  return [...new Set([...tasks, ...ofThread].map(({ id }) => id))].map((id) => new EndStep(id, { turnId, outcome }));
+  return endFor([...tasks, ...ofThread]);
 }

@@ -154,6 +154,7 @@ function evolveWork(task: Task | undefined, event: TaskEvent): Task | undefined 
     case 'task.reassigned':
     case 'task.marked-done':
     case 'task.card-posted':
+    case 'task.visited':
     case 'task.files-added':
       return evolveOrders(task, event);
   }

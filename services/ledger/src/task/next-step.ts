@@ -14,10 +14,14 @@ export const ORPHANED =
   'This task has stopped, because the person who asked for it is no longer a member of the project. ' +
   'Any member can ask the coordinator to carry it on, or to abandon it.';
 
+export const OFFERED =
+  'This task has been given to you, and nothing runs until you take it on. ' +
+  'From then on its agents work with your access, and you answer their cards. Shall it go on?';
+
 /** Wakes the coordinator, unless it has gone round so often that a person should look. */
 export function nextStep(task: Task, jobId?: string): TaskEvent {
   const { automaticSteps, stepsForgiven = 0, branch, orphaned } = task;
-  if (orphaned) return ask(ORPHANED);
+  if (orphaned) return ask(task.assignedBy ? OFFERED : ORPHANED);
   if (isOutOfRounds(task)) return ask(ROUNDS_SPENT);
   if (automaticSteps - stepsForgiven >= MAX_AUTOMATIC_STEPS) {
     return ask(`This task has used its ${MAX_AUTOMATIC_STEPS} automatic steps. How should it go on?`);

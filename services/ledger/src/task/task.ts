@@ -16,6 +16,7 @@ import {
   JoinTask,
   LinkPullRequest,
   NoteFailedPush,
+  NoteVisit,
   ObserveHead,
   ObserveReadiness,
   OpenCard,
@@ -67,7 +68,7 @@ export const taskCommands = [
   ...[AddJob, StartRun, EndRun, ResumeJob, StopJob, ReportVerdict, OpenCard, CloseCard],
   ...[BeginLanding, EndLanding, NoteFailedPush, LinkPullRequest, ObserveHead],
   ...[SendBack, ObserveReadiness, EndPullRequest, RecordVerdictCheck],
-  ...[SetPriority, RecordReassignment, OverrideDone, RecordCardThread, AddTaskFiles],
+  ...[SetPriority, RecordReassignment, OverrideDone, RecordCardThread, AddTaskFiles, NoteVisit],
   ...[DropMember, TakeOverTask, JoinTask, RecordTaskAnswer, SetRevisit, CloseWithProject],
 ];
 
@@ -150,6 +151,8 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return overrideDone(state, data);
       case 'task.record-card-thread':
         return recordCardThread(state, data);
+      case 'task.note-visit':
+        return state.visitedBy === data.turnId ? [] : [{ type: 'task.visited', data }];
       case 'task.add-files':
         return addFiles(state, data.lists);
       case 'task.join':

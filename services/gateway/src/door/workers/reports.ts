@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { endTurn, Id, Refusal, Turn } from '#contracts';
+import { endTurn, Id, lostOutcome, Refusal, Turn } from '#contracts';
 import { Buckets, Bus, SetupSteps, Texts, Transcripts, type Bucket } from '#eventing';
 import { clip } from '#platform';
 import type { Entry, TurnReport } from '#worker-protocol';
@@ -47,7 +47,8 @@ export class Reports {
     if (report.type === 'steered') return this.takeSteer(account, report.id);
     if (report.type === 'setup') return storeSetup(account.turn, report, this.steps);
     if (report.type === 'entry') return this.append(account, report.index, report.entry);
-    await this.bus.send(endTurn(account.turn, report.ending));
+    const { crashed, ...ending } = report.ending;
+    await this.bus.send(endTurn(account.turn, crashed ? lostOutcome(account.turn, ending.reason ?? '') : ending));
     await this.accounts.delete(report.turnId);
   }
 
