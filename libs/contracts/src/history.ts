@@ -65,7 +65,7 @@ export async function wholeHistory(
   return history;
 }
 
-export const MAX_TASK_NUMBER = 1e9;
+const MAX_TASK_NUMBER = 1e9;
 
 /** Every project's task of that number. */
 export class ListTasksNumbered extends query(
@@ -73,5 +73,3 @@ export class ListTasksNumbered extends query(
   z.object({ number: z.number().int().min(0).max(MAX_TASK_NUMBER) }),
   z.array(NamedTask),
 ) {}
-
-export const withCause = ({ text, cause }: HistoryEntry): string => (cause ? `${text} ← ${cause}` : text);

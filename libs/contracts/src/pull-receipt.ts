@@ -38,6 +38,7 @@ export const PullReceipt = z.object({
   handovers: z.array(z.object({ login, at: Time })),
   opened: Approved.optional(),
   head: Sha.optional(),
+  ended: z.object({ state: z.enum(['merged', 'closed']), login, at: Time }).optional(),
   moves: z.array(BranchMove),
   /** The moves before those listed, and how many of them came from outside. */
   earlier: z.object({ moves: z.number(), outside: z.number() }),

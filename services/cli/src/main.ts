@@ -69,6 +69,10 @@ computer
     (await import('./commands/computer.js')).update(loadSettings(), options),
   );
 
+function print({ json, lines }: Answer, options: { json?: boolean }): void {
+  console.log(options.json ? JSON.stringify(json, null, 2) : lines.map(printable).join('\n'));
+}
+
 function answering(name: string, summary: string, load: () => Promise<(settings: Settings) => Promise<Answer>>): void {
   program
     .command(name)
@@ -76,8 +80,7 @@ function answering(name: string, summary: string, load: () => Promise<(settings:
     .option('--json', 'print JSON')
     .action(async (options: { json?: boolean }) => {
       const settings = loadSettings();
-      const { json, lines } = await (await load())(settings);
-      console.log(options.json ? JSON.stringify(json, null, 2) : lines.map(printable).join('\n'));
+      print(await (await load())(settings), options);
     });
 }
 
@@ -96,6 +99,15 @@ answering(
   'empty the projections and replay the log',
   async () => (await import('./commands/rebuild.js')).rebuild,
 );
+
+program
+  .command('history')
+  .description("print a task's timeline: who did what, when, and what led to it")
+  .argument('[task]', 'its number, as in 3 or shop#3, or its id')
+  .option('--json', 'print JSON')
+  .action(async (task: string | undefined, options: { json?: boolean }) =>
+    print(await (await import('./commands/history.js')).history(loadSettings(), task), options),
+  );
 
 // A closed terminal or pipe must not crash the supervisor before it has stopped its children.
 for (const output of [process.stdout, process.stderr]) output.on('error', () => undefined);

@@ -6,6 +6,7 @@ import { configProviders } from './config/index.js';
 import { contextProviders } from './context/context.handlers.js';
 import { handoffHandlers } from './handoff/handoff.handlers.js';
 import { tellCoordinatorOfHandoffs } from './handoff/handoff.reactors.js';
+import { historyProviders } from './history/history.queries.js';
 import { followCardsOnTasks, runJobs } from './job/job.reactors.js';
 import { countPausedJobs, resumeJobsOnANewDay, resumeJobsWhenCapsChange } from './job/paused-jobs.js';
 import { queue } from './job/queue.js';
@@ -41,6 +42,7 @@ import { taskQueries } from './task/task.queries.js';
     ...taskQueries,
     ...taskSearchProviders,
     ...handoffHandlers,
+    ...historyProviders,
     ...attentionProviders,
     ...ordersProviders,
     ...removalHandlers,

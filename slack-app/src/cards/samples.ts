@@ -8,6 +8,7 @@ import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
 import { SAMPLE_COMMAND, sampleCall } from './sample-access.js';
 import { GRANT_SAMPLES } from './sample-grants.js';
+import { HISTORY_SAMPLES } from './sample-history.js';
 import { HOME_SAMPLES } from './sample-home.js';
 import { BOT_SAMPLES } from './sample-bots.js';
 import { CONFIG_SAMPLES } from './sample-config.js';
@@ -106,6 +107,7 @@ export const SAMPLES: Sample[] = [
   ...formsOf('reply', replyCard('The footer is **done**.')),
   ...HOME_SAMPLES,
   ...LEDGER_SAMPLES,
+  ...HISTORY_SAMPLES,
   { name: 'one moment', surface: 'modal', blocks: waitingModal().blocks },
   { name: 'done', surface: 'modal', blocks: doneModal().blocks },
   { name: 'next step', surface: 'modal', blocks: nextStepModal().blocks },

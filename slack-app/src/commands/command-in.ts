@@ -28,7 +28,7 @@ export function commandIn<Command extends CommandWords>(
   if (!command || (command.needsMention && !direct && wire === text)) return undefined;
   if (attachments.length && !(command.takesLinks && /<https?:/.test(rest))) return undefined;
   if (ONLY_STRAY.test(rest)) return command.argument?.required ? undefined : { command, argument: '' };
-  const typed = ARGUMENT.exec(rest)?.[1];
+  const typed = command.argument?.unparted ? rest : ARGUMENT.exec(rest)?.[1];
   const argument = typed && withoutFormatting(plainTextOf({ text: typed, attachments: [] }, appUser));
   return argument && command.argument?.pattern.test(argument) ? { command, argument } : undefined;
 }

@@ -1,4 +1,5 @@
 import { helpCard } from '../cards/help.js';
+import { why } from '../history/why-command.js';
 import { search } from '../memory/search-command.js';
 import { projectCommand } from '../projects/project-command.js';
 import { routines } from '../routines/routines-command.js';
@@ -21,6 +22,7 @@ export const COMMANDS: TypedCommand[] = [
   search,
   routines,
   tasksCommand,
+  why,
   projectCommand,
   pause,
   resume,

@@ -10,7 +10,13 @@ export interface CommandWords {
   /** Its argument may be an address, to which Slack attaches a preview. */
   takesLinks?: boolean;
   /** Without this, a message with anything after the word is an ordinary one. So is one that `pattern` does not match. */
-  argument?: { usage: string; pattern: RegExp; required?: boolean };
+  argument?: {
+    usage: string;
+    pattern: RegExp;
+    required?: boolean;
+    /** `pattern` gets all that follows the word, with or without a space, as in "why#3". */
+    unparted?: boolean;
+  };
   /** In a channel, a bare word in the thread is not enough. */
   needsMention?: boolean;
 }

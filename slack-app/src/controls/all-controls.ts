@@ -3,6 +3,7 @@ import { approvalControls } from '../approvals/approval-controls.js';
 import { takeOverControls } from '../approvals/screen-cards.js';
 import { botControls } from '../bots/bot-controls.js';
 import { configControls } from '../config/config-controls.js';
+import { historyControls } from '../history/why-command.js';
 import { homeControls } from '../home/home-controls.js';
 import { noteControls } from '../memory/note-controls.js';
 import { pageControls } from '../pages/page-controls.js';
@@ -23,6 +24,7 @@ import type { Controls } from './controls.js';
 export const ALL_CONTROLS: Controls[] = [
   homeControls,
   taskControls,
+  historyControls,
   stallControls,
   runningControls,
   accountControls,

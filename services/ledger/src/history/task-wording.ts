@@ -1,0 +1,119 @@
+import { isTestsOnly, shortSha, type JobOutcome, type TaskEvent, type TaskStatus, type Verdict } from '#contracts';
+import { ADJUTANT, because, ON_GITHUB, quoted, untold, type Scene, type Told, type Wording } from './scene.js';
+
+const ENDINGS: Record<JobOutcome['status'], string> = {
+  finished: 'finished',
+  blocked: 'was blocked',
+  failed: 'failed',
+  stopped: 'was stopped',
+};
+const RESULTS: Record<Verdict['result'], string> = {
+  pass: 'passed',
+  issues: 'found issues in',
+  blocked: 'could not check',
+};
+
+function statusChange({ status, question }: { status: TaskStatus; question?: string }, scene: Scene): Told | undefined {
+  const { sender, task } = scene;
+  switch (status) {
+    case 'needs_input':
+      return [sender, `asked ${quoted(question ?? '')}`];
+    case 'done':
+      return scene.comesWith('task.marked-done') ? undefined : [sender, 'set the task to done'];
+    case 'abandoned':
+      return [sender, 'abandoned the task'];
+    case 'merged':
+      return [sender, 'closed the task as merged'];
+    case 'open':
+    case 'in_progress':
+      if (task?.status === 'done') return [sender, 'reopened the task'];
+      return status === 'open' ? [sender, 'set the task back to open'] : undefined;
+  }
+}
+
+export const TASK_WORDING: Wording<TaskEvent['type']> = {
+  'task.opened': ({ number, title, requester }, scene) => [
+    scene.sender,
+    `filed task #${number} for ${scene.name(requester)}: ${quoted(title)}`,
+  ],
+  'task.detail-added': (_, { sender }) => (sender === ADJUTANT ? undefined : [sender, 'added to what is asked']),
+  'task.retitled': ({ title }, { sender }) => [sender, `renamed the task to ${quoted(title)}`],
+  'task.files-added': (_, { sender }) => [sender, 'added files to the task'],
+  'task.status-changed': statusChange,
+  'task.answered': ({ by, question }, scene) => [scene.person(by), `answered ${quoted(question)}`],
+
+  'task.job-added': ({ kind, sha }, { sender }) => [
+    sender,
+    kind === 'engineer' ? 'sent an engineer' : `sent a verifier${sha ? ` to check ${shortSha(sha)}` : ''}`,
+  ],
+  'task.run-started': ({ jobId }, scene) => {
+    const runs = scene.task?.jobs.find((job) => job.jobId === jobId)?.runIds.length ?? 0;
+    return [scene.job(jobId), runs > 1 ? 'went on' : 'started'];
+  },
+  'task.job-paused': ({ jobId }, scene) => [scene.job(jobId), 'was paused by a daily cap'],
+  'task.job-interrupted': ({ jobId }, scene) => [scene.job(jobId), 'lost its computer'],
+  'task.steer-added': ({ steer }, scene) => [scene.person(steer.by), "wrote to the engineer in the task's thread"],
+  'task.steer-taken': ({ jobId, steer }, scene) => [scene.job(jobId), `read ${scene.name(steer.by)}'s message`],
+  'task.job-ended': ({ jobId, outcome: { status, reason } }, scene) => {
+    const { sender } = scene;
+    const job = scene.job(jobId);
+    return status === 'stopped' && sender !== ADJUTANT
+      ? [sender, `stopped the ${job.kind}${because(reason)}`]
+      : [job, `${ENDINGS[status]}${because(reason)}`];
+  },
+  'task.verdict-reported': (verdict, scene) => [
+    scene.job(verdict.jobId),
+    `${RESULTS[verdict.result]} ${shortSha(verdict.sha)}${isTestsOnly(verdict) ? ' (tests only)' : ''}: ${quoted(verdict.summary)}`,
+  ],
+
+  'task.landing-ended': ({ approvalId, sha }, { story }) => {
+    const action = story.card(approvalId)?.action;
+    const builtOn = sha && action?.kind === 'push' && !action.refs.some(({ to }) => to === sha);
+    return builtOn ? [ON_GITHUB, `pushed ${shortSha(sha)} from outside Adjutant`] : undefined;
+  },
+  'task.pull-request-linked': ({ number, sha }, { sender }) => [
+    sender,
+    `${sender === ADJUTANT ? 'opened' : 'took up'} pull request #${number} at ${shortSha(sha)}`,
+  ],
+  'task.head-moved': ({ sha }, { task }) => [
+    ON_GITHUB,
+    `moved the branch to ${shortSha(sha)} from outside Adjutant${task?.verdict ? ', so the verdict is stale' : ''}`,
+  ],
+
+  'task.marked-done': ({ by, head, verdict }, scene) => {
+    const passed = verdict?.result === 'pass' && !verdict.stale;
+    const standing = head ? `, with ${shortSha(head)} ${passed ? 'verified' : 'not verified'}` : '';
+    return [scene.person(by), `pressed Mark done${standing}`];
+  },
+  'task.priority-set': ({ by, priority }, scene) => [
+    scene.person(by),
+    priority === undefined ? 'gave the task its usual place in the queue' : 'put the task first in the queue',
+  ],
+  'task.reassigned': ({ by, requester }, scene) => [
+    scene.person(by),
+    by === requester ? 'took the task over' : `gave the task to ${scene.name(requester)}`,
+  ],
+  'task.taken-over': ({ requester }, scene) => [scene.person(requester), 'took the task on'],
+  'task.orphaned': ({ requester }, scene) => [
+    ADJUTANT,
+    `left the task with ${scene.name(requester)}, since its requester is no longer a member`,
+  ],
+  'task.joined': ({ personId }, scene) => [scene.sender, `joined a request of ${scene.name(personId)}'s to the task`],
+  'task.revisit-set': ({ by, revisitAt }, scene) => [
+    scene.person(by),
+    revisitAt ? `put the task off until ${revisitAt.slice(0, 10)}` : 'kept the task open',
+  ],
+
+  'task.run-queued': untold,
+  'task.run-ended': untold,
+  'task.job-parked': untold,
+  'task.card-opened': untold,
+  'task.card-closed': untold,
+  'task.card-posted': untold,
+  'task.landing-begun': untold,
+  'task.push-failed': untold,
+  'task.step-due': untold,
+  'task.step-awaited': untold,
+  'task.step-ended': untold,
+  'task.project-deleted': untold,
+};
