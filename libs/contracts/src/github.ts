@@ -72,7 +72,14 @@ export class OpenPullRequest extends action(
 /** Succeeds only once the delivery is stored or known to be of no use. Refused as `bad-signature` or `invalid`. */
 export class ReceiveWebhook extends action(
   'github.receive-webhook',
-  z.object({ event: z.string(), signature: z.string(), body: z.string() }),
+  z.object({
+    event: z.string(),
+    signature: z.string(),
+    delivery: z.string().optional(),
+    body: z.string(),
+    /** In place of a body too large for a message: its id under `LARGE_WEBHOOKS`. */
+    blob: Id.optional(),
+  }),
   Nothing,
 ) {}
 
@@ -82,3 +89,16 @@ export class FindGitHubAccount extends query(
   z.object({ login: z.string().min(1), by: Id }),
   z.object({ id: z.number().int(), login: z.string(), isPerson: z.boolean() }).optional(),
 ) {}
+
+/** The owner of the blobs that carry a webhook too large for a message. */
+export const LARGE_WEBHOOKS = 'large-webhooks';
+
+/** How news from GitHub arrives, and what went wrong in the last attempt to fetch some. */
+export const GitHubIntake = z.object({ listens: z.boolean(), pollSeconds: z.number(), problems: z.array(z.string()) });
+export type GitHubIntake = z.infer<typeof GitHubIntake>;
+
+/** Nothing without a GitHub App, and until the first look. */
+export class ReadGitHubIntake extends query('github.intake', z.object({}), GitHubIntake.optional()) {}
+
+/** Each repo that has a project, once. */
+export class ListProjectRepos extends query('project.repos', z.object({}), z.array(Repo)) {}

@@ -4,6 +4,7 @@ export type { CompanyProxy, DockerSettings } from './computer-settings.js';
 export * from './errors.js';
 export * from './files.js';
 export * from './generated-once.js';
+export * from './github-webhook.js';
 export * from './keyed-queue.js';
 export * from './log.js';
 export * from './namespaces.js';

@@ -3,11 +3,12 @@ import { GiveNudge, ReceiveComment, RecordNotice, RouteComment, WantNotice } fro
 import { handlersFor } from '#eventing';
 import { findAccount } from './api/find-account.js';
 import { GitHubApi } from './api/github-api.js';
+import { intakeProviders } from './delivery/intake.js';
 import { nudge } from './delivery/nudge.js';
+import { receiveWebhook } from './delivery/webhook.js';
 import { issue } from './issue/issue.js';
 import { answerMentions } from './issue/mention.reactors.js';
 import { postNotices, reportTasksOnIssues } from './issue/notice.reactors.js';
-import { receiveWebhook } from './issue/webhook.js';
 import { mintCopilotToken } from './repo/copilot-token.js';
 import { lookUpRepo } from './repo/look-up.js';
 import { pullRequestHandlers } from './repo/pull-requests.js';
@@ -24,6 +25,7 @@ import { repoHandlers } from './repo/repos.js';
     ...handlersFor(nudge, [GiveNudge]),
     mintCopilotToken,
     receiveWebhook,
+    ...intakeProviders,
     answerMentions,
     reportTasksOnIssues,
     postNotices,

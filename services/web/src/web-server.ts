@@ -26,7 +26,7 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
   ) {
     const app = express().disable('x-powered-by').disable('etag');
     app.get('/healthz', health(admin));
-    app.post('/github/webhooks', webhooks(bus));
+    app.post('/github/webhooks', webhooks(context));
     app.post('/slack/events', slackRequests(bus));
     app.use(pageRoutes(settings.publicUrl, context));
     app.use((_request, response) => void response.status(404).json({ error: 'There is no such page.' }));

@@ -73,8 +73,8 @@ test('a delivery is forwarded exactly as it was sent', async () => {
 test.each([
   ['a wrong signature', 401, () => deliver('{}', 'wrong')],
   ['no headers or body', 401, () => call('/github/webhooks', { method: 'POST' })],
-  ['a body over the limit', 413, () => deliver('x'.repeat(2 ** 20 + 1))],
-  ['a body that outgrows a message when escaped', 413, () => deliver('"'.repeat(2 ** 20))],
+  ['a body over the limit', 413, () => deliver('x'.repeat(25 * 2 ** 20 + 1))],
+  ['an unsigned body that outgrows a message when escaped', 401, () => deliver('"'.repeat(2 ** 19))],
   ['a failure to store it', 503, () => deliver('{}', 'right', 'unlucky')],
 ])('%s is answered with %i', async (_case, status, request) => {
   const response = await request();

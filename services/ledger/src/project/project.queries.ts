@@ -3,6 +3,7 @@ import {
   FindPerson,
   FindProject,
   IsProjectRepo,
+  ListProjectRepos,
   ListProjects,
   ListWorkspaceProjects,
   unknownProject,
@@ -40,6 +41,10 @@ export const projectQueries = [
   handler(ListWorkspaceProjects, async ({ data }, { get }) =>
     (await (await get(LedgerRows).current()).findBy(ProjectRow, data)).map(viewOf),
   ),
+
+  handler(ListProjectRepos, async (_query, context) => [
+    ...new Map((await allProjects(context)).map(({ repo }) => [repo.toLowerCase(), repo])).values(),
+  ]),
 
   handler(IsProjectRepo, async ({ data: { repo } }, { get }) =>
     (await get(LedgerRows).current()).existsBy(ProjectRow, { repoKey: repo.toLowerCase() }),
