@@ -73,7 +73,7 @@ test('setup checks pasted tokens, registers the repo app, and saves each step be
   expect(manifest).toMatchObject({ public: false, hook_attributes: { active: false } });
   expect(manifest.default_permissions).toEqual({
     ...{ contents: 'write', pull_requests: 'write', issues: 'write', checks: 'write', actions: 'read' },
-    ...{ metadata: 'read', workflows: 'write', copilot_requests: 'write' },
+    ...{ metadata: 'read', statuses: 'read', workflows: 'write', copilot_requests: 'write' },
   });
   expect((await fetch(address.replace(/state=\w+/, 'state=other'))).status).toBe(400);
   expect((await fetch(address)).status).toBe(200);
@@ -129,7 +129,7 @@ test('a wrong token, scope or permission stops the start with one line and its f
   await real.client.post('/github/permissions', { ...granted, contents: 'read' });
   await expectRefusal(/lacks app_mentions:read\. Add.*lacks contents \(write\)\. Grant .*\/permissions/);
   await real.client.post('/slack/scopes');
-  await real.client.post('/github/permissions', granted);
+  await real.client.post('/github/permissions', { ...granted, statuses: 'read' });
 });
 
 test('setup and doctor agree on a remembered flag, until it is taken back', async () => {

@@ -13,6 +13,7 @@ export const AppDetails = z.object({
   html_url: z.url(),
   owner: z.object({ login: z.string().optional(), type: z.string().optional() }).nullish(),
   permissions,
+  events: z.array(z.string()).default([]),
 });
 export type AppDetails = z.infer<typeof AppDetails>;
 
@@ -21,6 +22,7 @@ const Installation = z.object({
   account: z.object({ login: z.string().optional() }).nullable(),
   html_url: z.url(),
   permissions,
+  events: z.array(z.string()).default([]),
   repository_selection: z.string(),
   suspended_at: z.string().nullish(),
 });

@@ -13,7 +13,8 @@ import {
   type GitHubSettings,
   type Installation,
 } from './github-app.js';
-import { lacking, permissionsFor, REPO_PERMISSIONS, type Extras } from './permissions.js';
+import { checkDelivery } from './github-delivery.js';
+import { asOnGitHub, lacking, permissionsFor, REPO_PERMISSIONS, type Extras } from './permissions.js';
 
 const KEY_FIX =
   "Set ADJUTANT_GITHUB_APP_ID and ADJUTANT_GITHUB_PRIVATE_KEY to the app's id and the text of its .pem file, " +
@@ -29,19 +30,19 @@ function isPrivateKey(pem: string): boolean {
   }
 }
 
-/** What only a flag asks for does not keep Adjutant from starting. */
-function judgePermissions(app: AppDetails, extras: Extras, url: string): Outcome {
+/** What only a flag or a later release asks for does not keep Adjutant from starting. */
+export function judgePermissions(app: AppDetails, extras: Extras, url: string): Outcome {
   const essential = lacking(app.permissions, REPO_PERMISSIONS);
   const missing = essential.length ? essential : lacking(app.permissions, permissionsFor(extras));
   if (!missing.length) return passed(Object.keys(app.permissions).sort().join(', '));
-  const detail = `the repo app lacks ${missing.join(', ')}`;
+  const detail = `the repo app lacks ${missing.map(asOnGitHub).join(', ')}`;
   const fix = `Grant what is missing at ${settingsPageOf(url, app)}/permissions, then accept the change on each installation.`;
   if (essential.length) return refused(detail, fix);
   const flags = [
     ...(missing.includes('workflows (write)') ? ['--no-workflows'] : []),
     ...(missing.includes('copilot_requests (write)') ? ['--no-org-billed-copilot'] : []),
   ];
-  return failed(detail, `${fix} To do without, run \`adjutant setup ${flags.join(' ')}\`.`);
+  return failed(detail, flags.length ? `${fix} To do without, run \`adjutant setup ${flags.join(' ')}\`.` : fix);
 }
 
 /** Installations belong to their accounts' owners, so none of this keeps Adjutant from starting. */
@@ -126,10 +127,12 @@ export function checkDeviceFlow({ signIn, addresses }: Settings, settingsPage?: 
 /** Takes the notes that setup left, so that it asks for what setup does. */
 export async function checkGitHub(settings: Settings, { flags, signInPage }: Environment): Promise<Finding[]> {
   const { github } = settings;
-  return (
-    await Promise.all([
-      github ? checkRepoApp(github, parseOptions({}, flags)) : [],
-      checkDeviceFlow(settings, signInPage),
-    ])
-  ).flat();
+  const checkApp = async (app: GitHubSettings): Promise<Finding[]> => {
+    const findings = await checkRepoApp(app, parseOptions({}, flags));
+    const delivery = await check('GitHub delivery', reach(app.apiUrl), async () =>
+      findings[0].status === 'passed' ? checkDelivery(app) : skipped('the key did not pass'),
+    );
+    return [...findings, delivery];
+  };
+  return (await Promise.all([github ? checkApp(github) : [], checkDeviceFlow(settings, signInPage)])).flat();
 }

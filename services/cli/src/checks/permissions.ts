@@ -1,6 +1,6 @@
 export type Permissions = Record<string, string>;
 
-/** What every repo app asks for. `--workflows` and `--org-billed-copilot` add to it. */
+/** What Adjutant does not start without. */
 export const REPO_PERMISSIONS: Permissions = {
   contents: 'write',
   pull_requests: 'write',
@@ -18,6 +18,8 @@ export interface Extras {
 
 export const permissionsFor = ({ workflows, orgBilledCopilot }: Extras): Permissions => ({
   ...REPO_PERMISSIONS,
+  // Apps from earlier releases lack it, and must still start.
+  statuses: 'read',
   ...(workflows && { workflows: 'write' }),
   ...(orgBilledCopilot && { copilot_requests: 'write' }),
 });
@@ -29,3 +31,6 @@ export const lacking = (granted: Permissions, needed: Permissions): string[] =>
   Object.entries(needed)
     .filter(([name, level]) => LEVELS.indexOf(granted[name] ?? '') < LEVELS.indexOf(level))
     .map(([name, level]) => `${name} (${level})`);
+
+/** GitHub's settings page has another name for one of them. */
+export const asOnGitHub = (lack: string): string => lack.replace(/^statuses/, 'commit statuses');

@@ -1,4 +1,4 @@
-import { CountPausedJobs, CountTurns, type TurnCounts } from '#contracts';
+import { CountPausedJobs, CountTurns, ReadGitHubIntake, type GitHubIntake, type TurnCounts } from '#contracts';
 import { EventingAdmin, type ParkedEvent, type RunningServices } from '#eventing';
 import { isAlive, messageOf, OperatorError, type Settings } from '#platform';
 import { isFromElsewhere, runningOn } from '../home/run-record.js';
@@ -15,12 +15,13 @@ export async function status({ home }: Settings): Promise<Answer> {
     .map(({ name, pid }) => ({ name, pid }));
   const lines = processes.map(({ name, pid }) => `${name.padEnd(12)}pid ${pid}`);
   try {
-    const { lag, parked, turns } = await readBacklog(running.servers);
+    const { lag, parked, turns, github } = await readBacklog(running.servers);
     return {
-      json: { processes, lag, parked: parked.length, parkedEvents: parked, turns },
+      json: { processes, lag, parked: parked.length, parkedEvents: parked, turns, github },
       lines: [
         ...lines,
         `Turns: ${turns ? describe(turns) : 'unknown, since agents or ledger is not ready'}`,
+        ...(github ? describeIntake(github) : []),
         `Events not yet projected: ${lag}`,
         `Parked events: ${parked.length}`,
         ...parked.map(
@@ -41,7 +42,13 @@ export async function status({ home }: Settings): Promise<Answer> {
 const describe = ({ running, limit, waiting, paused }: TurnCounts): string =>
   `${running} running of ${limit} at once, ${waiting} waiting, ${paused} paused at a daily cap`;
 
+const describeIntake = ({ listens, pollSeconds, problems }: GitHubIntake): string[] => [
+  `GitHub: ${listens ? 'listens for webhooks, and also polls' : 'polls'} every ${pollSeconds} seconds`,
+  ...problems.map((problem) => `  ${problem}`),
+];
+
 interface Backlog {
+  github: GitHubIntake | null;
   lag: number;
   parked: ParkedEvent[];
   turns: TurnCounts | null;
@@ -59,5 +66,8 @@ async function readBacklog(servers?: ServerUrls): Promise<Backlog> {
     parked: await get(EventingAdmin).parked(),
     // A query would wait a minute for a service that is down.
     turns: (await get(EventingAdmin).unready(['agents', 'ledger'])).length ? null : await countTurns(send),
+    github: (await get(EventingAdmin).unready(['github'])).length
+      ? null
+      : ((await send(new ReadGitHubIntake({}))) ?? null),
   }));
 }

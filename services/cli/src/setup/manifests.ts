@@ -1,3 +1,4 @@
+import { NO_WEBHOOK_ADDRESS, WEBHOOK_EVENTS } from '#platform';
 import { permissionsFor, type Permissions } from '../checks/permissions.js';
 import type { SetupOptions } from './options.js';
 
@@ -11,9 +12,6 @@ export interface AppManifest {
   hook_attributes?: { url: string; active: boolean };
 }
 
-// GitHub wants an address even for a webhook that is off. This one is reserved, and nobody's.
-const NO_ADDRESS = 'https://example.com';
-
 export const webhookUrl = (publicUrl: string): string => `${publicUrl}/github/webhooks`;
 
 /** `suffix` makes the name unique, which it must be across all of GitHub. */
@@ -23,8 +21,8 @@ export const repoAppManifest = (options: SetupOptions, homepage: string, suffix:
   description: 'Pushes branches and opens draft pull requests, once a person has approved them in Slack.',
   public: false,
   default_permissions: permissionsFor(options),
-  default_events: ['issue_comment', 'push'],
-  hook_attributes: { url: webhookUrl(options.publicUrl ?? NO_ADDRESS), active: Boolean(options.publicUrl) },
+  default_events: Object.keys(WEBHOOK_EVENTS),
+  hook_attributes: { url: webhookUrl(options.publicUrl ?? NO_WEBHOOK_ADDRESS), active: Boolean(options.publicUrl) },
 });
 
 /** Only its owner could sign in with a person's private app, so that one is public. It can reach no repo. */

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { Settings } from '#platform';
+import { Settings, WEBHOOK_EVENTS } from '#platform';
 import { readApp, settingsPageOf } from '../checks/github-app.js';
 import type { Saved } from '../home/saved.js';
 import { webhookUrl } from './manifests.js';
@@ -13,11 +13,11 @@ export async function webhookInstructions(saved: Saved, publicUrl: string): Prom
   if (!github.webhookSecret) saved.save({ ADJUTANT_GITHUB_WEBHOOK_SECRET: secret });
   const isFromEnvironment = process.env.ADJUTANT_GITHUB_WEBHOOK_SECRET?.trim();
   return [
-    "One thing is left, since setup cannot change an existing app's webhook. Mentions on GitHub need it.",
+    "One thing is left, since setup cannot change an existing app's webhook. Until then, Adjutant polls GitHub.",
     `  Open ${page} and, under Webhook:`,
     '  Tick Active.',
     `  Set Webhook URL to ${webhookUrl(publicUrl)}`,
     `  Set Secret to ${isFromEnvironment ? 'the value of ADJUTANT_GITHUB_WEBHOOK_SECRET' : secret}`,
-    '  Save. Under Permissions & events, see that Issue comment and Push are ticked.',
+    `  Save. Under Permissions & events, see that these are ticked: ${Object.values(WEBHOOK_EVENTS).join(', ')}.`,
   ];
 }
