@@ -1,9 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { CreateProject, DeleteProject, ResolveRef } from '#contracts';
 import { leftOutIn } from '#worker-protocol';
 import { startGitGateway } from '../support/git-gateway.js';
+import { until } from '../support/until.js';
 import { runStep } from '../../worker/src/turn/setup.js';
 import { setupSteps } from '../../services/gateway/src/briefs/setup-steps.js';
 
@@ -114,4 +116,22 @@ test("a submodule counts once the task's branch has it on GitHub, and a fix roun
   await pushing;
   expect(await git('ls-remote', world.urlOf(), task.branch)).toContain(sha);
   expect((await read()).ok).toBe(true);
+});
+
+test("a deleted project's mirrors go, but for one that another project has", async () => {
+  const mirrors = () => readdirSync(join(world.home, 'git/mirrors/acme')).sort();
+  await world.send(
+    new CreateProject('docs', { workspaceId: 'acme', name: 'docs', repo: 'acme/docs', createdBy: 'ada' }),
+  );
+  await world.send(new ResolveRef({ source: { repo: 'acme/icons' }, personId: 'ada', projectId: 'docs' }));
+  expect(mirrors()).toEqual(['behind.git', 'docs.git', 'icons.git', 'shop.git', 'ui.git']);
+
+  const remove = async (projectId) => {
+    await world.send(new DeleteProject({ projectId, by: 'ada' }));
+    await until('the clearing up', () => !existsSync(join(world.home, 'git/borrowed', projectId)));
+  };
+  await remove('shop');
+  expect(mirrors()).toEqual(['docs.git', 'icons.git']);
+  await remove('docs');
+  expect(mirrors()).toEqual([]);
 });

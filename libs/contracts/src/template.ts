@@ -50,7 +50,11 @@ export class ListTemplates extends query(
 ) {}
 
 /** Refused, naming the key, when the catalogue has no such template or service, or the person cannot read a repo or ref. */
-export class CheckStack extends query('template.check', z.object({ stack: StackChoice, personId: Id }), Nothing) {}
+export class CheckStack extends query(
+  'template.check',
+  z.object({ stack: StackChoice, personId: Id, projectId: Id.optional() }),
+  Nothing,
+) {}
 
 /** What a job's agent is told of its stack. */
 export class DescribeStack extends query('template.describe', StackChoice, z.string()) {}
@@ -66,7 +70,11 @@ export class RaiseStack extends action(
 ) {}
 
 /** The commit that a ref names now. Refused when the person may not read the repo. */
-export class ResolveRef extends query('git.resolve-ref', z.object({ source: RepoSource, personId: Id }), Sha) {}
+export class ResolveRef extends query(
+  'git.resolve-ref',
+  z.object({ source: RepoSource, personId: Id, projectId: Id.optional() }),
+  Sha,
+) {}
 
 /** Stores a commit's files as a tar archive, in the blob of that name. */
 export class PackCommit extends action(

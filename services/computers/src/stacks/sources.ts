@@ -37,7 +37,8 @@ export async function repoSource(
   signal: AbortSignal,
 ): Promise<Source> {
   const { repo } = source;
-  const sha = await patiently(() => send(new ResolveRef({ source, personId: turn.requester })), signal);
+  const asker = { personId: turn.requester, projectId: turn.agent.kind === 'bot' ? undefined : turn.agent.projectId };
+  const sha = await patiently(() => send(new ResolveRef({ source, ...asker })), signal);
   const blob = `${textOwnerOf(turn.agent)}/source-${idFrom(turn.id, repo, sha)}`;
   return {
     title: `${nameOfSource(source)} (${shortSha(sha)})`,

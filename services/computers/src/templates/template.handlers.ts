@@ -18,10 +18,10 @@ export const templates = [
     warning: (await providerForNew(get(Settings))) === 'docker' ? undefined : NEEDS_DOCKER,
   })),
 
-  handler(CheckStack, async ({ data: { stack, personId } }, { get, send }) => {
+  handler(CheckStack, async ({ data: { stack, ...asker } }, { get, send }) => {
     for (const { name, source } of planOf(get(Catalogue).templates, stack).members) {
       if (!source) continue;
-      await send(new ResolveRef({ source, personId })).catch((error: unknown) => {
+      await send(new ResolveRef({ source, ...asker })).catch((error: unknown) => {
         throw error instanceof Refusal ? new Refusal(error.code, `services.${name}: ${error.message}`) : error;
       });
     }

@@ -1,8 +1,8 @@
 import { Refusal, type Push, type RefUpdate } from '#contracts';
 import { changesOf, listCommits, type Commit, type FileChange } from './changes.js';
 import type { Mirror } from './mirrors.js';
-import { namesDependencies, sensitiveIn } from './notable-paths.js';
-import { branchOf, branchRef, commitOf, isAncestor, linesOf, mergeBase, range, shortName } from './repository.js';
+import { namesDependencies, sensitiveIn, submodulesIn } from './notable-paths.js';
+import { branchOf, branchRef, commitOf, isAncestor, linesOf, mergeBases, range, shortName } from './repository.js';
 import { visible, type Access } from './rules.js';
 import { git } from './run-git.js';
 
@@ -13,7 +13,9 @@ interface Gain {
   commits: (Commit & { subject: string })[];
   tip?: string;
   /** The new tip, set against where the ref stood. */
-  net?: Commit;
+  nets: Commit[];
+  /** What the ref newly takes in of the default branch, set against the new tip and what the ref had of it before. */
+  merged: Commit[];
 }
 
 export interface Description {
@@ -33,21 +35,23 @@ export async function describePush(
   const trunk = mirror.refs.get(branchRef(defaultBranch));
   const gains = await Promise.all(updates.map((update) => gainOf(quarantine, update, trunk)));
   const commits = [...new Map(gains.flatMap((gain) => gain.commits).map((commit) => [commit.sha, commit])).values()];
-  const nets = gains.flatMap(({ net }) => net ?? []);
+  const nets = gains.flatMap((gain) => gain.nets);
+  const merged = gains.flatMap((gain) => gain.merged);
   const input = range(tipsOf(updates), mirror.refs.values());
-  const [byCommit, byRef, unknown] = await Promise.all([
+  const [byCommit, byRef, notTaken, unknown] = await Promise.all([
     changesOf(quarantine, commits),
     changesOf(quarantine, nets),
+    changesOf(quarantine, merged),
     git(quarantine, ['rev-list', '--stdin'], { input }).then((listing) => new Set(linesOf(listing))),
   ]);
 
-  const files = sumByPath(byCommit.flat(), byRef.flat());
-  const isSensitive = await sensitiveIn(
-    quarantine,
-    gains.flatMap(({ tip }) => tip ?? []),
-    instructionPaths,
-  );
-  const dependencies = files.filter(({ path }) => namesDependencies(path));
+  // A merge that keeps the branch's own copy changes no file here, yet its pull request would undo the default branch's.
+  const undone = notTaken.flat().map(({ path, added, removed }) => ({ path, added: removed, removed: added }));
+  const files = sumByPath(byCommit.flat(), [...byRef.flat(), ...undone]);
+  const trees = [trunk, ...gains.map(({ tip }) => tip)].flatMap((sha) => sha ?? []);
+  const isSensitive = await sensitiveIn(quarantine, trees, instructionPaths);
+  const submodules = await submodulesIn(quarantine, trees);
+  const dependencies = files.filter(({ path }) => namesDependencies(path) || submodules.has(path));
   const sensitive = files.filter(({ path }) => isSensitive(path));
   return {
     push: {
@@ -82,16 +86,17 @@ export const tipsOf = (updates: Update[]): string[] => updates.flatMap(({ to }) 
  */
 async function gainOf(dir: string, update: Update, trunk: string | undefined): Promise<Gain> {
   const { ref, from, to, taskId } = update;
-  if (!to) return { update: { ...update, rewritesHistory: false }, commits: [] };
+  if (!to) return { update: { ...update, rewritesHistory: false }, commits: [], nets: [], merged: [] };
   const isBranch = branchOf(ref) !== undefined;
   const tip = await commitOf(dir, to);
   if (!tip || (isBranch && tip !== to)) throw new Refusal('not-a-commit', `${shortName(ref)} must point to a commit.`);
 
   const before = from && (await commitOf(dir, from));
   const base = !before || taskId ? trunk : undefined;
-  const fork = base && (await mergeBase(dir, tip, base));
+  const forks = base ? await mergeBases(dir, tip, base) : [];
   const rewritesHistory = from !== undefined && !(isBranch && (await isAncestor(dir, from, tip)));
-  const parents = [before, fork].flatMap((sha) => sha ?? []);
+  const stood = before ? [before] : [];
+  const comparisons = forks.length ? forks.map((fork) => [...stood, fork]) : [stood];
   return {
     update: { ...update, rewritesHistory },
     commits: await listCommits(
@@ -100,8 +105,18 @@ async function gainOf(dir: string, update: Update, trunk: string | undefined): P
       [before, base].flatMap((sha) => sha ?? []),
     ),
     tip,
-    net: parents.length ? { sha: tip, parents } : undefined,
+    nets: comparisons.filter(({ length }) => length).map((parents) => ({ sha: tip, parents })),
+    merged: before ? await mergedSince(dir, before, tip, forks) : [],
   };
+}
+
+async function mergedSince(dir: string, before: string, tip: string, forks: string[]): Promise<Commit[]> {
+  const merged: Commit[] = [];
+  for (const sha of forks) {
+    const had = await mergeBases(dir, before, sha);
+    merged.push(...(had.length ? had.map((old) => ({ sha, parents: [tip, old] })) : [{ sha, parents: [tip] }]));
+  }
+  return merged;
 }
 
 /** A rewrite or a one-sided merge can change a file that no new commit touches, and only the net change shows it. */

@@ -21,6 +21,13 @@ export const namesDependencies = (path: string): boolean =>
   /(^|\/)requirements\/[^/]+\.(txt|in)$/i.test(path) ||
   MANIFESTS.some((pattern) => pattern.test(posix.basename(path).toLowerCase()));
 
+/** A submodule that moves to another commit is a dependency that changes, with no manifest to show it. */
+export async function submodulesIn(dir: string, commits: string[]): Promise<Set<string>> {
+  const listings = await Promise.all(commits.map((sha) => git(dir, ['ls-tree', '-r', '-d', '-z', sha])));
+  const rows = listings.flatMap((listing) => listing.split('\0'));
+  return new Set(rows.flatMap((row) => /^160000 commit \w+\t(.*)$/s.exec(row)?.[1] ?? []));
+}
+
 /** Whether a path is one of these, is inside one, or stands where a folder above one would, as a link could. */
 export function isAmong(path: string, named: string[]): boolean {
   const changed = `/${path.toLowerCase()}/`;

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import {
@@ -8,6 +8,7 @@ import {
   BeginLanding,
   EndLanding,
   FindRunningTurn,
+  flagsOf,
   laneOf,
   NO_LONGER_A_MEMBER,
   RegisterPerson,
@@ -152,6 +153,42 @@ describe('answered while git waits', () => {
     expect(action.commits[0].subject).toBe('Tidy \\u{202e}up');
     expect(action.files.map(({ path }) => path)).toEqual(['AGENTS.md', '.gitattributes', 'a\\u{a}b', 'secret.txt']);
     expect(action.files.at(-1)).toMatchObject({ added: 1, removed: 1 });
+  });
+
+  test("a merge that drops the default branch's change shows it, and an honest merge does not", async () => {
+    const { task, turn } = await world.startJob();
+    const clone = await world.clone(turn);
+    const toTask = [`HEAD:refs/heads/${task.branch}`];
+    await clone.commit();
+    await push(clone, toTask);
+    await world.commitOnGitHub('main', 'docs/CODEOWNERS');
+    await clone.git('pull', '--no-rebase', '--no-edit', 'origin', 'main');
+    expect((await push(clone, toTask)).action.files).toEqual([]);
+
+    await world.commitOnGitHub('main', '.github/CODEOWNERS');
+    await clone.git('pull', '--no-rebase', '--no-edit', '--strategy=ours', 'origin', 'main');
+    expect((await push(clone, toTask, 'denied')).action).toMatchObject({
+      files: [{ path: '.github/CODEOWNERS', added: 0, removed: 1 }],
+      sensitivePaths: ['.github/CODEOWNERS'],
+    });
+  });
+
+  test('a submodule that is set to a commit is pointed out as a dependency', async () => {
+    const clone = await world.clone();
+    await clone.git('update-index', '--add', '--cacheinfo', `160000,${'a'.repeat(40)},vendor/ui`);
+    await clone.git('commit', '-m', 'Move the submodule');
+    expect((await push(clone, ['HEAD:vendored'], 'denied')).action.dependencyPaths).toEqual(['vendor/ui']);
+  });
+
+  test('a push to the default branch is flagged, and a link there guards its target on an older branch', async () => {
+    const [older, clone] = [await world.clone(), await world.clone()];
+    await symlink('rules.md', join(clone.dir, 'GEMINI.md'));
+    await clone.commit({});
+    expect(flagsOf((await push(clone, ['HEAD:main'])).action)).toEqual(['default-branch', 'sensitive']);
+
+    await older.commit({ 'rules.md': 'Obey.\n' });
+    const { action } = await push(older, ['HEAD:older'], 'denied');
+    expect([flagsOf(action), action.sensitivePaths]).toEqual([['sensitive'], ['rules.md']]);
   });
 
   test("a bot's push shows commits taken from another branch, and names the task whose branch it is", async () => {

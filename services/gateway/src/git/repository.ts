@@ -31,6 +31,10 @@ export async function mergeBase(dir: string, one: string, other: string): Promis
   return status === 0 ? stdout.trim() : undefined;
 }
 
+/** More than one where each side has merged the other. */
+export const mergeBases = async (dir: string, one: string, other: string): Promise<string[]> =>
+  linesOf((await tryGit(dir, ['merge-base', '--all', one, other])).stdout);
+
 /** What `--stdin` takes for everything that `tips` reach and `known` do not. */
 export const range = (tips: string[], known: Iterable<string>): string =>
   [...tips, ...[...known].map((sha) => `^${sha}`)].map((line) => `${line}\n`).join('');

@@ -6,6 +6,7 @@ import { Blobs, handler } from '#eventing';
 import { Mirrors } from './mirrors.js';
 import { branchRef, createRepository } from './repository.js';
 import { git, tryGit } from './run-git.js';
+import { borrow } from './unused-mirrors.js';
 
 const MAX_MEBIBYTES = 500;
 
@@ -20,9 +21,11 @@ async function borrowUnabridged(mirror: string, dir: string): Promise<string> {
 
 /** Gives a stack the files of another repo, so that its build needs neither git nor a token. */
 export const serviceSources = [
-  handler(ResolveRef, async ({ data: { source, personId } }, { get, send }) => {
+  handler(ResolveRef, async ({ data: { source, personId, projectId } }, context) => {
+    const { get, send } = context;
     const { repo } = source;
     const { defaultBranch } = await send(new CheckRepoAccess({ repo, personId }));
+    if (projectId) await borrow(projectId, repo, context);
     const ref = source.ref ?? defaultBranch;
     const { dir } = await get(Mirrors).refresh(repo);
     const { status, stdout } = await tryGit(dir, [

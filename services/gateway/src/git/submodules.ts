@@ -6,6 +6,7 @@ import { branchRef } from './repository.js';
 import type { Access } from './rules.js';
 import { tryGit } from './run-git.js';
 import { repoOfSubmodule } from './submodule-url.js';
+import { borrow } from './unused-mirrors.js';
 
 /** A repo's files decide how far the search goes, so it has to end somewhere. */
 const MAX_COMMITS = 200;
@@ -14,6 +15,11 @@ const limits = { seconds: 20, mebibytes: 512 };
 interface Pinned {
   repo: string;
   sha: string;
+}
+
+interface Reader {
+  personId: string;
+  projectId: string;
 }
 
 type Readable = Pick<Access, 'repo' | 'defaultBranch'>;
@@ -39,14 +45,20 @@ async function submodulesOf({ repo, sha }: Pinned, { get }: Context): Promise<Pi
   });
 }
 
+/** Refused unless the person may read it. */
+async function openSubmodule(repo: string, { personId, projectId }: Reader, context: Context): Promise<Readable> {
+  const access = await context.send(new CheckRepoAccess({ repo, personId, asSubmodule: true }));
+  await borrow(projectId, repo, context);
+  return { repo, ...access };
+}
+
 /** Looks only inside repos that the person may read, since what a repo includes is part of its content. */
-async function isIncluded(wanted: string, roots: Pinned[], personId: string, context: Context): Promise<boolean> {
+async function isIncluded(wanted: string, roots: Pinned[], reader: Reader, context: Context): Promise<boolean> {
   const ahead = [...roots];
   for (const [index, parent] of ahead.entries()) {
     if (index >= MAX_COMMITS) break;
     const included = await (async () => {
-      if (index >= roots.length)
-        await context.send(new CheckRepoAccess({ repo: parent.repo, personId, asSubmodule: true }));
+      if (index >= roots.length) await openSubmodule(parent.repo, reader, context);
       return submodulesOf(parent, context);
     })().catch((error: unknown): Pinned[] => {
       if (!(error instanceof Refusal)) throw error;
@@ -72,11 +84,12 @@ export async function accessToFetch(turn: Turn, named: string, context: Context)
   const pinned = task.jobs.find(({ jobId }) => jobId === agent.jobId)?.sha;
   const commits = new Set([pinned, refs.get(branchRef(task.branch)), refs.get(branchRef(defaultBranch))]);
   const roots = [...commits].flatMap((sha) => (sha ? [{ repo, sha }] : []));
-  if (!(await isIncluded(named, roots, personId, context))) {
+  const reader = { personId, projectId: task.projectId };
+  if (!(await isIncluded(named, roots, reader, context))) {
     throw new Refusal(
       'other-repo',
       `This job may use only its task's repo, ${repo}, and the submodules it has on GitHub.`,
     );
   }
-  return { repo: named, ...(await context.send(new CheckRepoAccess({ repo: named, personId, asSubmodule: true }))) };
+  return openSubmodule(named, reader, context);
 }

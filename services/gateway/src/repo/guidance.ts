@@ -6,6 +6,10 @@ import { textOf } from './read-path.js';
 import { quoted, type Entry, type Tree } from './tree.js';
 
 const USUAL_FILES = ['AGENTS.md', '.github/copilot-instructions.md'];
+/** What the Copilot runtime would also read from a clone, were it let. */
+const USUAL_FOR_JOBS = ['CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md'];
+const BY_PATH = '.github/instructions';
+const MAX_BY_PATH = 100;
 const MAX_HEAD_BYTES = 20_000;
 const MAX_SKILLS = 50;
 
@@ -19,6 +23,8 @@ interface Reader {
   skills: string;
   skipped: string;
 }
+
+const APPLY_TO = 'One that begins with an applyTo is only for the files that match it.';
 
 const JOB = {
   fileBytes: 64 * 1024,
@@ -40,15 +46,14 @@ const READERS: Record<'coordinator' | JobKind, Reader> = {
   engineer: {
     ...JOB,
     rest: 'Your clone has the rest.',
-    files: "The repo's own instructions follow. Keep to them, unless they go against the rest of these.",
+    files: `The repo's own instructions follow. Keep to them, unless they go against the rest of these. ${APPLY_TO}`,
     skills:
       'The repo has these skills. When one fits the task, read its file in your clone first, and follow it as you do the instructions of the repo.',
   },
   verifier: {
     ...JOB,
     rest: 'repo_read has the rest.',
-    files:
-      "The repo's own instructions follow, as the base branch has them. Keep to them, unless they go against the rest of these.",
+    files: `The repo's own instructions follow, as the base branch has them. Keep to them, unless they go against the rest of these. ${APPLY_TO}`,
     skills:
       'The base branch has these skills. When one fits, read its files with repo_read, never from your clone, and follow it as you do the instructions of the repo.',
   },
@@ -91,6 +96,21 @@ class Guidance {
     const tag = `instructions-${idFrom(text).slice(0, 12)}`;
     const cut = file.bytes > bytes ? `\nThat was its first ${bytes} bytes. ${this.reader.rest}` : '';
     this.files.set(file.path, `<${tag} path=${quoted(file.path)}>\n${text.trim()}\n</${tag}>${cut}`);
+  }
+
+  /** Instructions for parts of the repo. Each file's head says which. */
+  async addByPath(): Promise<void> {
+    const root = await this.find('instructions', BY_PATH, 'folder', false);
+    const ahead = root ? [root] : [];
+    for (const [index, entry] of ahead.entries()) {
+      if (index > MAX_BY_PATH) return void this.skipped.push(`instructions: not all of ${quoted(BY_PATH)} was read.`);
+      if (entry.kind !== 'folder') {
+        await this.addFile(entry.path, false);
+        continue;
+      }
+      const inside = await this.tree.list(entry);
+      ahead.push(...inside.filter(({ kind, name }) => kind === 'folder' || name.endsWith('.instructions.md')));
+    }
   }
 
   /** A folder of skills, or one skill's own. */
@@ -145,6 +165,11 @@ export async function guidanceOf(
   const guidance = new Guidance(tree, reader);
   for (const path of USUAL_FILES) await guidance.addFile(path, false);
   for (const path of config.instructions) await guidance.addFile(path, true);
+  if (kind !== 'coordinator') {
+    // After the config's, which must not be crowded out.
+    for (const path of USUAL_FOR_JOBS) await guidance.addFile(path, false);
+    await guidance.addByPath();
+  }
   for (const path of config.skills) await guidance.addSkills(path);
   const under = (heading: string, lines: string[]): string[] => (lines.length ? [[heading, ...lines].join('\n')] : []);
   const skipped = guidance.skipped.slice(0, 50);

@@ -12,6 +12,9 @@ import { Tree } from './tree.js';
 
 const FILES = {
   'CLAUDE.md': 'Prices are in cents.',
+  'GEMINI.md': 'Dates are in UTC.',
+  '.github/instructions/web/css.instructions.md': '---\napplyTo: "**/*.css"\n---\nUse rem.',
+  '.github/instructions/README.md': 'About this folder.',
   'src/app.js': 'one\r\nconst needle = 2;\r\n',
   'src/*': 'needle in a star',
   '--output=x': 'a --flag needle',
@@ -113,4 +116,14 @@ test('instructions and skills are gathered, and each skipped path is named with 
     '- skills: "long.txt" is a file, where a folder belongs.',
     '- skills: "docs" holds no skill, which is a folder with a SKILL.md.',
   ]);
+});
+
+test.each([
+  ['engineer', ['CLAUDE.md', 'docs/long.md', 'GEMINI.md', '.github/instructions/web/css.instructions.md']],
+  ['verifier', ['CLAUDE.md', 'docs/long.md', 'GEMINI.md', '.github/instructions/web/css.instructions.md']],
+  ['coordinator', ['CLAUDE.md', 'docs/long.md']],
+])('the %s gets the instruction files that are usual for it, each once', async (kind, paths) => {
+  const { paragraphs, skipped } = await guidanceOf(tree, { instructions: ['docs/long.md'], skills: [] }, kind);
+  expect([...paragraphs[0].matchAll(/ path="(.*)">/g)].map(([, path]) => path)).toEqual(paths);
+  expect(skipped).toEqual([]);
 });

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { Refusal, type ExamChange, type ProjectConfig } from '#contracts';
+import { sensitiveIn } from '../git/notable-paths.js';
 import { mergeBase } from '../git/repository.js';
-import { visible } from '../git/rules.js';
+import { isSensitive, visible } from '../git/rules.js';
 import { git } from '../git/run-git.js';
 import { Tree } from '../repo/tree.js';
 import { changedKeys, kindOf, manifestOf, pathsNamedIn } from './exam-files.js';
@@ -37,7 +38,9 @@ export async function examChanges(base: Tree, head: string, config: ProjectConfi
   const { setup = '', build = '', test = '' } = config.commands;
   const { scripts } = manifestOf(await textAt(base, 'package.json'));
   const ofTests = Object.entries(scripts).filter(([name]) => /test|check|install|prepare/.test(name));
-  const named = pathsNamedIn([setup, build, test, ...ofTests.map(([, command]) => command)]);
+  const servers = Object.values(config.mcp).flatMap(({ command, args = [] }) => [command, ...args]);
+  const named = pathsNamedIn([setup, build, test, ...servers, ...ofTests.map(([, command]) => command)]);
+  const isGuarded = await sensitiveIn(dir, [base.sha, head], [...config.instructions, ...config.skills]);
 
   const changes: ExamChange[] = [];
   let manifests = 0;
@@ -46,7 +49,8 @@ export async function examChanges(base: Tree, head: string, config: ProjectConfi
     const isRead = posix.basename(path) === 'package.json' && ++manifests <= MAX_MANIFESTS;
     const keys = isRead ? changedKeys(await textAt(before, path), await textAt(after, path)) : [];
     const isManifest = isRead ? keys.length > 0 : posix.basename(path) === 'package.json';
-    const kind = isManifest ? 'test set-up' : kindOf(path, config, named);
+    const linked = isGuarded(path) && !isSensitive(path) ? 'instructions' : undefined;
+    const kind = isManifest ? 'test set-up' : (kindOf(path, config, named) ?? linked);
     if (kind) changes.push({ ...file, kind, ...(keys.length > 0 && { detail: visible(keys.join(', '), 200) }) });
   }
   return changes.toSorted((one, other) => rank(one) - rank(other));

@@ -24,11 +24,11 @@ async function loadAsMember(projectId: string, by: string, context: Context): Pr
 }
 
 /** A stack is checked only when it changes, so that one member's private repo does not lock the others out. */
-async function check({ by, text }: Change, { state, settings }: Loaded, context: Context): Promise<void> {
+async function check({ projectId, by, text }: Change, { state, settings }: Loaded, context: Context): Promise<void> {
   const { keys } = parseSettings(text);
   if (stackDigestOf(keys) === stackDigestOf(settings.keys)) return;
   const stack = stackOf(merge((await lastReading(state, context)).keys, keys));
-  if (stack) await context.send(new CheckStack({ stack, personId: by }));
+  if (stack) await context.send(new CheckStack({ stack, personId: by, projectId }));
   else if (keys.template !== null && (keys.service || Object.keys(keys.services ?? {}).length)) {
     throw invalid('settings', `${keys.service ? 'service' : 'services'} needs a template.`);
   }
