@@ -198,17 +198,17 @@ test('a task leaves a DM when it is reassigned, and its old thread follows it', 
 test('what was said to the coordinator in a DM does not go with a task that leaves it', async () => {
   const inThread = (thread) => async (text) => (await thread.say(text), thread);
   rig.model.script = (request) => (isCoordinator(request) ? { text: 'Noted.' } : playScript(request));
+  const earlier = (await exportOf(rig.instance)).tasks.length;
   const asked = await rig.ask('Hand the shop project this: add a footer');
-  await cardOf(8, 'Needs your input', 'dm-ada');
+  await cardOf(earlier + 1, 'Needs your input', 'dm-ada');
   await asked.say('Hand the shop project this: add a footer');
-  const own = threadOf(await cardOf(9, 'Needs your input', 'dm-ada'));
+  const own = threadOf(await cardOf(earlier + 2, 'Needs your input', 'dm-ada'));
   await rig.makeCalls([{ tool: 'create_task', input: { title: 'Logo' } }], (text) => inThread(own)(`PRIVATE ${text}`));
-  await reassign(10, 'ben', 'dm-ada');
-  await press(10, 'Take it on', 'ben');
-  const step = await rig.instance.until('its step', () =>
-    rig.model.requests.find(({ prompt }) => prompt.includes('carry on task #10')),
-  );
-  expect(JSON.stringify(step.messages)).not.toContain('PRIVATE');
+  await reassign(earlier + 3, 'ben', 'dm-ada');
+  await press(earlier + 3, 'Take it on', 'ben');
+  const step = () => rig.model.requests.find(({ prompt }) => prompt.includes('has taken it over'));
+  await rig.instance.until('its step', step);
+  expect(JSON.stringify(step().messages)).not.toContain('PRIVATE');
 });
 
 test('`tasks` pages with no model, and shows an outsider nothing', async () => {
