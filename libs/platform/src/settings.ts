@@ -117,6 +117,8 @@ const variables = z.object({
   ADJUTANT_TIME_ZONE: text.refine(isTimeZone, { error: 'must be a time zone like Europe/Paris' }).default('UTC'),
   ADJUTANT_CARD_SECONDS: seconds(1, 365 * DAY).default(14 * DAY),
   ADJUTANT_REMINDER_SECONDS: seconds(1, 365 * DAY).default(3600),
+  ADJUTANT_CHECKS_SECONDS: seconds(1, 365 * DAY).default(2 * 3600),
+  ADJUTANT_NO_CHECKS_SECONDS: seconds(0, 3600).default(60),
   ADJUTANT_LINK_SECONDS: seconds(1, 3600).default(300),
   ADJUTANT_PUSH_MEBIBYTES: numberBetween(1, 2000, 'a number of mebibytes').default(200),
 });
@@ -190,6 +192,10 @@ export class Settings {
   readonly cardSeconds: number;
   /** How long a card waits before its one reminder. */
   readonly reminderSeconds: number;
+  /** How long a task waits for its checks before it asks a person. */
+  readonly checksSeconds: number;
+  /** How long a commit must have had no check to count as getting none. */
+  readonly noChecksSeconds: number;
   /** How long a link to a web page can be opened. */
   readonly linkSeconds: number;
   /** The largest push that is held for a card. */
@@ -229,6 +235,8 @@ export class Settings {
     this.timeZone = env.ADJUTANT_TIME_ZONE;
     this.cardSeconds = env.ADJUTANT_CARD_SECONDS;
     this.reminderSeconds = env.ADJUTANT_REMINDER_SECONDS;
+    this.checksSeconds = env.ADJUTANT_CHECKS_SECONDS;
+    this.noChecksSeconds = env.ADJUTANT_NO_CHECKS_SECONDS;
     this.linkSeconds = env.ADJUTANT_LINK_SECONDS;
     this.pushMebibytes = env.ADJUTANT_PUSH_MEBIBYTES;
     if (env.ADJUTANT_MODEL_URL) {
