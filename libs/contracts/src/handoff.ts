@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Id, Repo, TextRef, Title } from './ids.js';
+import { GitHubPlace } from './issue.js';
 import { action, command, event, query } from './message.js';
 import { StartingPoint } from './starting-point.js';
 import { Acceptance, LongText, TaskView } from './task.js';
@@ -7,7 +8,7 @@ import { Thread } from './turn.js';
 
 export const HandoffOrigin = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('bot'), botId: Id, thread: Thread.optional() }),
-  z.object({ kind: z.literal('issue'), repo: Repo, issue: z.number().int() }),
+  GitHubPlace.extend({ kind: z.literal('issue') }),
 ]);
 export type HandoffOrigin = z.infer<typeof HandoffOrigin>;
 

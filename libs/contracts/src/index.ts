@@ -55,3 +55,5 @@ export * from './work.js';
 export * from './workspace.js';
 export * from './writing.js';
 export * from './slack-traces.js';
+export * from './task-github.js';
+export * from './two-sides.js';

@@ -1,10 +1,16 @@
 import { z } from 'zod';
-import { Id, Repo, TextRef } from './ids.js';
+import { Id, idFrom, Repo, TextRef, Time } from './ids.js';
 import { command, event } from './message.js';
 
 /** An issue on GitHub, or a pull request's conversation. */
 export const IssueAddress = z.object({ repo: Repo, issue: z.number().int() });
 export type IssueAddress = z.infer<typeof IssueAddress>;
+
+export const issueIdOf = ({ repo, issue }: IssueAddress): string => idFrom('issue', repo.toLowerCase(), issue);
+
+/** Where an answer goes: the conversation, or the review thread whose first comment is `threadId`. */
+export const GitHubPlace = IssueAddress.extend({ threadId: z.number().int().optional() });
+export type GitHubPlace = z.infer<typeof GitHubPlace>;
 
 const commentId = z.number().int();
 /**
@@ -36,15 +42,28 @@ export type ReceivedComment = z.infer<typeof received>;
 export const commentKeyOf = ({ kind, commentId }: Pick<ReceivedComment, 'kind' | 'commentId'>): string =>
   kind ? `${kind}-${commentId}` : String(commentId);
 
-/** A comment that the app keeps on an issue: one for each task, and one for each person it had to turn down. */
+/**
+ * A comment of the app's. An issue has one status for each task, and one explanation for each person turned down.
+ * A note is in Adjutant's own words, and an answer or a question in a model's.
+ */
 export const Notice = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('status'), taskId: Id }),
   z.object({ kind: z.literal('explanation'), githubId: z.number().int(), reason: z.string() }),
+  z.object({ kind: z.literal('note'), id: Id, text: z.string() }),
+  z.object({ kind: z.literal('answer'), id: Id, text: TextRef }),
+  z.object({ kind: z.literal('question'), id: Id, text: TextRef }),
 ]);
 export type Notice = z.infer<typeof Notice>;
 
-const route = z.object({ commentId, kind, handoffId: Id });
-const wanted = IssueAddress.extend({ notice: Notice });
+/** With `taskId` it goes to that task, and no handoff is made. `asked` counts towards its author's daily limit. */
+const route = z.object({
+  commentId,
+  kind,
+  handoffId: Id,
+  taskId: Id.optional(),
+  asked: z.object({ githubId: z.number().int(), at: Time }).optional(),
+});
+const wanted = GitHubPlace.extend({ notice: Notice });
 const posted = z.object({ key: Id, commentId });
 
 export class ReceiveComment extends command('issue.receive-comment', received) {}

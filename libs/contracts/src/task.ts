@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { ProjectCommands } from './config-keys.js';
 import { FollowThrough, FollowThroughEvent } from './follow-through.js';
 import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
-import { IssueAddress } from './issue.js';
+import { GitHubPlace, IssueAddress } from './issue.js';
 import { JOB_STEER_EVENTS, JobSteer } from './job-steer.js';
 import { action, command, event, Nothing, query } from './message.js';
 import { StartingPoint } from './starting-point.js';
+import { TaskGitHubEvent, TaskOnGitHub } from './task-github.js';
 import { TaskOrderEvent, TaskOrders } from './task-orders.js';
 import { StackChoice } from './template.js';
 import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
@@ -41,6 +42,8 @@ const filing = z.object({
   /** Lists of attachments, filed under the project, which its jobs get. */
   files: z.array(TextRef).optional(),
   startsFrom: StartingPoint.optional(),
+  /** Where on GitHub it was asked for. Its coordinator answers there. */
+  issue: GitHubPlace.optional(),
 });
 const opening = filing.extend({
   number: z.number(),
@@ -130,7 +133,8 @@ const failedPush = z.object({ reason: z.string().max(500) });
 /** The head that GitHub showed, with the count of landings and the pull request as they stood before anyone looked. */
 const look = z.object({ sha: Sha, landingsBegun: z.number(), before: pullRequest.optional() });
 export type Look = z.infer<typeof look>;
-const statusChange = z.object({ status: TaskStatus, question: Question.optional() });
+/** `askedIn`: the question comes from a conversation on GitHub, so it may be posted there. */
+const statusChange = z.object({ status: TaskStatus, question: Question.optional(), askedIn: GitHubPlace.optional() });
 /** `askedAt` is when a person wrote the message that led to it, if one did. */
 const statusOrder = statusChange.extend({ askedAt: Time.optional() });
 /** `at` is when it was looked at, from which a wait for checks is timed. */
@@ -178,7 +182,11 @@ export class CloseCard extends command(
 ) {}
 /** The coordinator is about to get a turn for this task. */
 export class AwaitStep extends command('task.await-step', step) {}
-export class EndStep extends command('task.end-step', step.extend({ outcome: TurnOutcome })) {}
+/** `answered`: the turn gave an answer on GitHub. */
+export class EndStep extends command(
+  'task.end-step',
+  step.extend({ answered: z.boolean().optional(), outcome: TurnOutcome }),
+) {}
 /** Comes before any push to the task's branch. Refused once the task is merged or abandoned. */
 export class BeginLanding extends command('task.begin-landing', card) {}
 /** Comes only once it is known whether the push landed. `sha` is the new head, absent when the branch was deleted. */
@@ -228,12 +236,14 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.step-awaited', step),
   event('task.step-ended', step),
   ...TaskOrderEvent.options,
+  ...TaskGitHubEvent.options,
   ...FollowThroughEvent.options,
 ]);
 export type TaskEvent = z.infer<typeof TaskEvent>;
 
 export const Task = opening.omit({ detail: true }).extend({
   ...TaskOrders.shape,
+  ...TaskOnGitHub.shape,
   ...FollowThrough.shape,
   details: z.array(TextRef),
   status: TaskStatus,
@@ -308,7 +318,7 @@ export type TaskSummary = z.infer<typeof TaskSummary>;
 export const seatOf = (taskId: string, { kind, jobId }: Pick<Job, 'kind' | 'jobId'>): string =>
   kind === 'engineer' ? `engineer-${taskId}` : `verifier-${jobId}`;
 
-export const jobTurn = ({ id: taskId, projectId }: TaskView, job: Job, runId: string): Turn => ({
+export const jobTurn = ({ id: taskId, projectId, issue }: TaskView, job: Job, runId: string): Turn => ({
   id: runId,
   conversationId: seatOf(taskId, job),
   agent: { kind: job.kind, projectId, taskId, jobId: job.jobId, resumed: runId !== job.runIds[job.falseStarts ?? 0] },
@@ -316,6 +326,7 @@ export const jobTurn = ({ id: taskId, projectId }: TaskView, job: Job, runId: st
   requester: job.requester,
   prompt: `${projectId}.${runId}`,
   audience: { kind: 'task', taskId },
+  ...(issue && { github: issue }),
 });
 
 export class FileTask extends action('task.file', filing.extend({ taskId: Id, detail: LongText }), TaskView) {}
@@ -328,6 +339,7 @@ export class UpdateTask extends action(
     detail: LongText.optional(),
     status: TaskStatus.exclude(['merged']).optional(),
     askedAt: statusOrder.shape.askedAt,
+    askedIn: statusOrder.shape.askedIn,
     question: Question.optional(),
   }),
   TaskView,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { Id, TextRef } from './ids.js';
+import { Id, TextRef, Time } from './ids.js';
+import { GitHubPlace } from './issue.js';
 import { command, event, query } from './message.js';
 import { ReachedCap, type Spender } from './usage.js';
 
@@ -51,6 +52,8 @@ export const Turn = z.object({
   grant: Id.optional(),
   /** The run of a routine that it is part of. A deferred check's is `quiet`. */
   routine: z.object({ id: Id, runId: Id, quiet: z.boolean() }).optional(),
+  /** It works for a conversation on GitHub, and reaches only its own task. `askedAt`: a mention started it. */
+  github: GitHubPlace.extend({ askedAt: Time.optional() }).optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 

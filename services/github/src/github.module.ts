@@ -6,9 +6,11 @@ import { GitHubApi } from './api/github-api.js';
 import { intakeProviders } from './delivery/intake.js';
 import { nudge } from './delivery/nudge.js';
 import { receiveWebhook } from './delivery/webhook.js';
+import { answerOnGitHub } from './issue/answer.reactors.js';
 import { issue } from './issue/issue.js';
 import { answerMentions } from './issue/mention.reactors.js';
 import { postNotices, reportTasksOnIssues } from './issue/notice.reactors.js';
+import { receiptProviders } from './receipt/receipt.reactors.js';
 import { mintCopilotToken } from './repo/copilot-token.js';
 import { lookUpRepo } from './repo/look-up.js';
 import { pullRequestHandlers } from './repo/pull-requests.js';
@@ -27,8 +29,10 @@ import { repoHandlers } from './repo/repos.js';
     receiveWebhook,
     ...intakeProviders,
     answerMentions,
+    answerOnGitHub,
     reportTasksOnIssues,
     postNotices,
+    ...receiptProviders,
   ],
 })
 export class GitHubModule {}

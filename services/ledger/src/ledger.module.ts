@@ -12,6 +12,7 @@ import { countPausedJobs, resumeJobsOnANewDay, resumeJobsWhenCapsChange } from '
 import { queue } from './job/queue.js';
 import { steerEngineer } from './job/steer.handlers.js';
 import { LedgerRows } from './ledger.rows.js';
+import { mentionProviders } from './mention/mention.handlers.js';
 import { ordersProviders } from './orders/index.js';
 import { deletionProviders } from './project/deletion.js';
 import { project } from './project/project.js';
@@ -44,6 +45,7 @@ import { taskQueries } from './task/task.queries.js';
     ...handoffHandlers,
     ...historyProviders,
     ...attentionProviders,
+    ...mentionProviders,
     ...ordersProviders,
     ...removalHandlers,
     LedgerRows,

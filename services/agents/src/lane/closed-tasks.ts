@@ -2,11 +2,15 @@ import { endTurn, FindTask, isClosed, projectLane, type EndTurn, type Turn, type
 import { reactor, type Context } from '#eventing';
 import { lane } from './lane.js';
 
-/** How a coordinator's step ends, unrun, when its task has closed first. */
-export async function endingOfStep({ agent, audience }: Turn, { send }: Context): Promise<TurnOutcome | undefined> {
+/** How a coordinator's step ends, unrun, when its task has closed or been stopped first. */
+export async function endingOfStep(turn: Turn, { send }: Context): Promise<TurnOutcome | undefined> {
+  const { id, agent, audience, github } = turn;
   if (agent.kind !== 'coordinator' || audience.kind !== 'task') return undefined;
   const task = await send(new FindTask({ id: audience.taskId }));
+  if (task?.halted) return { status: 'stopped', reason: `Task #${task.number} was stopped from GitHub.` };
   if (!task || !isClosed(task.status)) return undefined;
+  // A mention on GitHub is owed an answer, even by a task that is done.
+  if (github?.askedAt && task.status === 'done' && task.openSteps.includes(id)) return undefined;
   return { status: 'stopped', reason: `Task #${task.number} is already ${task.status}.`, by: task.override?.by };
 }
 
@@ -25,5 +29,6 @@ async function stopSteps(taskId: string, by: string, { send, store }: Context): 
 
 export const stopOvertakenSteps = reactor('stop-steps-that-a-member-overtook', {
   'task.marked-done': ({ streamId, data }, context) => stopSteps(streamId, data.by, context),
+  'task.halted': ({ streamId, data }, context) => stopSteps(streamId, data.by, context),
   'task.reassigned': ({ streamId, data }, context) => stopSteps(streamId, data.by, context),
 });

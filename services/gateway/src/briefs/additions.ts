@@ -7,6 +7,7 @@ import { contextInstructions } from '../context/context-tools.js';
 import { memoryInstructions } from '../memory/memory-instructions.js';
 import { jobGuidance } from '../repo/job-guidance.js';
 import { repoInstructions } from '../repo/repo-instructions.js';
+import { aboutGitHub } from '../tools/github-side.js';
 import { openTasksInstructions } from '../tools/join-task.js';
 import { webInstructions } from '../web/web-tools.js';
 import { ownersInstructions } from './owners-instructions.js';
@@ -33,4 +34,5 @@ export const ADDITIONS: Addition[] = [
   openTasksInstructions,
   aboutTaskThread,
   aboutFiles,
+  aboutGitHub,
 ];

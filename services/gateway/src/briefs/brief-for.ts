@@ -54,7 +54,7 @@ async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, { send, texts
   };
 }
 
-async function roleOf({ agent, requester, messageTs }: Turn, context: Context): Promise<Role> {
+async function roleOf({ agent, requester, messageTs, github }: Turn, context: Context): Promise<Role> {
   const { send } = context;
   switch (agent.kind) {
     case 'bot': {
@@ -72,7 +72,7 @@ async function roleOf({ agent, requester, messageTs }: Turn, context: Context): 
       return {
         mode: 'empty',
         helper: EXPLORE,
-        instructions: coordinatorInstructions(project, asking),
+        instructions: coordinatorInstructions(project, asking, !github),
         directory: 'workspace',
         setup: [],
       };

@@ -11,6 +11,7 @@ const IN_SLACK = 'What you write appears in a Slack thread. Be brief and plain, 
 const APPROVALS =
   'Each `git push` and each create_pull_request waits for a person to approve it. If it is held, your turn ends, ' +
   'and a new message tells you the outcome. Never repeat a held or declined request. ' +
+  "Keep Slack's names, links and ids out of branches, commits and pull requests. " +
   'Use https://github.com/OWNER/REPO addresses; git needs no credentials from you, and there is no `gh`.';
 
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
@@ -45,7 +46,7 @@ export const botInstructions = (botName: string, ownerName: string): string =>
     UNTRUSTED,
   );
 
-export const coordinatorInstructions = ({ name, repo }: ProjectView, asking: TaskSummary[]): string =>
+export const coordinatorInstructions = ({ name, repo }: ProjectView, asking: TaskSummary[], inSlack = true): string =>
   paragraphs(
     `You coordinate the project ${name}, whose repo is ${repo}. You plan and keep the task ledger. ` +
       'You can read the code, but not run or change it: engineers do, and they can also just try something and report.',
@@ -56,7 +57,7 @@ export const coordinatorInstructions = ({ name, repo }: ProjectView, asking: Tas
     'When a person must decide, or has declined a push or pull request, set the status needs_input with one clear question.',
     asking.length > 0 &&
       `A message may be the answer to one of these open questions:\n${asking.map(questionOf).join('\n')}`,
-    `${IN_SLACK} A card already shows each task's progress, so one sentence is usually enough.`,
+    inSlack && `${IN_SLACK} A card already shows each task's progress, so one sentence is usually enough.`,
     UNTRUSTED,
   );
 

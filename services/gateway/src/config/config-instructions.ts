@@ -10,14 +10,14 @@ const OFFER_A_DRAFT =
   'propose_settings puts it on a card for a member to accept. ' +
   `If they would rather have it in the repo, file a task for an engineer to commit ${FILE}, which has the same keys.`;
 
-export async function configInstructions({ agent }: Turn, { send }: Context): Promise<string | undefined> {
+export async function configInstructions({ agent, github }: Turn, { send }: Context): Promise<string | undefined> {
   if (agent.kind !== 'coordinator') return undefined;
   const { file, keys } = await send(new ReadProjectConfig({ projectId: agent.projectId }));
   if (file.status === 'invalid') {
     const error = fenceUntrusted("the project file's error", file.problem ?? '');
     return `The repo's ${file.name} is invalid, so jobs run on the project's settings alone. Say so when you dispatch one, and offer to have an engineer mend the file.\n${error}`;
   }
-  if (file.status !== 'none') return undefined;
+  if (file.status !== 'none' || github) return undefined;
   return keys.some(({ source }) => source === 'settings')
     ? `The repo has no ${FILE}, so the project's settings alone apply. read_project_config shows them.`
     : OFFER_A_DRAFT;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { idFrom, ProposeSettings, ReadProjectConfig } from '#contracts';
 import { clip } from '#platform';
+import { inSlack } from '../tools/github-side.js';
 import { agentOf, tool } from '../tools/tool.js';
 
 // The runtime turns a result above 50 kB into a file, which a coordinator cannot open.
@@ -21,6 +22,7 @@ const readProjectConfig = tool({
 
 const proposeSettings = tool({
   name: 'propose_settings',
+  offeredTo: inSlack,
   hasOwnCard: true,
   description:
     'Propose project settings on a card, which any member accepts or declines. Nothing changes until one accepts. ' +

@@ -10,6 +10,7 @@ import {
 } from '#contracts';
 import { Refusal, type ContextFile, type ContextListing, type Turn } from '#contracts';
 import type { Context } from '#eventing';
+import { inSlack } from '../tools/github-side.js';
 import { Offset, pageOf } from '../tools/paging.js';
 import { tool } from '../tools/tool.js';
 
@@ -28,6 +29,7 @@ const indexOf = (files: ContextListing[]): string =>
 
 const readContext = tool({
   name: 'read_context',
+  offeredTo: inSlack,
   readOnly: true,
   description: "Read a file of the project's shared context, and learn its version. With no path, list the files.",
   input: z.object({ path: path.optional(), offset: Offset }),
@@ -45,6 +47,7 @@ const readContext = tool({
 
 const writeContext = tool({
   name: 'write_context',
+  offeredTo: inSlack,
   description:
     "Add to, replace or delete a Markdown file of the project's shared context, which its agents and members read. " +
     `A file holds up to ${CONTEXT_LIMITS.characters} characters. Never put a secret in it.`,
@@ -66,7 +69,7 @@ const writeContext = tool({
 export const contextTools = [readContext, writeContext];
 
 export async function contextInstructions(turn: Turn, { send }: Context): Promise<string | undefined> {
-  if (turn.agent.kind === 'bot') return undefined;
+  if (turn.agent.kind === 'bot' || !inSlack(turn)) return undefined;
   const { projectId, by, author } = memberOf(turn);
   const listed = await send(new ListContext({ projectId, by, take: LISTED_IN_BRIEF, withReports: false })).catch(
     (error: unknown) => {

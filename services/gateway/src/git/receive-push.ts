@@ -10,6 +10,7 @@ import { accessOf } from './access.js';
 import { describePush, tipsOf } from './describe-push.js';
 import { explain } from './explain.js';
 import { noteFailedPush } from './failed-push.js';
+import { checkPushForSlack } from './keep-slack-out.js';
 import { Mirrors } from './mirrors.js';
 import { instructionPathsOf } from './notable-paths.js';
 import { reportPush, type PushAnswer, type RefCommand } from './packets.js';
@@ -72,6 +73,8 @@ async function takePush(body: PushBody, pusher: Pusher, context: Context): Promi
     { turn: pusher.turn, repo: access.repo },
     context,
   );
+  const refs = commands.flatMap(({ ref, from }) => (from ? [] : [ref]));
+  await checkPushForSlack({ quarantine, newObjects: range(tips, mirror.refs.values()), refs }, context);
   checkWorkflows(pathsNewToGitHub, access);
 
   const { id, exists } = await cardFor(pusher.turn, { repo: access.repo.toLowerCase(), commands }, context);

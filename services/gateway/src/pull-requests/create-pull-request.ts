@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FindOpenPullRequest, FindTask, idFrom, isJob, Refusal, Repo, textOwnerOf } from '#contracts';
-import type { DraftPullRequest } from '#contracts';
+import { ListSlackNames, withoutSlack, type DraftPullRequest } from '#contracts';
+import { clip } from '#platform';
 import { cardFor, hold, HELD } from '../cards/hold.js';
 import { accessOf } from '../git/access.js';
 import { Mirrors } from '../git/mirrors.js';
@@ -31,11 +32,18 @@ export const createPullRequest = tool({
     'Open a draft pull request for a branch that you have already pushed. The person you work for approves it ' +
     'first. If they do not answer at once your turn ends, and you are told the outcome later.',
   input,
-  async run({ title, body, ...named }, caller) {
+  async run({ title: givenTitle, body: givenBody, ...named }, caller) {
     const since = Date.now();
     const { turn, send, texts } = caller;
     const target = await targetOf(named, caller);
-    await checkPullRequestForSecrets([title, body, ...Object.values(named)], { turn, repo: target.repo }, caller);
+    await checkPullRequestForSecrets(
+      [givenTitle, givenBody, ...Object.values(named)],
+      { turn, repo: target.repo },
+      caller,
+    );
+    // Before the card, so that what is approved is what is opened.
+    const names = await send(new ListSlackNames({}));
+    const [title, body] = [clip(withoutSlack(givenTitle, names), 256), withoutSlack(givenBody, names)];
 
     const open = await send(new FindOpenPullRequest({ repo: target.repo, head: target.head }));
     if (open) {

@@ -10,6 +10,8 @@ export async function visit({ id, conversationId }: TaskView, { turn, send }: Ca
 export async function carryOn(task: TaskView, caller: Caller): Promise<void> {
   const { turn, send } = caller;
   const { requester, conversationId } = turn;
+  // Its session must never become the one that Slack's answers go to.
+  if (turn.github) return;
   await visit(task, caller);
   if (task.orphaned)
     await send(new CarryOnTask({ taskId: task.id, requester, conversationId, thread: threadOf(turn) }));

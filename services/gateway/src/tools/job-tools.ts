@@ -14,6 +14,7 @@ import { SetupSteps, Transcripts } from '#eventing';
 import { clip } from '#platform';
 import { passOnFiles } from '../files/task-files.js';
 import { carryOn, visit } from './carry-on.js';
+import { checkMayReadWorkers, noteSlackText } from './github-side.js';
 import { ownTask, taskNumber } from './ledger-tools.js';
 import { setupLines } from './setup-lines.js';
 import { taskReport } from './task-report.js';
@@ -33,6 +34,7 @@ const dispatchTool = (name: string, kind: JobKind, description: string): Tool =>
     }),
     async run({ task, instructions }, caller) {
       const found = await ownTask(task, caller);
+      await noteSlackText(found, instructions, caller);
       await carryOn(found, caller);
       await passOnFiles(found, caller);
       const job = { jobId: idFrom('job', caller.callId), kind, requester: caller.turn.requester, instructions };
@@ -68,6 +70,7 @@ const workerTranscript = tool({
     const job = task.jobs.at(input.job ? input.job - 1 : -1);
     if (!job) throw new Refusal('unknown-job', `Task #${task.number} has had ${task.jobs.length} jobs.`);
     const runs = await Promise.all(job.runIds.map((id) => caller.get(Transcripts).read(jobTurn(task, job, id))));
+    await checkMayReadWorkers(task, caller);
     const steps = await caller.get(SetupSteps).ofJob(task.projectId, job);
     // Jobs from before steps were listed have them only in the transcript.
     const entries = runs.flat().filter(({ kind }) => kind !== 'setup' || !steps.length);

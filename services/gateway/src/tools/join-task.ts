@@ -15,6 +15,7 @@ import type { Context } from '#eventing';
 import { clip } from '#platform';
 import { listsOfThread } from '../files/task-files.js';
 import { carryOn } from './carry-on.js';
+import { inSlack, noteSlackText } from './github-side.js';
 import { ownTask, taskNumber } from './ledger-tools.js';
 import { taskReport } from './task-report.js';
 import { threadOf, tool, type Caller } from './tool.js';
@@ -31,6 +32,7 @@ async function doubleOf(covering: TaskView, { turn: { audience }, send }: Caller
 
 export const joinTask = tool({
   name: 'join_task',
+  offeredTo: inSlack,
   description:
     "Join this turn's request to an open task that already covers it. Whoever asked gets a card that follows the " +
     'task, and is told its outcome. If the request came as a new task, that one is closed.',
@@ -46,6 +48,7 @@ export const joinTask = tool({
       personId: turn.requester,
       thread: threadOf(turn) ?? (double && (threadOfTask(double) ?? double.thread)),
     };
+    await noteSlackText(covering, detail, caller);
     await carryOn(covering, caller);
     await send(new JoinTask(covering.id, { followers: [follower, ...(double?.followers ?? [])] }));
     await send(new AddTaskFiles(covering.id, { lists: double?.files ?? (await listsOfThread(caller)) }));
@@ -61,8 +64,8 @@ export const joinTask = tool({
 const lineOf = ({ number, status, title }: TaskSummary): string =>
   `- task ${number}, ${status}: ${JSON.stringify(title)}`;
 
-export async function openTasksInstructions({ agent }: Turn, { send }: Context): Promise<string | undefined> {
-  if (agent.kind !== 'coordinator') return undefined;
+export async function openTasksInstructions({ agent, github }: Turn, { send }: Context): Promise<string | undefined> {
+  if (agent.kind !== 'coordinator' || github) return undefined;
   const tasks = await send(
     new ListTasks({ projectId: agent.projectId, statuses: ['open', 'in_progress', 'needs_input'] }),
   );

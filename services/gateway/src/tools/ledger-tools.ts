@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   Acceptance,
+  asKnownOnGitHub,
   FileTask,
   FindTask,
   idFrom,
@@ -9,6 +10,7 @@ import {
   PrioritiseTask,
   Question,
   Refusal,
+  taskOf,
   TaskStatus,
   Title,
   UpdateTask,
@@ -16,6 +18,7 @@ import {
 } from '#contracts';
 import { listsOfThread, passOnFiles } from '../files/task-files.js';
 import { carryOn } from './carry-on.js';
+import { checkWithinReach, inSlack, noteSlackText } from './github-side.js';
 import { taskReport } from './task-report.js';
 import { agentOf, threadOf, tool, type Caller } from './tool.js';
 
@@ -23,12 +26,14 @@ export const taskNumber = z.number().int().min(1).max(1e9).describe("The task's 
 
 export async function ownTask(number: number, { turn, send }: Caller): Promise<TaskView> {
   const task = await send(new FindTask({ projectId: agentOf(turn, 'coordinator').projectId, number }));
+  checkWithinReach(task, turn);
   if (!task) throw new Refusal('unknown-task', `This project has no task with the number ${number}.`);
   return task;
 }
 
 const createTask = tool({
   name: 'create_task',
+  offeredTo: inSlack,
   description: 'Add a task to the ledger. If an open task already covers the request, use join_task instead.',
   input: z.object({
     title: Title.describe('A few words.'),
@@ -46,7 +51,7 @@ const createTask = tool({
     const files = parent?.files ?? (await listsOfThread(caller));
     return taskReport(
       await send(new FileTask({ ...place, files, taskId: idFrom('task', callId), title, detail, acceptance })),
-      { send },
+      caller,
     );
   },
 });
@@ -68,12 +73,13 @@ const updateTask = tool({
       .describe('Only when a person asks. With next, its jobs go ahead of all that are queued. It starts no job.'),
   }),
   async run({ task, priority, ...changes }, caller) {
-    const { requester: by, messageTs } = caller.turn;
+    const { requester: by, messageTs, github } = caller.turn;
     const found = await ownTask(task, caller);
-    const askedAt = messageTs && new Date(Number(messageTs) * 1000).toISOString();
+    const askedAt = messageTs ? new Date(Number(messageTs) * 1000).toISOString() : github?.askedAt;
+    await noteSlackText(found, changes.title ?? changes.detail ?? changes.question, caller);
     await passOnFiles(found, caller);
     if (changes.status || changes.question) await carryOn(found, caller);
-    const updated = await caller.send(new UpdateTask({ taskId: found.id, askedAt, ...changes }));
+    const updated = await caller.send(new UpdateTask({ taskId: found.id, askedAt, askedIn: github, ...changes }));
     if (priority) await caller.send(new PrioritiseTask({ taskId: found.id, by, next: priority === 'next' }));
     return { ...(await taskReport(updated, caller)), priority };
   },
@@ -89,7 +95,10 @@ const listTasks = tool({
   }),
   async run({ statuses, before }, { turn, send }) {
     const { projectId } = agentOf(turn, 'coordinator');
-    const tasks = await send(new ListTasks({ projectId, statuses, beforeNumber: before }));
+    const own = turn.github && (await send(new FindTask({ id: taskOf(turn) ?? '' })));
+    const tasks = turn.github
+      ? await Promise.all(own ? [asKnownOnGitHub(own, send)] : [])
+      : await send(new ListTasks({ projectId, statuses, beforeNumber: before }));
     return {
       tasks: tasks.map(({ number, title, status, question, pullRequest, priority, override }) => ({
         task: number,

@@ -1,5 +1,5 @@
-import { isTestsOnly, reportPathOf, WAIT_LABELS, waitOf, type Job, type TaskView } from '#contracts';
-import type { Context } from '#eventing';
+import { asKnownOnGitHub, isTestsOnly, reportPathOf, WAIT_LABELS, waitOf, type Job, type TaskView } from '#contracts';
+import type { Caller } from './tool.js';
 
 const jobReport = (
   { kind, status, paused, reason, sha, invalidFile, missingSecrets }: Job,
@@ -33,6 +33,10 @@ const reportOf = (task: TaskView, waitsFor: string): object => ({
 });
 
 /** A task as a model reads it, without ids that mean nothing to it. */
-export async function taskReport(task: TaskView, { send }: Pick<Context, 'send'>): Promise<object> {
-  return reportOf(task, WAIT_LABELS[(await waitOf(task, send)) ?? 'approval']);
+export async function taskReport(
+  task: TaskView,
+  { turn, send }: Pick<Caller, 'send'> & Partial<Pick<Caller, 'turn'>>,
+): Promise<object> {
+  const known = turn?.github ? await asKnownOnGitHub(task, send) : task;
+  return reportOf(known, WAIT_LABELS[(await waitOf(task, send)) ?? 'approval']);
 }

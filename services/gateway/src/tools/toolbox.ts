@@ -16,6 +16,7 @@ import { reportVerdict } from '../verifiers/report-verdict.js';
 import { webTools } from '../web/web-tools.js';
 import { askUser } from './ask-user.js';
 import { checkTools } from './check-tools.js';
+import { postAnswer } from './github-side.js';
 import { handoffTools } from './handoff-tools.js';
 import { jobTools } from './job-tools.js';
 import { joinTask } from './join-task.js';
@@ -39,7 +40,7 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...routineTools,
     ...checkTools,
   ],
-  coordinator: [...ledgerTools, ...jobTools, ...configTools, joinTask, ...repoTools, ...contextTools],
+  coordinator: [...ledgerTools, ...jobTools, ...configTools, joinTask, postAnswer, ...repoTools, ...contextTools],
   engineer: [createPullRequest, askUser, computerTool, requestTakeOver, ...contextTools],
   verifier: [reportVerdict, ...repoTools, computerTool, requestTakeOver, ...contextTools],
 };

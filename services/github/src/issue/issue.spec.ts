@@ -1,7 +1,7 @@
 import { test } from '@jest/globals';
 import { ReceiveComment, RecordNotice, RouteComment } from '#contracts';
 import { scenario } from '#eventing';
-import { issue } from './issue.js';
+import { issue, MENTIONS_A_DAY } from './issue.js';
 
 const { given, event } = scenario(issue);
 const comment = { repo: 'acme/shop', issue: 1, commentId: 7, author: { id: 1001, login: 'ada' }, text: 'i1.c7' };
@@ -29,4 +29,21 @@ test('a notice is recorded again only when it had to be posted anew', () => {
     .when(new RecordNotice('i1', { ...anew, commentId: 8 }))
     .thenNothing();
   given(posted).when(new RecordNotice('i1', anew)).thenEmits(event('issue.notice-posted', anew));
+});
+
+test("one person's mentions on an issue are limited for a day", () => {
+  const by = (commentId, githubId, at) => ({
+    commentId,
+    handoffId: 'h',
+    asked: { githubId, at: `2026-12-${at}:00:00Z` },
+  });
+  const many = Array.from({ length: MENTIONS_A_DAY }, (_, id) => event('issue.comment-routed', by(id, 1, '24T10')));
+  given(...many)
+    .when(new RouteComment('i1', by(99, 1, '25T09')))
+    .thenRefused('too-many-mentions');
+  for (const allowed of [by(99, 2, '25T09'), by(99, 1, '25T10')]) {
+    given(...many)
+      .when(new RouteComment('i1', allowed))
+      .thenEmits(event('issue.comment-routed', allowed));
+  }
 });

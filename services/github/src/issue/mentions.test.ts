@@ -122,12 +122,12 @@ test('a mention becomes one task, whose one comment follows it and takes the ans
   expect(await services.get(Texts).read(task.details.at(-1))).toContain('@adjutant blue');
   await send(new UpdateTask({ taskId: task.id, status: 'abandoned' }));
   await replySaying(issue, 'Abandoned');
-  expect(await repliesOn(issue)).toMatchObject([{ id: status.id }]);
+  expect(await repliesOn(issue)).toMatchObject([{ id: status.id }, { id: asking.id }]);
 
   await comment('ada', issue, '@adjutant');
   expect(await handoffsOn(issue)).toMatchObject([{ title: `Resolve ${repo}#${issue}` }, { id: handoff.id }]);
   await replySaying(issue, 'Accepted');
-  expect(await repliesOn(issue)).toHaveLength(2);
+  expect(await repliesOn(issue)).toHaveLength(3);
 });
 
 test('someone who may not ask is told so once, whatever marker they copy, and only on a project', async () => {

@@ -4,7 +4,7 @@ import { handler } from '#eventing';
 import { clip } from '#platform';
 import { ifMissing } from '../api/failures.js';
 import { GitHubApi, partsOf } from '../api/github-api.js';
-import { silenceMentions } from '../api/silence-mentions.js';
+import { safeForGitHub } from '../api/safe-text.js';
 
 const TITLE_LENGTH = 256;
 const BODY_LENGTH = 65_536;
@@ -41,8 +41,8 @@ async function openOnce(
   github: GitHubApi,
   { repo, head, base, ...text }: OpenPullRequest['data'],
 ): Promise<PullRequest> {
-  const title = clip(silenceMentions(text.title), TITLE_LENGTH);
-  const body = clip(silenceMentions(text.body), BODY_LENGTH);
+  const title = clip(safeForGitHub(text.title), TITLE_LENGTH);
+  const body = clip(safeForGitHub(text.body), BODY_LENGTH);
   let pull = await findOpen(github, repo, head);
   for (let attempt = 1; !pull; attempt++) {
     try {

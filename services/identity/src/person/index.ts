@@ -5,7 +5,7 @@ import { DeviceFlow } from './device-flow.js';
 import { GitHubSignIn } from './github-sign-in.js';
 import { grantName } from './grant.js';
 import { person } from './person.js';
-import { findPerson, readAccount } from './person.queries.js';
+import { findPerson, listSlackNames, readAccount } from './person.queries.js';
 
 async function deleteGrant(personId: string, grantId: string | undefined, { get }: Context): Promise<void> {
   if (grantId) await get(Secrets).delete(grantName(personId, grantId));
@@ -22,6 +22,7 @@ export const personProviders = [
   ...[GitHubSignIn, Broker, DeviceFlow],
   ...handlersFor(person, [RegisterPerson, RequestSignIn, SignIn, Disconnect]),
   findPerson,
+  listSlackNames,
   readAccount,
   handler(BorrowAccessToken, ({ data }, { get }) => get(Broker).borrow(data.personId)),
   handler(ReportRefusedToken, async ({ data }, { get }) => ({

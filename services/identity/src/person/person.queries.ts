@@ -1,4 +1,4 @@
-import { FindPerson, ReadAccount } from '#contracts';
+import { FindPerson, ListSlackNames, ReadAccount } from '#contracts';
 import { handler, Secrets } from '#eventing';
 import { IdentityRows } from '../identity.rows.js';
 import { MembershipRow } from '../workspace/workspace.rows.js';
@@ -29,4 +29,10 @@ export const readAccount = handler(ReadAccount, async ({ data: { personId } }, {
     ...account,
     code: secret && { attemptId, userCode: secret.userCode, url: secret.url, expiresAt: code.expiresAt },
   };
+});
+
+export const listSlackNames = handler(ListSlackNames, async (_query, { get }) => {
+  const people = await (await get(IdentityRows).current()).find(PersonRow);
+  const bare = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+  return people.filter(({ name, githubLogin }) => bare(name) !== bare(githubLogin ?? '')).map(({ name }) => name);
 });

@@ -37,7 +37,10 @@ const tellCoordinatorOfAnswers = reactor('tell-coordinator-of-answers', {
   'task.answered': async ({ streamId, data: { question, answer, by, turnId } }, context) => {
     const found = await loadTask(streamId, context);
     const prompt = `About task #${found.number}, after you asked ${JSON.stringify(question)}:\n\n${await context.texts.read(answer)}`;
-    return [await wakeCoordinator({ ...found, requester: by }, turnId, prompt, context)];
+    // An answer from Slack stays out of the session that answers on GitHub, and the other has not seen the request.
+    const request = found.issue && found.details[0] && (await context.texts.read(found.details[0]));
+    const told = request ? `${prompt}\n\nThe task began on GitHub, like this:\n\n${request}` : prompt;
+    return [await wakeCoordinator({ ...found, requester: by, issue: undefined }, turnId, told, context)];
   },
 });
 

@@ -3,6 +3,7 @@ import {
   ExportHandoffs,
   FileTask,
   FindHandoff,
+  GitHubPlace,
   idFrom,
   ListHandoffs,
   MakeHandoff,
@@ -32,9 +33,10 @@ export const handoffHandlers = [
     const { origin, ...filing } = terms;
     const taskId = idFrom('task', handoffId);
     const thread = origin.kind === 'bot' ? origin.thread : undefined;
+    const issue = origin.kind === 'issue' ? GitHubPlace.parse(origin) : undefined;
     const conversationId = `handoff-${handoffId}`;
     const { details } = await context.send(
-      new FileTask({ ...filing, taskId, thread, conversationId, files, startsFrom, detail: request }),
+      new FileTask({ ...filing, taskId, thread, issue, conversationId, files, startsFrom, detail: request }),
     );
     await context.store.run(handoff, new RecordHandoff(handoffId, { ...terms, taskId, request: details[0] ?? '' }));
     return loadHandoff(handoffId, context);

@@ -4,7 +4,7 @@ import { loadTask } from '../task/load-task.js';
 import { wakeCoordinator } from '../task/wake-coordinator.js';
 
 export const tellCoordinatorOfHandoffs = reactor('tell-coordinator-of-handoffs', {
-  'handoff.made': async ({ streamId, data: { taskId, title, request, acceptance, origin } }, context) => {
+  'handoff.made': async ({ streamId, time, data: { taskId, title, request, acceptance, origin } }, context) => {
     const task = await loadTask(taskId, context);
     const from = origin.kind === 'bot' ? "a member's bot" : `GitHub issue ${origin.issue}`;
     const prompt = [
@@ -14,7 +14,8 @@ export const tellCoordinatorOfHandoffs = reactor('tell-coordinator-of-handoffs',
       `It is done when: ${acceptance}`,
     ].join('\n\n');
     const turnId = idFrom('handoff', streamId);
-    return [new AwaitStep(taskId, { turnId }), await wakeCoordinator(task, turnId, prompt, context)];
+    const github = task.issue && { ...task.issue, askedAt: new Date(time).toISOString() };
+    return [new AwaitStep(taskId, { turnId }), await wakeCoordinator(task, turnId, prompt, context, github)];
   },
 
   'handoff.followed-up': async ({ data: { taskId, message, by } }, context) => {

@@ -1,10 +1,12 @@
 import {
+  asKnownOnGitHub,
   CloseCard,
   EndLanding,
   EndRun,
   EndStep,
   endTurn,
   FindApproval,
+  hasHeardSlack,
   isClosed,
   isFinal,
   isJob,
@@ -20,6 +22,7 @@ import {
   StartRun,
   tasksTouchedBy,
   WithdrawApproval,
+  WITHHELD,
   type Job,
   type TaskView,
 } from '#contracts';
@@ -103,7 +106,10 @@ export const runJobs = reactor('run-jobs', {
     const lastRun = job?.runIds.at(-1);
     const transcript = job && lastRun ? await context.get(Transcripts).read(jobTurn(task, job, lastRun)) : [];
     const unread = await Promise.all((job?.steers ?? []).map(({ words }) => context.texts.read(words)));
-    const prompt = stepPrompt(task, job, messagesIn(transcript).at(-1), unread);
+    const prompt =
+      task.issue && (await hasHeardSlack(task, context.send))
+        ? stepPrompt(await asKnownOnGitHub(task, context.send), job, WITHHELD)
+        : stepPrompt(task, job, messagesIn(transcript).at(-1), unread);
     return [await wakeCoordinator(task, turnId, prompt, context)];
   },
 });

@@ -1,6 +1,6 @@
 import { In, JsonContains } from 'typeorm';
-import { EndStep, type Turn, type TurnOutcome } from '#contracts';
-import type { Context } from '#eventing';
+import { EndStep, hasAnswered, type Turn, type TurnOutcome } from '#contracts';
+import { Transcripts, type Context } from '#eventing';
 import { LedgerRows } from '../ledger.rows.js';
 import { taskInThread } from './task-in-thread.js';
 import { TaskRow } from './task.rows.js';
@@ -8,10 +8,12 @@ import { TaskRow } from './task.rows.js';
 /** Tells the tasks that a coordinator's turn was responsible for that it has ended. */
 export async function endSteps(
   projectId: string,
-  { id: turnId, audience, conversationId }: Turn,
+  turn: Turn,
   outcome: TurnOutcome,
   context: Context,
 ): Promise<EndStep[]> {
+  const { id: turnId, audience, conversationId } = turn;
+  const answered = turn.github && hasAnswered(await context.get(Transcripts).read(turn));
   const rows = await context.get(LedgerRows).current();
   const visited = await rows.findBy(TaskRow, {
     projectId,
@@ -19,7 +21,9 @@ export async function endSteps(
     state: JsonContains({ visitedBy: turnId }),
   });
   const endFor = (tasks: { id: string }[]): EndStep[] =>
-    [...new Set([...tasks, ...visited].map(({ id }) => id))].map((id) => new EndStep(id, { turnId, outcome }));
+    [...new Set([...tasks, ...visited].map(({ id }) => id))].map(
+      (id) => new EndStep(id, { turnId, outcome, answered }),
+    );
   if (audience.kind === 'task') return endFor([{ id: audience.taskId }]);
   // A person may ask for a task to be filed and not begun, so a finished turn leaves an open one alone.
   const statuses = outcome.status === 'finished' ? ['in_progress'] : ['open', 'in_progress'];

@@ -1,6 +1,7 @@
 import { GO_ON, isClosed, type Job, type Task, type TaskEvent } from '#contracts';
 import { evolveFollowThrough } from '../follow-through/evolve-follow-through.js';
 import { afterInterruption } from '../job/recovery-rules.js';
+import { evolveOnGitHub } from '../mention/evolve-on-github.js';
 import { evolveOrders, withNewCard } from '../orders/evolve-orders.js';
 import { openJobOf } from './standing.js';
 
@@ -44,6 +45,7 @@ function evolveWork(task: Task | undefined, event: TaskEvent): Task | undefined 
         ...task,
         status: data.status,
         question: data.question,
+        halted: undefined,
         revisitAt: undefined,
         ...(isClosed(data.status) ? { priority: undefined } : { override: undefined }),
       };
@@ -150,6 +152,10 @@ function evolveWork(task: Task | undefined, event: TaskEvent): Task | undefined 
         openSteps: without(task.openSteps, data.turnId),
         lastSteps: [...(task.lastSteps ?? []), data.turnId].slice(-STEPS_KEPT),
       };
+    case 'task.mentioned':
+    case 'task.halted':
+    case 'task.told-in-slack':
+      return evolveOnGitHub(task, event);
     case 'task.priority-set':
     case 'task.reassigned':
     case 'task.marked-done':

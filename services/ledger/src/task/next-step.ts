@@ -1,6 +1,7 @@
 import { idFrom, isUnsettled, readinessOf, type EndStep, type Task, type TaskEvent } from '#contracts';
 import { clip } from '#platform';
 import { isOutOfRounds, pendingFeedback, ROUNDS_SPENT } from '../follow-through/feedback.js';
+import { wasOnlyAQuestion } from '../mention/answered.js';
 import { openJobOf, verdictIsStale } from './standing.js';
 
 export const MAX_AUTOMATIC_STEPS = 6;
@@ -37,12 +38,14 @@ export const isAdrift = (task: Task): boolean =>
   !task.openLandings.length;
 
 /** A coordinator that fails, or only talks, must not leave a task with nobody due to act. */
-export function endStep(task: Task, { turnId, outcome }: EndStep['data']): TaskEvent[] {
+export function endStep(task: Task, { turnId, answered, outcome }: EndStep['data']): TaskEvent[] {
   const ended: TaskEvent[] = task.openSteps.includes(turnId) ? [{ type: 'task.step-ended', data: { turnId } }] : [];
   const waits = outcome.status === 'parked' || outcome.status === 'paused';
   const goesOn = waits || task.openSteps.some((other) => other !== turnId);
   if (goesOn || !isAdrift(task) || task.awaiting) return ended;
   if (outcome.status === 'finished') {
+    if (answered && wasOnlyAQuestion(task))
+      return [...ended, { type: 'task.status-changed', data: { status: 'done' } }];
     // It came in during the turn.
     if (pendingFeedback(task).some(({ announced }) => !announced)) return [...ended, nextStep(task)];
     const readiness = readinessOf(task);

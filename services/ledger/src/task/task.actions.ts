@@ -50,7 +50,10 @@ const updateTask = handler(UpdateTask, async ({ data: { taskId, title, detail, q
   }
   if (status) {
     const seen = status === 'done' && before.pullRequest ? await lookAtPullRequest(before, context) : undefined;
-    await store.run(task, new SetStatus(taskId, { status, question, seen, askedAt: rest.askedAt }));
+    await store.run(
+      task,
+      new SetStatus(taskId, { status, question, seen, askedAt: rest.askedAt, askedIn: rest.askedIn }),
+    );
   }
   return loadTask(taskId, context);
 });

@@ -12,11 +12,13 @@ import {
   EndPullRequest,
   EndRun,
   EndStep,
+  HaltTask,
   isClosed,
   JoinTask,
   LinkPullRequest,
   NoteFailedPush,
   NoteVisit,
+  NoteSlackText,
   ObserveHead,
   ObserveReadiness,
   OpenCard,
@@ -24,6 +26,7 @@ import {
   OverrideDone,
   PROJECT_DELETED,
   RecordCardThread,
+  RecordMention,
   RecordReassignment,
   RecordTaskAnswer,
   RecordVerdictCheck,
@@ -55,6 +58,7 @@ import {
   refuseIfOverridden,
   setPriority,
 } from '../orders/order-rules.js';
+import { halt, noteSlackText, recordMention } from '../mention/mention-rules.js';
 import { dropMember, takeOver } from '../removal/removal-rules.js';
 import { objectionToDone } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
@@ -69,6 +73,7 @@ export const taskCommands = [
   ...[BeginLanding, EndLanding, NoteFailedPush, LinkPullRequest, ObserveHead],
   ...[SendBack, ObserveReadiness, EndPullRequest, RecordVerdictCheck],
   ...[SetPriority, RecordReassignment, OverrideDone, RecordCardThread, AddTaskFiles, NoteVisit],
+  ...[RecordMention, HaltTask, NoteSlackText],
   ...[DropMember, TakeOverTask, JoinTask, RecordTaskAnswer, SetRevisit, CloseWithProject],
 ];
 
@@ -137,6 +142,12 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return endPullRequest(state, data);
       case 'task.record-verdict-check':
         return state.verdictCheck?.jobId === data.jobId ? [] : [{ type: 'task.verdict-published', data }];
+      case 'task.record-mention':
+        return recordMention(state, data);
+      case 'task.halt':
+        return halt(state, data);
+      case 'task.note-slack-text':
+        return noteSlackText(state);
       case 'task.drop-member':
         return dropMember(state, data);
       case 'task.record-answer':
@@ -178,7 +189,7 @@ function thenWake(state: Task, events: TaskEvent[]): TaskEvent[] {
   return next && isAdrift(next) ? [...events, nextStep(next)] : events;
 }
 
-function setStatus(state: Task, { status, question, seen, askedAt }: SetStatus['data']): TaskEvent[] {
+function setStatus(state: Task, { status, question, seen, askedAt, askedIn }: SetStatus['data']): TaskEvent[] {
   if ((status === 'needs_input') !== (question !== undefined)) {
     throw new Refusal('question-mismatch', 'The status needs_input must have a question, and no other may.');
   }
@@ -189,7 +200,7 @@ function setStatus(state: Task, { status, question, seen, askedAt }: SetStatus['
   if (objection) throw objection;
   return [
     ...(status === 'abandoned' ? stopJob(state) : []),
-    { type: 'task.status-changed', data: { status, question } },
+    { type: 'task.status-changed', data: { status, question, ...(question && askedIn && { askedIn }) } },
   ];
 }
 

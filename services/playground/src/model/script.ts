@@ -1,6 +1,7 @@
 import type { Completion, CompletionRequest } from './completions.js';
 import { DEMOS } from './demos.js';
 import { settingsDemo } from './demos/config.js';
+import { answerOnIssue, ISSUE_QUESTION } from './demos/issue.js';
 import { LEDGER_DEMOS, taskOfThread } from './demos/ledger.js';
 import { findHeading, KNOWLEDGE_DEMOS, repoDemo } from './demos/repo.js';
 import { isOnReportDemo, reportDemo } from './demos/report.js';
@@ -13,6 +14,7 @@ const SCRIPTED = [
     '`@adjutant add a footer` on the GitHub issue. Every tool call in it really runs.',
   ...(DEMOS.length ? [`A bot can also show these:\n${DEMOS.map(({ example }) => `- \`${example}\``).join('\n')}`] : []),
   `In a project's channel, mention the app with \`${settingsDemo.example}\`, \`${reportDemo.example}\` or \`${repoDemo.example}\`.`,
+  `On a GitHub issue, ask \`@adjutant ${ISSUE_QUESTION}\`.`,
   'To connect a real model, start Adjutant with `ADJUTANT_MODEL_URL`, `ADJUTANT_MODEL_KEY` and `ADJUTANT_MODEL` set ' +
     'to an OpenAI-compatible endpoint.',
 ].join('\n\n');
@@ -41,8 +43,8 @@ git add -A
 git diff --cached --quiet || git commit -q -m 'Add a footer to the home page'`;
 
 // An issue's own words, and a question quoted back, are not what the person asked for.
-const asksForFooter = (text: string): boolean =>
-  /add\s+a\s+footer/i.test(text.replace(/<(untrusted-\w+)[^]*?<\/\1>|after you asked ".*"/g, ''));
+const ownWords = (text: string): string => text.replace(/<(untrusted-\w+)[^]*?<\/\1>|after you asked ".*"/g, '');
+const asksForFooter = (text: string): boolean => /add\s+a\s+footer/i.test(ownWords(text));
 /** Not a number when the call was refused. */
 const taskIn = (result = ''): number => Number(/"task": ?(\d+)/.exec(result)?.[1]);
 
@@ -84,7 +86,7 @@ function coordinator(request: CompletionRequest): Completion {
   if (carried) return sendEngineer(Number(carried), results[0]);
   if (!asksForFooter(prompt)) {
     if (!about) return say(SCRIPTED);
-    // As a question, it reaches a GitHub issue as well as Slack.
+    if (request.tools.includes('post_answer')) return answerOnIssue(ownWords(prompt), request) ?? say(SCRIPTED);
     if (!results.length) return call('update_task', { task, status: 'needs_input', question: SCRIPTED });
     return say(`Task #${task} needs your input.`);
   }
