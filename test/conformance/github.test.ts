@@ -74,7 +74,10 @@ async function check(client, route, parameters = {}, expected = route.startsWith
   const reply = await client
     .request(route, { ...shop, ...parameters })
     .catch((error) => error.response ?? Promise.reject(error));
-  const problems = schemas.problemsInReply(route, reply.status, reply.data || undefined);
+  // Octokit gives an id above 2^53 as a bigint, which the validator does not count as an integer.
+  const json =
+    reply.data && JSON.stringify(reply.data, (_key, value) => (typeof value === 'bigint' ? Number(value) : value));
+  const problems = schemas.problemsInReply(route, reply.status, json ? JSON.parse(json) : undefined);
   expect({ route, status: reply.status, problems }).toEqual({ route, status: expected, problems: [] });
   return reply.data;
 }
@@ -212,6 +215,25 @@ describe("a pull request's life", () => {
     await hub.editIssue('ada', 1, { body: 'Again' });
     await hub.comment('lintbot[bot]', 1, 'From another app');
   });
+});
+
+test('what a poll and a catch-up read', async () => {
+  for (const list of ['issues', 'issues/comments', 'pulls/comments']) {
+    const route = `GET ${REPO}/${list}`;
+    const ids = (await call(route, { since: '2020-01-01T00:00:00Z', direction: 'desc', sort: 'created' })).map(
+      ({ id }) => id,
+    );
+    expect(ids.length).toBeGreaterThan(1);
+    expect(ids).toEqual(ids.toSorted((a, b) => b - a));
+    expect(await call(route, { since: '2999-01-01T00:00:00Z' })).toEqual([]);
+  }
+  const { headers } = await asInstallation.request('GET /repos/acme/shop/issues/1');
+  await call(`GET ${REPO}/issues/{issue_number}`, { issue_number: 1, headers: { 'if-none-match': headers.etag } }, 304);
+
+  await check(asApp, 'GET /app/hook/config');
+  const [{ id }] = await check(asApp, 'GET /app/hook/deliveries');
+  expect(id).toBeGreaterThan(2n ** 53n);
+  expect((await check(asApp, 'GET /app/hook/deliveries/{delivery_id}', { delivery_id: id })).id).toBe(id);
 });
 
 test('installations', async () => {

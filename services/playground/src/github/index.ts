@@ -5,6 +5,9 @@ import { appPages } from './apps/pages.js';
 import { logDownloads } from './checks/logs.js';
 import { controlRoutes } from './control/index.js';
 import { credentialsIn } from './credentials.js';
+import { deliveryControls } from './delivery/control.js';
+import { graphqlRoute } from './delivery/graphql.js';
+import { Quota } from './delivery/quota.js';
 import { injectFaults, type Fault } from './faults.js';
 import { gitRoutes } from './git/smart-http.js';
 import { devicePage } from './login/device-page.js';
@@ -45,12 +48,15 @@ export async function createGitHub({ origin, webhookUrl, onChange, ...options }:
   site.checks.resume();
 
   const faults: Fault[] = [];
+  const quota = new Quota();
   const router = Router()
-    .use('/control/github', controlRoutes(site, faults))
+    .use('/control/github', deliveryControls(store, quota), controlRoutes(site, faults))
     .use(copilotRouter(store, options.script))
     .use('/github', injectFaults(faults))
     .use('/github', appPages(site), logDownloads(site))
     .use('/github/login', oauthRoutes(site), devicePage(site))
+    .use('/github/api', quota.meter)
+    .use('/github/api/graphql', graphqlRoute(store))
     .use('/github/api/v3', restRoutes(site))
     .use('/github', gitRoutes(site))
     .get(

@@ -64,6 +64,7 @@ export class Site {
       if (text !== issue[field]) changes[field] = { from: issue[field] };
       issue[field] = text;
     }
+    if (changes.body) issue.editedAt = timestamp();
     if (Object.keys(changes).length > 0) this.changed(repo, issue, 'edited', user, { changes });
   }
 
@@ -102,7 +103,7 @@ export class Site {
 
   editComment(repo: Repo, issue: Issue, comment: Comment, body: string, user = comment.user): void {
     const changes = { body: { from: comment.body } };
-    Object.assign(comment, { body, updatedAt: timestamp() });
+    Object.assign(comment, { body, updatedAt: timestamp(), editedAt: timestamp() });
     this.commented(repo, issue, comment, user, { action: 'edited', changes });
   }
 

@@ -18,6 +18,7 @@ export interface Comment {
   body: string;
   createdAt: string;
   updatedAt: string;
+  editedAt?: string;
   reactions: Reaction[];
 }
 
@@ -65,6 +66,8 @@ export interface Issue {
   state: 'open' | 'closed';
   createdAt: string;
   updatedAt?: string;
+  /** When its body was last changed. */
+  editedAt?: string;
   closedAt?: string;
   comments: Comment[];
   reactions?: Reaction[];
@@ -120,6 +123,8 @@ export interface Delivery {
   payload: string;
   /** The HTTP status of each attempt; 0 when nothing answered. */
   attempts: number[];
+  /** When each attempt was made. `index` is its place in `attempts`. */
+  stamps?: { index: number; serial: number; at: string }[];
 }
 
 interface State {
@@ -132,6 +137,8 @@ interface State {
   pushes: Push[];
   writes: { method: string; path: string; body: unknown; status: number }[];
   deliveries: Delivery[];
+  /** `down`: no delivery arrives. `off`: the app has no webhook. */
+  webhook?: 'on' | 'down' | 'off';
   logins?: Logins;
   /** Apps that were created, and whose code has not been exchanged. */
   manifests?: { digest: string; expiresAt: number; org?: string; manifest: Manifest }[];

@@ -1,7 +1,7 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { nodeId } from './rest/links.js';
 import { Shapes, type Json } from './rest/shapes.js';
-import type { Delivery, Repo, Store } from './store.js';
+import { timestamp, type Delivery, type Repo, type Store } from './store.js';
 
 const DEADLINE_MS = 10_000;
 
@@ -17,9 +17,13 @@ export class Webhooks {
     private readonly options: { origin: string; secret: string; url?: string },
   ) {}
 
+  get url(): string | undefined {
+    return this.store.state.webhook === 'off' ? undefined : this.options.url;
+  }
+
   /** `fields` are those that differ from one kind of event to the next. */
   announce(repo: Repo, event: string, sender: string, fields: Fields): void {
-    if (!this.options.url || repo.lacksApp) return;
+    if (!this.url || repo.lacksApp) return;
     const shapes = new Shapes(this.options.origin);
     const payload = JSON.stringify({
       repository: shapes.repo(repo),
@@ -37,6 +41,7 @@ export class Webhooks {
   /** Gives the receiver's HTTP status, or 0 if it did not answer in time. */
   deliver(delivery: Delivery): Promise<number> {
     const attempt = this.post(delivery).then((status) => {
+      (delivery.stamps ??= []).push({ index: delivery.attempts.length, serial: this.store.nextId(), at: timestamp() });
       delivery.attempts.push(status);
       this.store.save();
       this.sending.delete(attempt);
@@ -53,7 +58,7 @@ export class Webhooks {
 
   private async post({ id, event = 'issue_comment', payload }: Delivery): Promise<number> {
     const { url, secret } = this.options;
-    if (!url) return 0;
+    if (!url || this.store.state.webhook === 'down') return 0;
     const late = new AbortController();
     const deadline = setTimeout(() => late.abort(), DEADLINE_MS);
     try {

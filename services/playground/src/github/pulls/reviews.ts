@@ -59,7 +59,7 @@ export function editReviewComment(
   user: string,
 ): void {
   const changes = { body: { from: comment.body } };
-  Object.assign(comment, { body, updatedAt: timestamp() });
+  Object.assign(comment, { body, updatedAt: timestamp(), editedAt: timestamp() });
   site.touch(issue);
   announce(site, repo, issue, comment, user, { action: 'edited', changes });
 }

@@ -1,5 +1,7 @@
 import express, { Router, type ErrorRequestHandler, type RequestHandler } from 'express';
 import { registrationRoutes } from '../apps/rest.js';
+import { hookRoutes } from '../delivery/hook-routes.js';
+import { listingRoutes } from '../delivery/listings.js';
 import { ApiError, asApiError } from '../errors.js';
 import { userRoutes } from '../login/user.js';
 import type { Site } from '../site.js';
@@ -14,7 +16,7 @@ import { reviewRoutes } from './reviews.js';
 export function restRoutes(site: Site): Router {
   return Router()
     .use(express.json({ type: () => true, limit: '1mb' }), logWrites(site.store))
-    .use(registrationRoutes(site))
+    .use(registrationRoutes(site), hookRoutes(site), listingRoutes(site))
     .use(appRoutes(site), repoRoutes(site), pullRoutes(site), issueRoutes(site))
     .use(reviewRoutes(site), checkRoutes(site))
     .use(userRoutes(site))

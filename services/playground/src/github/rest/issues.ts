@@ -2,6 +2,7 @@ import { Router, type Request } from 'express';
 import { z } from 'zod';
 import { BOT } from '../accounts.js';
 import { requireRepo } from '../auth.js';
+import { asAsked } from '../delivery/listings.js';
 import { found } from '../errors.js';
 import type { Site } from '../site.js';
 import { type Comment, type Issue, type Repo } from '../store.js';
@@ -42,7 +43,12 @@ export function issueRoutes(site: Site): Router {
       const repo = requireRepo(store, request, 'read', 'issues');
       const { state } = validated('Issue', z.object({ state: stateFilter }), request.query);
       const issues = repo.issues.filter((issue) => state === 'all' || issue.state === state);
-      sendPage(origin, request, response, issues.map((issue) => shapes.issue(repo, issue)).reverse());
+      sendPage(
+        origin,
+        request,
+        response,
+        asAsked(request, issues, 'desc').map((issue) => shapes.issue(repo, issue)),
+      );
     })
     .post((request, response) => {
       const repo = requireRepo(store, request, 'write', 'issues');
