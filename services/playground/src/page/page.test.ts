@@ -200,3 +200,44 @@ test('a link button leads to the pull request, with its diff and a comment box',
   await press('Comment');
   await page.getByRole('article', { name: 'Comment by ada' }).getByText('Looks good').waitFor();
 });
+
+test('on a phone, a pull request goes from a commit, through a review and a red check, to its merge', async () => {
+  await visit('/#/github/acme/shop', { viewport: { width: 390, height: 800 } });
+  const checks = page.getByRole('region', { name: 'Checks' });
+  const fillIn = async (opener: string, values: Record<string, string>, submit: string) => {
+    await press(opener);
+    const dialog = page.getByRole('dialog');
+    for (const [name, value] of Object.entries(values)) await dialog.getByRole('textbox', { name }).fill(value);
+    await press(submit, dialog);
+    await dialog.waitFor({ state: 'hidden' });
+  };
+
+  await fillIn('Push a commit', { Branch: 'a-note', File: 'note.txt', Content: 'one\ntwo\n' }, 'Push');
+  await page.getByRole('region', { name: 'Branches' }).getByText('a-note').waitFor();
+  await fillIn('New pull request', { Title: 'A note' }, 'Open pull request');
+  await checks.getByText('success').waitFor();
+  const number = Number(page.url().split('/').at(-1));
+
+  await fillIn('Comment on line 2 of note.txt', { Comment: HOSTILE }, 'Add to review');
+  await fillIn('Finish review (1)', {}, 'Submit review');
+  await fillIn('Reply', { 'Your reply': 'On second thought' }, 'Send reply');
+  const thread = page.getByRole('region', { name: 'Thread on note.txt:2' });
+  await thread.getByText('On second thought').waitFor();
+  expect(await thread.innerText()).toContain(HOSTILE);
+
+  await fillIn('Fail the check', { 'Its log': `not ok ${HOSTILE}` }, 'Turn it red');
+  await checks.getByText('Details').click();
+  await checks.getByText(`not ok ${HOSTILE}`).waitFor();
+  await press('Cause a conflict');
+  await checks.getByText('Conflicts with main:').waitFor();
+  expect(await page.locator('.scroller').evaluate((node) => node.scrollWidth - node.clientWidth)).toBe(0);
+
+  const { content } = await control.get<{ content: string }>('/github/repos/acme/shop/file?ref=main&path=note.txt');
+  await fillIn('Push a commit', { File: 'note.txt', Content: content }, 'Push');
+  await thread.getByText('Outdated').waitFor();
+  await press('Close pull request');
+  await press('Reopen pull request');
+  await press('Merge pull request');
+  await checks.getByText('Merged into main').waitFor();
+  expect(await control.github.pull(number)).toMatchObject({ merged: true, reviews: [{ user: 'ada' }, {}] });
+});

@@ -52,6 +52,7 @@ export function viewRoutes(site: Site): Router {
     const repo = repoNamed(site, `${params.owner}/${params.repo}`);
     response.json({
       branches: Object.fromEntries(await site.followBranches(repo)),
+      defaultBranch: repo.defaultBranch,
       pulls: repo.issues.filter(isPull).map((pull) => pullView(repo, pull)),
       issues: repo.issues.filter((issue) => !isPull(issue)).map(issueView),
     });

@@ -11,6 +11,7 @@ export const frame = (repo: string, content: ComponentChildren, error?: string):
   );
 
 export function stateBadge(issue: Issue | Pull): VNode {
+  if ('merged' in issue && issue.merged) return el('span.badge.merged', 'Merged');
   if (issue.state !== 'open') return el('span.badge', 'Closed');
   return 'draft' in issue && issue.draft ? el('span.badge', 'Draft') : el('span.badge.open', 'Open');
 }

@@ -1,30 +1,24 @@
+import type { IssueView, PullDetail, PullView } from '../../github/control/views.js';
+
+export type { IssueView as Issue, PullDetail, PullView as Pull };
+
 export interface Post {
+  id?: number;
   user: string;
   body: string;
   reactions?: string[];
 }
 
-export interface Issue extends Post {
-  number: number;
-  title: string;
-  state: string;
-  comments: Post[];
-}
-
-export interface Pull extends Issue {
-  draft: boolean;
-  head: string;
-  base: string;
-  sha: string;
-}
-
-export interface PullDetail extends Pull {
-  commits: { sha: string; subject: string; author: string }[];
-  diff: string;
-}
-
 export interface Repo {
   branches: Record<string, string>;
-  pulls: Pull[];
-  issues: Issue[];
+  defaultBranch: string;
+  pulls: PullView[];
+  issues: IssueView[];
+}
+
+/** What the control routes call an issue or a pull request, and who acts on it. */
+export interface Target {
+  user: string;
+  repo: string;
+  number: number;
 }
