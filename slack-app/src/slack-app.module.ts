@@ -23,6 +23,7 @@ import { showSignIns } from './sign-in/sign-in.reactors.js';
 import { Slack } from './slack/slack.js';
 import { SetupFollower } from './tasks/setup-follower.js';
 import { tellFollowers } from './tasks/followers.js';
+import { showReviewAnswers } from './jobs/review-answers.js';
 import { showVerdicts } from './verdicts/show-verdicts.js';
 import { TaskCards } from './tasks/task-cards.js';
 import { threadProviders } from './threads/index.js';
@@ -42,6 +43,7 @@ import { writeToSlack } from './write.reactor.js';
     writeToSlack,
     tellFollowers,
     showVerdicts,
+    showReviewAnswers,
     showCapCards,
     showConfigChanges,
     sendWorkspaceNews,

@@ -27,8 +27,15 @@ export const ReceivedReview = z.object({
 });
 export type ReceivedReview = z.infer<typeof ReceivedReview>;
 
-/** `commit` holds the change, and was seen on the task's branch. Without one, nothing was changed. */
-const answer = z.object({ key: Id, words: TextRef, commit: Sha.optional() });
+const answer = z.object({
+  key: Id,
+  words: TextRef,
+  /** It holds the change, and was seen on the task's branch. */
+  commit: Sha.optional(),
+  subject: z.string().optional(),
+  /** The engineer has had words from Slack, so its own go there and not to GitHub. */
+  keptInSlack: z.boolean().optional(),
+});
 /** Why a point has no answer from the engineer. */
 export const Silence = z.enum(['skipped', 'failed', 'stopped', 'closed']);
 export type Silence = z.infer<typeof Silence>;

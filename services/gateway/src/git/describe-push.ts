@@ -3,7 +3,7 @@ import { changesOf, listCommits, type Commit, type FileChange } from './changes.
 import type { Mirror } from './mirrors.js';
 import { namesDependencies, sensitiveIn, submodulesIn } from './notable-paths.js';
 import { branchOf, branchRef, commitOf, isAncestor, linesOf, mergeBases, range, shortName } from './repository.js';
-import { visible, type Access } from './rules.js';
+import { baseOf, visible, type Access } from './rules.js';
 import { git } from './run-git.js';
 
 type Update = Omit<RefUpdate, 'rewritesHistory'>;
@@ -29,10 +29,10 @@ export async function describePush(
   quarantine: string,
   updates: Update[],
   mirror: Mirror,
-  { repo, defaultBranch }: Access,
+  { repo, task, defaultBranch }: Access,
   instructionPaths: string[],
 ): Promise<Description> {
-  const trunk = mirror.refs.get(branchRef(defaultBranch));
+  const trunk = mirror.refs.get(branchRef(baseOf({ task, defaultBranch })));
   const gains = await Promise.all(updates.map((update) => gainOf(quarantine, update, trunk)));
   const commits = [...new Map(gains.flatMap((gain) => gain.commits).map((commit) => [commit.sha, commit])).values()];
   const nets = gains.flatMap((gain) => gain.nets);
@@ -81,7 +81,7 @@ export async function describePush(
 export const tipsOf = (updates: Update[]): string[] => updates.flatMap(({ to }) => to ?? []);
 
 /**
- * What a ref gains, even commits that another branch has. The default branch's own commits are no news on a new ref
+ * What a ref gains, even commits that another branch has. The base branch's own commits are no news on a new ref
  * or on a task's branch, which is bound for it.
  */
 async function gainOf(dir: string, update: Update, trunk: string | undefined): Promise<Gain> {

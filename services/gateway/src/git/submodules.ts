@@ -3,7 +3,7 @@ import type { Context } from '#eventing';
 import { accessOf } from './access.js';
 import { Mirrors } from './mirrors.js';
 import { branchRef } from './repository.js';
-import type { Access } from './rules.js';
+import { baseOf, type Access } from './rules.js';
 import { tryGit } from './run-git.js';
 import { repoOfSubmodule } from './submodule-url.js';
 import { borrow } from './unused-mirrors.js';
@@ -82,7 +82,8 @@ export async function accessToFetch(turn: Turn, named: string, context: Context)
   const { repo, defaultBranch } = await accessOf(turn, task.repo, context);
   const { refs } = await context.get(Mirrors).open(repo);
   const pinned = task.jobs.find(({ jobId }) => jobId === agent.jobId)?.sha;
-  const commits = new Set([pinned, refs.get(branchRef(task.branch)), refs.get(branchRef(defaultBranch))]);
+  const branches = [task.branch, baseOf({ task, defaultBranch }), defaultBranch];
+  const commits = new Set([pinned, ...branches.map((branch) => refs.get(branchRef(branch)))]);
   const roots = [...commits].flatMap((sha) => (sha ? [{ repo, sha }] : []));
   const reader = { personId, projectId: task.projectId };
   if (!(await isIncluded(named, roots, reader, context))) {

@@ -1,7 +1,17 @@
 import { z } from 'zod';
-import { AnswerReviewPoint, FindTask, idFrom, ListOpenReviews, Refusal, type TaskView } from '#contracts';
+import {
+  AnswerReviewPoint,
+  FindTask,
+  hasHeardSlack,
+  idFrom,
+  ListOpenReviews,
+  Refusal,
+  type TaskView,
+} from '#contracts';
 import { Mirrors } from '../git/mirrors.js';
 import { branchRef, commitOf, isAncestor } from '../git/repository.js';
+import { visible } from '../git/rules.js';
+import { git } from '../git/run-git.js';
 import { checkPullRequestForSecrets } from '../secrets/keep-out.js';
 import { agentOf, tool, type Caller } from '../tools/tool.js';
 
@@ -15,8 +25,13 @@ const Answer = z.object({
     .describe('The pushed commit that makes the change. Leave it out if you changed nothing for this comment.'),
 });
 
-/** The full id of a commit that GitHub has on the task's branch, and that the reviewer had not seen. */
-async function landed(named: string, task: TaskView, reviewed: string | undefined, caller: Caller): Promise<string> {
+/** A commit that GitHub has on the task's branch, and that the reviewer had not seen. */
+async function landed(
+  named: string,
+  task: TaskView,
+  reviewed: string | undefined,
+  caller: Caller,
+): Promise<{ commit: string; subject: string }> {
   const { dir, refs } = await caller.get(Mirrors).open(task.repo);
   const head = refs.get(branchRef(task.branch));
   const sha = await commitOf(dir, named);
@@ -27,7 +42,8 @@ async function landed(named: string, task: TaskView, reviewed: string | undefine
   if (reviewed && (await isAncestor(dir, sha, reviewed))) {
     throw new Refusal('already-reviewed', `The reviewer had already seen commit ${named}, so it is no answer.`);
   }
-  return sha;
+  const subject = await git(dir, ['show', '--no-patch', '--format=%s', sha]);
+  return { commit: sha, subject: visible(subject.trim(), 200) };
 }
 
 export const answerReview = tool({
@@ -48,14 +64,16 @@ export const answerReview = tool({
     if (answers.some(({ commit }) => commit)) await get(Mirrors).refresh(task.repo);
 
     const open = await send(new ListOpenReviews({ taskId }));
+    const keptInSlack = await hasHeardSlack(task, send);
     const outcomes: string[] = [];
     for (const [index, { comment: key, reply, commit: named }] of answers.entries()) {
       try {
         const review = open.find(({ points }) => points.some((point) => point.key === key));
         if (!review) throw new Refusal('not-open', 'No such comment waits for an answer. It may have one already.');
-        const commit = named && (await landed(named, task, review.sha, caller));
+        const change = named ? await landed(named, task, review.sha, caller) : {};
         const id = idFrom('review-answer', callId, index);
-        await send(new AnswerReviewPoint(taskId, { key, words: await texts.put(projectId, id, reply), commit }, id));
+        const words = await texts.put(projectId, id, reply);
+        await send(new AnswerReviewPoint(taskId, { key, words, ...change, keptInSlack }, id));
         outcomes.push(`${key}: answered.`);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;

@@ -10,6 +10,7 @@ import { sendFile } from '../files/send-file.js';
 import { noteTools } from '../memory/note-tools.js';
 import { searchTools } from '../memory/search-tools.js';
 import { createPullRequest } from '../pull-requests/index.js';
+import { pullRequestTools } from '../pull-requests/pull-request-tools.js';
 import { repoTools } from '../repo/repo-tools.js';
 import { requestTakeOver } from '../screen/request-take-over.js';
 import { reportVerdict } from '../verifiers/report-verdict.js';
@@ -40,7 +41,16 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...routineTools,
     ...checkTools,
   ],
-  coordinator: [...ledgerTools, ...jobTools, ...configTools, joinTask, postAnswer, ...repoTools, ...contextTools],
+  coordinator: [
+    ...ledgerTools,
+    ...jobTools,
+    ...configTools,
+    joinTask,
+    postAnswer,
+    ...repoTools,
+    ...pullRequestTools,
+    ...contextTools,
+  ],
   engineer: [createPullRequest, askUser, computerTool, requestTakeOver, ...contextTools],
   verifier: [reportVerdict, ...repoTools, computerTool, requestTakeOver, ...contextTools],
 };
