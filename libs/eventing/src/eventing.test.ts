@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { Module } from '@nestjs/common';
-import { AddMember, IsProjectRepo, Refusal } from '#contracts';
+import { AddMember, IsProjectRepo, Postponed, Refusal } from '#contracts';
 import { aTurn } from '../../../test/support/examples.js';
 import { startServers } from '../../../test/support/servers.js';
 import { runServices } from '../../../test/support/services.js';
@@ -202,6 +202,19 @@ describe('reactors', () => {
     broken = false;
     await until('both to leave', async () => !(await admin.parked()).length);
     expect(seen).toEqual(['fine', 'bad', 'behind']);
+  });
+
+  test('one that is told to wait does so as often as it is told, and parks nothing', async () => {
+    const [untils, early] = [[0], []];
+    const { seen, provider } = recorder(async () => {
+      // A timer may fire a millisecond before the clock agrees.
+      if (Date.now() < untils.at(-1) - 5) early.push(untils.length);
+      if (untils.push(Date.now() + 50) < 6) throw new Postponed('Not now', new Date(untils.at(-1)));
+    });
+    const app = await boot([provider], { patience: { retriesMs: [1], unparkEveryMs: 3_600_000 } });
+    await app.send(add('postponed', 'patient'));
+    await until('the reaction', () => seen.includes('patient'));
+    expect([early, await app.get(EventingAdmin).parked()]).toEqual([[], []]);
   });
 
   test('with two copies, one reacts and ticks, and the other takes over', async () => {

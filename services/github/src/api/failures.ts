@@ -23,7 +23,8 @@ export function explainFailure(error: unknown, repo?: string): Error {
   // `withinRateLimits` gives every kind of limit this one form.
   if (status === 429) {
     const until = new Date(Date.now() + (Number(headers['retry-after']) || 60) * 1000);
-    return new Postponed(`GitHub is not available: its rate limit holds until ${until.toISOString()}.`, until);
+    const minute = new Date(Math.ceil(until.getTime() / 60_000) * 60_000).toISOString().slice(11, 16);
+    return new Postponed(`GitHub is not available: its rate limit ends by ${minute} UTC.`, until);
   }
   if (status >= 500) return new Error(`GitHub is not available (${status}): ${reason}`);
   if (status === 401) {

@@ -13,6 +13,7 @@ const nodesOf = (issue: Issue): (readonly [string, { editedAt?: string }])[] => 
   [nodeId('Issue', issue.id), issue],
   [nodeId('PullRequest', issue.id), issue],
   ...issue.comments.map((comment) => [nodeId('IssueComment', comment.id), comment] as const),
+  ...(issue.reviews ?? []).map(({ id }) => [nodeId('PullRequestReview', id), {}] as const),
   ...(issue.reviewComments ?? []).map((comment) => [nodeId('PullRequestReviewComment', comment.id), comment] as const),
 ];
 
