@@ -17,6 +17,8 @@ describe('bad input gets one line', () => {
   test.each([
     ['export', {}, 'holds no data'],
     ['stat', {}, "unknown command 'stat'"],
+    ['history', {}, 'Name a task'],
+    ['history shop#', {}, '"shop#" names no task'],
     ['start --only leger', {}, '--only names "leger"'],
     ['start', { ADJUTANT_PORT: 'eighty' }, 'ADJUTANT_PORT must be a port number'],
     ['start', { ADJUTANT_HOME: '/dev/null/home' }, 'ADJUTANT_HOME must be a folder'],

@@ -79,6 +79,21 @@ test('a request becomes a draft pull request, verified at its head, and every st
   expect(replies.filter(({ text }) => text.includes('I handed it to'))).toHaveLength(1);
 });
 
+test('its pull request has a receipt, and its history leads back to the request', async () => {
+  const { comments } = await playground.github.waitForIssue(2, (pull) =>
+    pull.comments.some(({ body }) => body.includes('Receipt: done')) ? pull : undefined,
+  );
+  const { sha } = await playground.github.pull(2);
+  expect(comments).toHaveLength(1);
+  expect(comments[0].body).toMatch(new RegExp(`${sha} .*approved by \`ada\`[^]*${sha} passed on .*Current`));
+
+  const { entries } = JSON.parse(await instance.cli('history', 'shop#1', '--json'));
+  const chain = [entries.find(({ type }) => type === 'task.verdict-reported')];
+  while (chain[0].cause) chain.unshift(entries[chain[0].cause - 1]);
+  expect(chain[0].text).toMatch(/wrote to their bot in Slack$/);
+  expect(chain.filter(({ type }) => type === 'task.job-added')).toHaveLength(2);
+});
+
 test('a declined push leaves nothing on GitHub, and the task asks what to do', async () => {
   const before = await playground.repo();
   const thread = await ThreadView.start(instance, '<@adjutant> add a footer', 'shop', 'ben');

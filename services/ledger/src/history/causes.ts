@@ -1,14 +1,19 @@
 import type { Recorded } from '#eventing';
 import { reactedTo } from './story.js';
 
+/** News whose consequences the same command stores after it. */
+const LEADS = new Set(['task.readiness-changed', 'task.pull-request-ended', 'task.sent-back', 'task.halted']);
+
 /** For each event that is told, the nearest told one that led to it. The links between are followed, and left out. */
 export function causesAmong(events: Recorded[], isTold: (event: Recorded) => boolean): Map<Recorded, Recorded> {
   const causes = new Map<Recorded, Recorded>();
   /** By an event's id, or a name for it: the event itself if it is told, or else what led to it. */
   const stands = new Map<string, Recorded | undefined>();
   let lastTold: Recorded | undefined;
+  let lead: Recorded | undefined;
 
   function causeOf(event: Recorded): Recorded | undefined {
+    if (lead?.sequence === event.sequence) return lead;
     if (event.type === 'approval.answered' && event.data.underGrant) {
       return stands.get(`answer ${event.data.underGrant.id}`);
     }
@@ -27,6 +32,7 @@ export function causesAmong(events: Recorded[], isTold: (event: Recorded) => boo
     if (isTold(event)) {
       if (cause) causes.set(event, cause);
       lastTold = event;
+      if (LEADS.has(event.type)) lead = event;
     }
     // What one command stored is one step, so its bookkeeping stands for the part that is told.
     const standIn = lastTold?.sequence === event.sequence ? lastTold : cause;

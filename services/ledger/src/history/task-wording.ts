@@ -1,4 +1,5 @@
 import { isTestsOnly, shortSha, type JobOutcome, type TaskEvent, type TaskStatus, type Verdict } from '#contracts';
+import { branchIn } from './branch-moves.js';
 import { ADJUTANT, because, ON_GITHUB, quoted, untold, type Scene, type Told, type Wording } from './scene.js';
 
 const ENDINGS: Record<JobOutcome['status'], string> = {
@@ -21,14 +22,27 @@ function statusChange({ status, question }: { status: TaskStatus; question?: str
     case 'done':
       return scene.comesWith('task.marked-done') ? undefined : [sender, 'set the task to done'];
     case 'abandoned':
-      return [sender, 'abandoned the task'];
+      return [scene.comesWith('task.pull-request-ended') ? ADJUTANT : sender, 'abandoned the task'];
     case 'merged':
-      return [sender, 'closed the task as merged'];
+      return [ADJUTANT, 'closed the task as merged'];
     case 'open':
     case 'in_progress':
-      if (task?.status === 'done') return [sender, 'reopened the task'];
+      if (task?.status === 'done') {
+        return scene.comesWith('task.head-moved')
+          ? [ADJUTANT, 'reopened the task, since its branch had moved']
+          : [sender, 'reopened the task'];
+      }
       return status === 'open' ? [sender, 'set the task back to open'] : undefined;
   }
+}
+
+function headMove({ sha }: { sha: string }, { task, story, event }: Scene): Told {
+  const soFar = story.only(({ sequence }) => sequence <= event.sequence);
+  const move = branchIn(soFar, ({ taskId }) => taskId === event.streamId).moves.at(-1);
+  const stale = task?.verdict ? ', so the verdict is stale' : '';
+  return move?.approved
+    ? [ADJUTANT, `found that the approved push of ${shortSha(sha)} had arrived after all${stale}`]
+    : [ON_GITHUB, `moved the branch to ${shortSha(sha)} from outside Adjutant${stale}`];
 }
 
 export const TASK_WORDING: Wording<TaskEvent['type']> = {
@@ -41,6 +55,11 @@ export const TASK_WORDING: Wording<TaskEvent['type']> = {
   'task.files-added': (_, { sender }) => [sender, 'added files to the task'],
   'task.status-changed': statusChange,
   'task.answered': ({ by, question }, scene) => [scene.person(by), `answered ${quoted(question)}`],
+  'task.mentioned': ({ by, question }, scene) => [
+    scene.person(by),
+    question ? `answered ${quoted(question)} on GitHub` : 'added to the task from GitHub',
+  ],
+  'task.halted': ({ by }, scene) => [scene.person(by), 'stopped the work with /stop'],
 
   'task.job-added': ({ kind, sha }, { sender }) => [
     sender,
@@ -75,10 +94,7 @@ export const TASK_WORDING: Wording<TaskEvent['type']> = {
     sender,
     `${sender === ADJUTANT ? 'opened' : 'took up'} pull request #${number} at ${shortSha(sha)}`,
   ],
-  'task.head-moved': ({ sha }, { task }) => [
-    ON_GITHUB,
-    `moved the branch to ${shortSha(sha)} from outside Adjutant${task?.verdict ? ', so the verdict is stale' : ''}`,
-  ],
+  'task.head-moved': headMove,
 
   'task.marked-done': ({ by, head, verdict }, scene) => {
     const passed = verdict?.result === 'pass' && !verdict.stale;
@@ -104,6 +120,7 @@ export const TASK_WORDING: Wording<TaskEvent['type']> = {
     revisitAt ? `put the task off until ${revisitAt.slice(0, 10)}` : 'kept the task open',
   ],
 
+  'task.told-in-slack': untold,
   'task.run-queued': untold,
   'task.run-ended': untold,
   'task.job-parked': untold,
