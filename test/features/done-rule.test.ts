@@ -9,6 +9,8 @@ import {
   ReceiveWebhook,
   ReportVerdict,
   UpdateTask,
+  VERDICT_CHECK,
+  WatchPullRequest,
 } from '#contracts';
 import { dismissalsOfTask } from '../../services/computers/src/computer/dismissals.js';
 import { startGitGateway } from '../support/git-gateway.js';
@@ -20,8 +22,9 @@ const PUSHES = { method: 'POST', path: '/git-receive-pack' };
 
 let world;
 beforeAll(async () => {
-  world = await startGitGateway();
+  world = await startGitGateway({ ADJUTANT_CHECKS_SECONDS: '1' });
   await world.restart(settings);
+  await world.github.control('/ci', { repo, mode: 'none' });
 });
 afterEach(async () => {
   await world.github.control('/faults/clear', {});
@@ -42,6 +45,7 @@ async function aTask() {
 
   return {
     ...{ branch, turn, reload, when, dispatch, quiet },
+    look: () => world.send(new WatchPullRequest({ taskId })).then(reload),
     done: () => world.send(new UpdateTask({ taskId, status: 'done' })),
     async openPullRequest() {
       await world.commitOnGitHub(branch);
@@ -181,4 +185,58 @@ test("when all of an engineer's pushes fail, its task says so and keeps the disk
   await task.when('the push to land', ({ closedCards }) => closedCards.length === 2);
   expect((await world.onGitHub()).branches[task.branch]).toBe(sha);
   expect(await removals()).toHaveLength(1);
+});
+
+const act = (path, body) => world.github.control(path, { repo, user: 'ada', ...body });
+
+test('a commit status that stays pending ends in a question, and one that fails sends the task back once', async () => {
+  const task = await aVerifiedTask();
+  await act('/statuses', { ref: task.branch, state: 'pending' });
+  expect(await task.done()).toMatchObject({ awaiting: { then: 'done' } });
+  // No webhook reaches this GitHub's app, so it is the poll that notices.
+  await task.when('a question', ({ question }) => question?.includes('still not finished'));
+
+  await act('/statuses', { ref: task.branch, state: 'error', description: 'Out of disk' });
+  await task.look();
+  expect(await task.look()).toMatchObject({ status: 'in_progress', feedback: [{ cause: 'check' }] });
+  await expect(task.done()).rejects.toThrow('a check has failed');
+});
+
+test('checks that cannot be read for now are not taken for none', async () => {
+  const task = await aVerifiedTask();
+  await fail({ path: '/status' });
+  await expect(task.done()).rejects.toThrow('cannot be read');
+});
+
+test('a verdict whose check run is never answered is still there once', async () => {
+  await fail({ method: 'POST', path: '/check-runs', fault: 'drop', count: 1 });
+  const task = await aVerifiedTask();
+  const { pullRequest, verdictCheck } = await task.when('its check run', (now) => now.verdictCheck);
+  const { checks } = await world.github.control(`/repos/${repo}/pulls/${pullRequest.number}`);
+  expect(verdictCheck.refused).toBeUndefined();
+  expect(checks).toMatchObject([{ name: VERDICT_CHECK, conclusion: 'success' }]);
+  expect((await task.look()).readiness.checks).toBe('none');
+});
+
+test.each([
+  ['abandoned', ['/issues/close']],
+  ['merged', ['/pulls/ready', '/pulls/merge']],
+])('a task that is %s on GitHub has its job stopped and its cards withdrawn', async (status, steps) => {
+  const task = await aTask();
+  await task.openPullRequest();
+  await task.dispatch('verifier');
+  const card = await task.push();
+  for (const step of steps) await act(step, { number: (await task.reload()).pullRequest.number });
+  expect(await task.look()).toMatchObject({ status, jobs: [{ status: 'stopped' }] });
+  expect((await world.closed(card)).status).toBe('withdrawn');
+});
+
+// Last, since the permissions stay as they are left.
+test('an app without the permissions for checks says so, and goes by the verdict', async () => {
+  await world.github.control('/permissions', { contents: 'write', pull_requests: 'write', issues: 'write' });
+  await world.github.control('/tokens/expire', {});
+  const task = await aVerifiedTask();
+  const { verdictCheck } = await task.when('its check run', (now) => now.verdictCheck);
+  expect(verdictCheck.refused).toContain('lacks write access to Checks');
+  expect(await task.done()).toMatchObject({ status: 'done', readiness: { partial: true } });
 });

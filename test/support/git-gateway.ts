@@ -44,7 +44,7 @@ const GIT_ENV = {
 };
 
 /** The gateway's git side on a loopback port, with the services it talks to. A header stands in for the turn's key. */
-export async function startGitGateway() {
+export async function startGitGateway(settings: Record<string, string> = {}) {
   const [servers, github] = await Promise.all([startServers(), startLocalGitHub()]);
   const others = await runServices(
     servers,
@@ -55,7 +55,7 @@ export async function startGitGateway() {
       agents: AgentsModule,
       ledger: LedgerModule,
     },
-    github.environment,
+    { ...github.environment, ...settings },
   );
   const { send } = others;
   const patience = { retriesMs: [50, 100, 200], unparkEveryMs: 200 };

@@ -1,4 +1,5 @@
 import { Refusal } from '#contracts';
+import { Settings } from '#platform';
 import { task } from '../../services/ledger/src/task/task.js';
 import { viewOf } from '../../services/ledger/src/task/standing.js';
 
@@ -13,6 +14,7 @@ const FIXED = {
   IsOutsider: false,
   CheckStillApproved: {},
   ReadRepoFile: undefined,
+  ReadCheckLog: 'It failed.',
   CheckRepoAccess: { canWrite: true, defaultBranch: 'main' },
 };
 
@@ -26,7 +28,13 @@ export class TaskWorld {
   clock = 0;
   actors = [];
   /** `shown` is the head that the pull request's own record gives, which lags. */
-  readonly github = { head: undefined, shown: undefined, pullRequest: undefined, down: false, mayWrite: true };
+  readonly github = {
+    ...{ head: undefined, shown: undefined, pullRequest: undefined, down: false, mayWrite: true },
+    /** By commit. One that is not named has a passed check, and merges. */
+    checks: {},
+    merges: {},
+    state: 'open',
+  };
   /** Pushes that were sent and never answered, which GitHub may yet take. */
   readonly strays = [];
   private readonly receipts = new Set();
@@ -35,14 +43,15 @@ export class TaskWorld {
 
   /** As the event store does, which decides a command once for each cause. */
   run(command, actor?) {
-    const id = actor && `${actor.cause} ${command.type}`;
-    if (this.receipts.has(id)) return;
+    const id = actor && (command.id ?? `${actor.cause} ${command.type}`);
+    if (this.receipts.has(id)) return { events: [] };
     const events = task.decide(this.state, command);
     if (id && events.length) this.receipts.add(id);
     for (const event of events) {
       this.state = task.evolve(this.state, event);
       this.watch.onEvent(event, actor);
     }
+    return { events };
   }
 
   /** `work` is repeated with the same cause after a restart or a failure, as reactions and tool calls are. */
@@ -85,10 +94,10 @@ export class TaskWorld {
       });
     const after = (action) => pause().then(action);
     /** The answer is on its way for a while, and may be outdated when it comes. */
-    const ask = async (read) => {
+    const ask = async (read, stamp = 'readAt') => {
       const answer = await after(() => {
         if (github.down) throw new Error('GitHub is down');
-        actor.readAt = ++this.clock;
+        actor[stamp] = ++this.clock;
         return read();
       });
       return after(() => answer);
@@ -97,9 +106,20 @@ export class TaskWorld {
       const { name } = message.constructor;
       if (name === 'FindTask') return after(() => viewOf(TASK, this.state));
       if (name === 'ReadBranchHead') return ask(() => github.head);
-      if (name === 'ReadPullRequest') {
-        const state = () => (message.data.number === github.pullRequest ? 'open' : 'closed');
-        return ask(() => ({ sha: github.shown, state: state() }));
+      if (name === 'ReadPullState') {
+        const { number } = message.data;
+        return ask(() => {
+          actor.mergeable = { clean: true, conflict: false }[github.merges[github.shown] ?? 'clean'];
+          const state = number === github.pullRequest ? github.state : 'closed';
+          return { number, state, sha: github.shown, base: 'main', mergeable: actor.mergeable };
+        });
+      }
+      if (name === 'ReadChecks') {
+        const read = () => {
+          actor.checked = { sha: message.data.sha, state: github.checks[message.data.sha] ?? 'passed' };
+          return { checks: [{ kind: 'run', id: 1, name: 'ci', state: actor.checked.state }], partial: false };
+        };
+        return ask(read, 'checksReadAt');
       }
       if (name === 'CheckRepoAccess') return { ...FIXED[name], canWrite: github.mayWrite };
       if (name in FIXED) return FIXED[name];
@@ -116,7 +136,7 @@ export class TaskWorld {
     };
     return {
       send,
-      get: () => mirrors,
+      get: (type) => (type === Settings ? { noChecksSeconds: 0, checksSeconds: 3600 } : mirrors),
       texts: { put: async () => 'shop.text', find: async () => undefined },
       store: {
         load: async (decider) => (decider === task ? after(() => this.state) : undefined),

@@ -118,6 +118,19 @@ export class ListWatchedTasks extends query(
   z.array(WatchedTask),
 ) {}
 
+/** `mergeable` is absent while GitHub works it out. */
+export const PullState = ending.extend({
+  state: z.enum(['open', 'merged', 'closed']),
+  base: z.string(),
+  mergeable: z.boolean().optional(),
+});
+export type PullState = z.infer<typeof PullState>;
+export class ReadPullState extends query(
+  'github.pull-state',
+  z.object({ repo: Repo, number: z.number() }),
+  PullState,
+) {}
+
 /** Without the verdict's own. */
 export class ReadChecks extends query('github.checks', z.object({ repo: Repo, sha: Sha }), CommitChecks) {}
 /** The end of what a check printed, or as much as GitHub will say of it. */

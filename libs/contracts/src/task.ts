@@ -11,9 +11,6 @@ import { TaskOrderEvent, TaskOrders } from './task-orders.js';
 import { StackChoice } from './template.js';
 import { JobKind, Thread, TurnOutcome, type Turn } from './turn.js';
 
-export * from './follow-through.js';
-export * from './readiness.js';
-
 export const TaskStatus = z.enum(['open', 'in_progress', 'needs_input', 'done', 'merged', 'abandoned']);
 export type TaskStatus = z.infer<typeof TaskStatus>;
 
@@ -279,6 +276,7 @@ export const TaskStage = z.enum([
   'pull-request-opened',
   'verified',
   'done',
+  'merged',
   'abandoned',
 ]);
 export type TaskStage = z.infer<typeof TaskStage>;
@@ -290,6 +288,7 @@ export const STAGE_LABELS: Record<TaskStage, string> = {
   'pull-request-opened': 'Pull request opened',
   verified: 'Verified',
   done: 'Done',
+  merged: 'Merged',
   abandoned: 'Abandoned',
 };
 

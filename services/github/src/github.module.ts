@@ -11,6 +11,7 @@ import { issue } from './issue/issue.js';
 import { answerMentions } from './issue/mention.reactors.js';
 import { postNotices, reportTasksOnIssues } from './issue/notice.reactors.js';
 import { receiptProviders } from './receipt/receipt.reactors.js';
+import { pullProviders } from './pull/index.js';
 import { mintCopilotToken } from './repo/copilot-token.js';
 import { lookUpRepo } from './repo/look-up.js';
 import { pullRequestHandlers } from './repo/pull-requests.js';
@@ -23,6 +24,7 @@ import { repoHandlers } from './repo/repos.js';
     lookUpRepo,
     ...repoHandlers,
     ...pullRequestHandlers,
+    ...pullProviders,
     ...handlersFor(issue, [ReceiveComment, RouteComment, WantNotice, RecordNotice]),
     ...handlersFor(nudge, [GiveNudge]),
     mintCopilotToken,

@@ -4,6 +4,7 @@ import { handlersFor } from '#eventing';
 import { attentionProviders } from './attention/attention.handlers.js';
 import { configProviders } from './config/index.js';
 import { contextProviders } from './context/context.handlers.js';
+import { followThroughProviders } from './follow-through/index.js';
 import { handoffHandlers } from './handoff/handoff.handlers.js';
 import { tellCoordinatorOfHandoffs } from './handoff/handoff.reactors.js';
 import { historyProviders } from './history/history.queries.js';
@@ -40,6 +41,7 @@ import { taskQueries } from './task/task.queries.js';
     ...secretProviders,
     ...taskActions,
     ...outsidePushProviders,
+    ...followThroughProviders,
     ...taskQueries,
     ...taskSearchProviders,
     ...handoffHandlers,

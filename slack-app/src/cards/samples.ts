@@ -17,6 +17,7 @@ import { MEMORY_SAMPLES } from './sample-memory.js';
 import { MODEL_SAMPLES } from './sample-models.js';
 import { PROJECT_SAMPLES } from './sample-projects.js';
 import { ANSWERING_SAMPLES, QUESTION_CARDS } from './sample-questions.js';
+import { READINESS_SAMPLES } from './sample-readiness.js';
 import { ROUTINE_SAMPLES } from './sample-routines.js';
 import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
 import { USAGE_SAMPLES } from './sample-usage.js';
@@ -107,6 +108,7 @@ export const SAMPLES: Sample[] = [
   ...formsOf('reply', replyCard('The footer is **done**.')),
   ...HOME_SAMPLES,
   ...LEDGER_SAMPLES,
+  ...READINESS_SAMPLES,
   ...HISTORY_SAMPLES,
   { name: 'one moment', surface: 'modal', blocks: waitingModal().blocks },
   { name: 'done', surface: 'modal', blocks: doneModal().blocks },

@@ -2,6 +2,7 @@ import type { KnownBlock, ModalView } from '@slack/types';
 import { isClosed, QUIET_DAYS, questionIdOf, type NeedyTask, type TaskSummary } from '#contracts';
 import { clip } from '#platform';
 import { button, buttons, plainSections, richText, section } from './blocks.js';
+import { readinessFacts } from './readiness.js';
 import { stageLine } from './task.js';
 import { abandonButton, laterButton, TASK_ACTIONS } from './task-buttons.js';
 import { dateAndTime, escaped, link, oneLine } from './text.js';
@@ -22,6 +23,7 @@ export function taskRow(task: ListedTask, { inLedger = false } = {}): KnownBlock
     priority && '*Priority*',
     place && `Queued, number ${place}`,
     pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`),
+    ...readinessFacts(task),
     revisitAt && `Revisit ${dateAndTime(revisitAt)}`,
   ];
   const row = section(`${headline(task)}\n${facts.filter(Boolean).join('  ·  ')}`);

@@ -1,4 +1,5 @@
 import {
+  CHECKS_UNREAD,
   isClosed,
   STAGE_LABELS,
   usageLine,
@@ -17,6 +18,7 @@ import { context, richText, section, span, type Card, type Text } from './blocks
 import { placeInQueue } from './caps.js';
 import { settingUp } from './setup.js';
 import { invalidFileNote } from './config.js';
+import { awaitingLine, endingLine, readinessBlocks, readinessFacts, roundBlocks } from './readiness.js';
 import { missingSecretsNote } from './secrets.js';
 import { overrideLine, taskButtons } from './task-buttons.js';
 import { queueWords } from './task-queue.js';
@@ -32,6 +34,7 @@ const STAGE_ICONS: Record<TaskStage, string> = {
   'pull-request-opened': ':mag:',
   verified: ':white_check_mark:',
   done: ':tada:',
+  merged: ':checkered_flag:',
   abandoned: ':no_entry_sign:',
 };
 
@@ -108,7 +111,7 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
   const { number, stage, acceptance } = task;
   const name = `${escaped(where.project, 150)} #${number}`;
   const title = oneLine(task.title);
-  const activity = activityOf(task, where);
+  const activity = endingLine(task) ?? activityOf(task, where) ?? awaitingLine(task);
   const question = task.status === 'needs_input' ? task.question : undefined;
   const howToAnswer = 'To answer, reply in this thread.';
   const pullRequest = pullRequestLink(task);
@@ -120,6 +123,8 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
     richText({ heading: title, lines: terms }),
     section([[stageLine(stage), pullRequest].filter(Boolean).join('  ·  '), activity].filter(Boolean).join('\n')),
     ...(question ? [richText({ quote: question }), context(howToAnswer)] : []),
+    ...roundBlocks(task),
+    ...readinessBlocks(task),
     ...verdictBlocks(task),
     ...unpushedBlocks(task),
     ...invalidFileNote(task.jobs.at(-1)?.invalidFile),
@@ -130,7 +135,12 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
     context(footerOf(name, task, where.holder)),
   ];
   const text = `${name} ${escaped(title, 400)}: ${STAGE_LABELS[stage]}`;
-  const essentials = [text, pullRequest, question ? `${escaped(question, 2000)}\n${howToAnswer}` : activity];
+  const essentials = [
+    text,
+    pullRequest,
+    ...readinessFacts(task),
+    question ? `${escaped(question, 2000)}\n${howToAnswer}` : activity,
+  ];
   return [
     { text, blocks },
     { text: essentials.filter(Boolean).join('\n'), blocks: [] },
@@ -150,9 +160,12 @@ export function taskNews(task: TaskView): Text | undefined {
       return { text: `${subject} needs your input. ${escaped(task.question ?? '', 500)}`.trim() };
     case 'done':
       return {
-        text: `${subject} ${task.override ? `was marked done by ${mention(task.override.by)}` : 'is done'}. ${pullRequestLink(task) ?? ''}`.trim(),
+        text: `${subject} ${task.override ? `was marked done by ${mention(task.override.by)}` : 'is done'}. ${pullRequestLink(task) ?? ''}${task.readiness?.partial ? `\n${CHECKS_UNREAD}` : ''}`.trim(),
       };
+    case 'merged':
+      return { text: `${subject} was merged. ${pullRequestLink(task) ?? ''}`.trim() };
     case 'abandoned':
+      if (task.ending) return { text: `${subject} was abandoned, because ${pullRequestLink(task)} was closed.` };
       return { text: `${subject} was abandoned${task.deletedProject ? ', because its project was deleted' : ''}.` };
     default:
       return undefined;

@@ -53,6 +53,7 @@ export const coordinatorInstructions = ({ name, repo }: ProjectView, asking: Tas
     'For each piece of work: see that it has exactly one task, dispatch an engineer, and end your turn. ' +
       'You get a new turn when a job ends, so never wait or poll. When there is a pull request, dispatch a verifier. ' +
       'On issues, send an engineer again. After a pass on the current head, mark the task done. ' +
+      'A review, a failed check or a conflict brings it back to you, for another engineer. People merge; you never do. ' +
       'A task that needed no change is done once you have passed on the report.',
     'When a person must decide, or has declined a push or pull request, set the status needs_input with one clear question.',
     asking.length > 0 &&

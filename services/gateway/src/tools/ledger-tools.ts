@@ -19,6 +19,7 @@ import {
 import { listsOfThread, passOnFiles } from '../files/task-files.js';
 import { carryOn } from './carry-on.js';
 import { checkWithinReach, inSlack, noteSlackText } from './github-side.js';
+import { checksReport } from './readiness-report.js';
 import { taskReport } from './task-report.js';
 import { agentOf, threadOf, tool, type Caller } from './tool.js';
 
@@ -46,7 +47,7 @@ const createTask = tool({
     const { projectId } = agentOf(turn, 'coordinator');
     const parent = audience.kind === 'task' ? await send(new FindTask({ id: audience.taskId })) : undefined;
     // Or a coordinator could go on for ever by filing each round as a new task.
-    const automaticSteps = parent?.automaticSteps;
+    const automaticSteps = parent && parent.automaticSteps - (parent.stepsForgiven ?? 0);
     const place = { projectId, conversationId, requester, automaticSteps, thread: threadOf(turn) ?? parent?.thread };
     const files = parent?.files ?? (await listsOfThread(caller));
     return taskReport(
@@ -60,7 +61,8 @@ const updateTask = tool({
   name: 'update_task',
   description:
     'Change a task. The status done is refused while a job or card is open, and unless a verifier has passed the ' +
-    "pull request's current head. Abandoned is final, and stops its job.",
+    "pull request's current head, which has no failed check and no conflict. If checks still run, ask for done all " +
+    'the same and end your turn: it follows by itself. Abandoned is final, and stops its job.',
   input: z.object({
     task: taskNumber,
     status: TaskStatus.exclude(['merged']).optional(),
@@ -100,12 +102,13 @@ const listTasks = tool({
       ? await Promise.all(own ? [asKnownOnGitHub(own, send)] : [])
       : await send(new ListTasks({ projectId, statuses, beforeNumber: before }));
     return {
-      tasks: tasks.map(({ number, title, status, question, pullRequest, priority, override }) => ({
+      tasks: tasks.map(({ number, title, status, question, pullRequest, readiness, priority, override }) => ({
         task: number,
         title,
         status,
         question,
         pullRequest: pullRequest?.url,
+        ...checksReport({ status, pullRequest, readiness }),
         priority: priority && 'next',
         markedDoneByAMember: override && true,
       })),

@@ -1,5 +1,6 @@
 import { asKnownOnGitHub, isTestsOnly, reportPathOf, WAIT_LABELS, waitOf, type Job, type TaskView } from '#contracts';
 import type { Caller } from './tool.js';
+import { readinessReport } from './readiness-report.js';
 
 const jobReport = (
   { kind, status, paused, reason, sha, invalidFile, missingSecrets }: Job,
@@ -22,6 +23,7 @@ const reportOf = (task: TaskView, waitsFor: string): object => ({
   question: task.question,
   jobs: task.jobs.map((job, index) => jobReport(job, index, waitsFor)),
   pullRequest: task.pullRequest && { url: task.pullRequest.url, head: task.pullRequest.sha },
+  ...readinessReport(task),
   verdict: task.verdict && {
     result: task.verdict.result,
     commit: task.verdict.sha,

@@ -92,7 +92,7 @@ export const runJobs = reactor('run-jobs', {
   },
 
   'task.status-changed': async ({ streamId, data: { status } }, context) =>
-    status === 'abandoned' ? withdrawAll((await loadTask(streamId, context)).openCards, CLOSED) : [],
+    isFinal(status) ? withdrawAll((await loadTask(streamId, context)).openCards, CLOSED) : [],
 
   'task.project-deleted': async ({ streamId }, context) =>
     withdrawAll((await loadTask(streamId, context)).openCards, PROJECT_DELETED),

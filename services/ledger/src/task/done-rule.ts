@@ -1,7 +1,24 @@
-import { Refusal, type SetStatus, type Task, shortSha } from '#contracts';
-import { isOutdated, openJobOf, verdictIsOvertaken } from './standing.js';
+import { isUnsettled, readinessOf, Refusal, shortSha, type SetStatus, type Task, type TaskEvent } from '#contracts';
+import { causesOf, pendingFeedback } from '../follow-through/feedback.js';
+import { isOutdated, openJobOf, toInProgress, verdictIsOvertaken } from './standing.js';
 
-/** Why the task cannot be done now, or nothing when it can. */
+const mend = (task: Task): string =>
+  pendingFeedback(task).length
+    ? 'Send an engineer, who is given the details.'
+    : 'An engineer has already been told of it, so ask the requester how to go on.';
+
+/** Done at once, or by itself when GitHub has no more to say. */
+export function finish(task: Task, seen: SetStatus['data']['seen']): TaskEvent[] {
+  const objection = objectionToDone(task, seen);
+  if (objection) throw objection;
+  const readiness = readinessOf(task);
+  if (!readiness || !isUnsettled(readiness)) return [{ type: 'task.status-changed', data: { status: 'done' } }];
+  if (task.awaiting?.then === 'done' && !task.awaiting.overdue) return [];
+  const since = seen?.at ?? readiness.firstSeenAt;
+  return [...toInProgress(task), { type: 'task.checks-awaited', data: { then: 'done', since } }];
+}
+
+/** Why the task cannot be done, however long it waits for its checks. */
 export function objectionToDone(task: Task, seen: SetStatus['data']['seen']): Refusal | undefined {
   const no = (code: string, why: string): Refusal => new Refusal(code, `Task #${task.number} is not done: ${why}`);
   const { verdict, pullRequest } = task;
@@ -28,5 +45,12 @@ export function objectionToDone(task: Task, seen: SetStatus['data']['seen']): Re
     );
   }
   if (verdict.result !== 'pass') return no('not-passed', `the verdict is "${verdict.result}". ${verdict.summary}`);
-  return undefined;
+
+  const { readiness } = task;
+  if (readiness?.sha !== seen.sha) return no('head-unknown', 'the checks of its head have not been read. Try again.');
+  const head = shortSha(seen.sha);
+  if (readiness.checks === 'failed') return no('checks-failed', `a check has failed on ${head}. ${mend(task)}`);
+  if (readiness.merge === 'conflict') return no('conflict', `${head} conflicts with its base branch. ${mend(task)}`);
+  const pending = pendingFeedback(task);
+  return pending.length ? no('feedback-open', `it is back for ${causesOf(pending)}. ${mend(task)}`) : undefined;
 }

@@ -40,7 +40,7 @@ function stageOf(task: Task): TaskStage {
   switch (task.status) {
     case 'done':
     case 'merged':
-      return 'done';
+
     case 'abandoned':
       return task.status;
     case 'needs_input':

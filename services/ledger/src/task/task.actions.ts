@@ -14,6 +14,7 @@ import {
 import { handler } from '#eventing';
 import { KeyedQueue } from '#platform';
 import { pinConfig } from '../config/read-config.js';
+import { lookAtReadiness } from '../follow-through/watch.js';
 import { project } from '../project/project.js';
 import { projectOfMember } from '../project/project.queries.js';
 import { loadTask, lookAtPullRequest } from './load-task.js';
@@ -49,7 +50,7 @@ const updateTask = handler(UpdateTask, async ({ data: { taskId, title, detail, q
     await store.run(task, new AddDetail(taskId, { detail: stored }));
   }
   if (status) {
-    const seen = status === 'done' && before.pullRequest ? await lookAtPullRequest(before, context) : undefined;
+    const seen = status === 'done' && before.pullRequest ? await lookAtReadiness(taskId, context) : undefined;
     await store.run(
       task,
       new SetStatus(taskId, { status, question, seen, askedAt: rest.askedAt, askedIn: rest.askedIn }),

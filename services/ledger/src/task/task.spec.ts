@@ -10,6 +10,7 @@ import {
   idFrom,
   LinkPullRequest,
   ObserveHead,
+  ObserveReadiness,
   OpenCard,
   OpenTask,
   ReportVerdict,
@@ -50,7 +51,13 @@ const opened = given().after(
 );
 const working = opened.after(add('e'), start('e'));
 const built = working.after(link(), end('e'));
-const passed = built.after(...verify('pass'));
+const green = (sha, landingsBegun = 0) => {
+  const at = '2026-01-01T00:00:00.000Z';
+  const readiness = { sha, checks: 'passed', names: [], merge: 'clean', base: 'main', firstSeenAt: at };
+  const before = { number: 2, landingsBegun, readings: 0 };
+  return new ObserveReadiness('t', { readiness, reasons: [], before, at, patienceSeconds: 60 });
+};
+const passed = built.after(...verify('pass'), green(A));
 const parked = working.after(end('e', { status: 'parked', cards: ['push'] }));
 
 const view = ({ state }) => viewOf('t', state);
@@ -78,7 +85,7 @@ describe('the done rule', () => {
     const overtaken = built.after(add('v', A), start('v'), begin, land(), verdict('pass'), end('v'));
     expect(view(overtaken)).toMatchObject({ verdictIsStale: true, stage: 'pull-request-opened' });
     overtaken.when(done(B, 1)).thenRefused('stale-verdict');
-    expect(overtaken.after(...verify('pass', B, 'v2'), done(B, 1)).state.status).toBe('done');
+    expect(overtaken.after(...verify('pass', B, 'v2'), green(B, 1), done(B, 1)).state.status).toBe('done');
   });
 
   test('a push that failed leaves the pass standing', () =>

@@ -60,7 +60,7 @@ import {
 } from '../orders/order-rules.js';
 import { halt, noteSlackText, recordMention } from '../mention/mention-rules.js';
 import { dropMember, takeOver } from '../removal/removal-rules.js';
-import { objectionToDone } from './done-rule.js';
+import { finish } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
 import { join } from './join.js';
 import { endStep, isAdrift, nextStep } from './next-step.js';
@@ -196,8 +196,7 @@ function setStatus(state: Task, { status, question, seen, askedAt, askedIn }: Se
   if (status === state.status && question === state.question) return [];
   refuseIfFinal(state);
   refuseIfOverridden(state, askedAt);
-  const objection = status === 'done' ? objectionToDone(state, seen) : undefined;
-  if (objection) throw objection;
+  if (status === 'done') return finish(state, seen);
   return [
     ...(status === 'abandoned' ? stopJob(state) : []),
     { type: 'task.status-changed', data: { status, question, ...(question && askedIn && { askedIn }) } },

@@ -3,6 +3,7 @@ import { DEMOS } from './demos.js';
 import { settingsDemo } from './demos/config.js';
 import { answerOnIssue, ISSUE_QUESTION } from './demos/issue.js';
 import { LEDGER_DEMOS, taskOfThread } from './demos/ledger.js';
+import { isFixRound, fixRound } from './demos/fix-round.js';
 import { findHeading, KNOWLEDGE_DEMOS, repoDemo } from './demos/repo.js';
 import { isOnReportDemo, reportDemo } from './demos/report.js';
 import { call, exitedCleanly, say, shell } from './steps.js';
@@ -77,6 +78,8 @@ function coordinator(request: CompletionRequest): Completion {
   const { prompt, results } = request;
   if (settingsDemo.asked.test(prompt)) return settingsDemo.play(request);
   if (reportDemo.asked.test(prompt)) return reportDemo.play(request);
+  const sentBack = /^It is back for /m.test(prompt) && /^The .* task #(\d+)/m.exec(prompt)?.[1];
+  if (sentBack) return sendEngineer(Number(sentBack), results[0], 'Mend what the pull request is back for.');
   const about = /^(?:New|About|The (engineer|verifier) on|The branch of) task #(\d+)/m.exec(prompt);
   const task = Number(about?.[2]);
   if (about?.[1] || about?.[0].startsWith('The branch')) return moveOn(task, about[1] === 'verifier', results);
@@ -102,13 +105,15 @@ function coordinator(request: CompletionRequest): Completion {
   return taskIn(created) ? sendEngineer(taskIn(created), dispatched) : say(created);
 }
 
-function sendEngineer(task: number, result: string | undefined): Completion {
-  if (result === undefined) return call('dispatch_worker', { task, instructions: FOOTER.request });
+function sendEngineer(task: number, result: string | undefined, instructions = FOOTER.request): Completion {
+  if (result === undefined) return call('dispatch_worker', { task, instructions });
   return say(taskIn(result) ? `An engineer is on task #${task}. You will be asked before anything is pushed.` : result);
 }
 
-function moveOn(task: number, afterVerifier: boolean, [status, outcome]: string[]): Completion {
+function moveOn(task: number, afterVerifier: boolean, [status, outcome, next]: string[]): Completion {
   if (status === undefined) return call('worker_status', { task });
+  if (outcome?.includes('Send an engineer')) return sendEngineer(task, next, 'Mend what the pull request is back for.');
+  if (outcome?.includes('"waiting"')) return say(`The verifier passed task #${task}. It is done once its checks pass.`);
   const [step, report] = nextStep(task, afterVerifier, status);
   if (outcome === undefined) return step;
   return say(taskIn(outcome) ? report : outcome);
@@ -146,6 +151,7 @@ export function playScript(request: CompletionRequest): Completion {
   if (request.tools.includes('send_to_project')) return bot(request);
   if (request.tools.includes('dispatch_worker')) return coordinator(request);
   if (request.tools.includes('report_verdict')) return verifier(request);
+  if (isFixRound(request)) return fixRound(request);
   if (isOnReportDemo(request)) return reportDemo.play(request);
   if (request.tools.includes('create_pull_request')) return engineer(request);
   if (request.tools.includes('repo_search')) return findHeading(request);

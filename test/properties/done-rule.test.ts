@@ -3,6 +3,7 @@ import { expect, test } from '@jest/globals';
 import {
   DispatchJob,
   EndRun,
+  EndStep,
   LinkPullRequest,
   OpenTask,
   OverrideDone,
@@ -11,6 +12,7 @@ import {
   UpdateTask,
 } from '#contracts';
 import { landPush } from '../../services/gateway/src/git/land-push.js';
+import { watchPullRequest } from '../../services/ledger/src/follow-through/watch.js';
 import { lookAgain } from '../../services/ledger/src/task/outside-pushes.js';
 import { openJobOf } from '../../services/ledger/src/task/standing.js';
 import { taskActions } from '../../services/ledger/src/task/task.actions.js';
@@ -22,7 +24,8 @@ const COMMITS = ['a', 'b', 'c'].map(shaOf);
 const FATES = ['taken', 'refused', 'answer-lost', 'dropped', 'delayed'];
 const WEIGHTS = {
   ...{ verify: 10, work: 14, done: 12, step: 12, settle: 8, push: 4, outside: 2, webhook: 3 },
-  ...{ stray: 2, link: 1, restart: 2, outage: 1, revoke: 2, catchUp: 2, override: 1 },
+  ...{ stray: 2, link: 1, restart: 2, outage: 1, revoke: 2, catchUp: 6, override: 1 },
+  ...{ check: 2, base: 2, poll: 6, green: 10, coordinator: 2 },
 };
 
 const move = fc.record({
@@ -41,6 +44,8 @@ const act = (message) => (context) =>
 /** Plays the moves, and judges each step by what really happened, never by the task's own account of it. */
 async function play(moves, tally) {
   const truth = { verdict: undefined, overridden: false, pinnedAt: {}, changedAt: 0, outsideAt: 0, heardAt: 0 };
+  /** When each commit's check or conflict last changed, and when the last whole look with no other beside it began. */
+  const news = { at: {}, heardAt: 0, keys: new Set() };
   const count = (what) => (tally[what] = (tally[what] ?? 0) + 1);
   const world = new TaskWorld({
     onEvent({ type, data }, actor) {
@@ -49,10 +54,21 @@ async function play(moves, tally) {
         truth.changedAt = ++world.clock;
         count(data.landed ? 'landed' : 'lost');
       }
+      if (type === 'task.sent-back') {
+        expect(news.keys).not.toContain(`${data.cause} ${data.sha}`);
+        news.keys.add(`${data.cause} ${data.sha}`);
+        count(data.cause);
+      }
       if (type !== 'task.status-changed') return;
       truth.overridden = data.status === 'done' && Boolean(actor?.overrides);
       if (data.status !== 'done' || truth.overridden || !github.pullRequest) return;
       truth.heardAt = Math.max(truth.heardAt, actor.readAt ?? 0);
+      // Whoever made it done had itself read GitHub, unless it went by a look beside its own.
+      if (!actor.overlapped) {
+        expect(actor.checked).toEqual({ sha: truth.verdict.sha, state: 'passed' });
+        expect(actor.mergeable).toBe(true);
+      }
+      if (actor.polls) count('done by itself');
       count(truth.outsideAt || world.state.landingsBegun ? 'done after a push' : 'done');
     },
   });
@@ -67,10 +83,14 @@ async function play(moves, tally) {
     expect(truth.pinnedAt[truth.verdict.jobId]).toBeGreaterThan(truth.changedAt);
     // Nobody can know of a push from elsewhere until GitHub is next read.
     if (truth.outsideAt <= truth.heardAt) expect(truth.verdict.sha).toBe(github.head);
+    if (Math.max(truth.outsideAt, news.at[github.head] ?? 0) > news.heardAt || world.actors.length) return;
+    expect(github.checks[github.head]).not.toBe('failed');
+    expect(github.merges[github.head]).not.toBe('conflict');
   }
 
   async function advance(actor, steps) {
     for (let step = 0; step < steps && world.actors.includes(actor); step++) {
+      if (world.actors.length > 1) for (const one of world.actors) one.overlapped = true;
       await world.step(actor);
       check();
     }
@@ -97,7 +117,10 @@ async function play(moves, tally) {
       if (pick < 50)
         world.run(new EndRun(TASK, { jobId, runId, outcome: { status: 'finished' }, uncollectedCards: [] }));
     },
-    done: () => world.spawn(act(new UpdateTask({ taskId: TASK, status: 'done' }))),
+    done({ pick }) {
+      if (pick % 3 === 0) github.checks[github.head] ??= 'running';
+      return world.spawn(act(new UpdateTask({ taskId: TASK, status: 'done' })));
+    },
     override() {
       const command = new OverrideDone(TASK, { by: 'ada', at: '2026-01-01T00:00:00.000Z' });
       return world.spawn(({ send }) => send(command), { overrides: true });
@@ -122,6 +145,31 @@ async function play(moves, tally) {
         actor.cause = ++world.clock;
         await lookAgain(TASK, { ...context, store: { ...context.store, run } });
       }),
+    check({ pick }) {
+      github.checks[github.head] = ['running', 'failed'][pick % 2];
+      news.at[github.head] = ++world.clock;
+    },
+    base({ pick }) {
+      github.merges[github.head] = ['unknown', 'conflict'][pick % 2];
+      news.at[github.head] = ++world.clock;
+    },
+    green() {
+      [github.checks, github.merges, github.shown] = [{}, {}, github.head];
+      return perform.poll();
+    },
+    poll: () =>
+      world.spawn(
+        async (context, actor) => {
+          const isCurrent = github.shown === github.head && !world.state.openLandings.length;
+          await watchPullRequest(TASK, context);
+          if (isCurrent && !actor.overlapped) news.heardAt = actor.startedAt;
+        },
+        { polls: true },
+      ),
+    coordinator() {
+      for (const turnId of world.state.openSteps)
+        world.run(new EndStep(TASK, { turnId, outcome: { status: 'finished' } }));
+    },
     link() {
       Object.assign(github, { pullRequest: (github.pullRequest ?? 0) + 1, shown: github.head });
       truth.changedAt = ++world.clock;
@@ -149,14 +197,16 @@ async function play(moves, tally) {
   }
 }
 
-test('however pushes, verdicts, restarts and done interleave, no task is done on an unverified head', async () => {
+test('however pushes, verdicts, checks, conflicts, restarts and done interleave, no task is done that is not ready', async () => {
   const tally = {};
-  const numRuns = 400;
+  const numRuns = 300;
   await fc.assert(
     fc.asyncProperty(fc.noBias(fc.array(move, { maxLength: 200, size: 'max' })), (moves) => play(moves, tally)),
     { seed: Number(process.env.FAST_CHECK_SEED ?? 1), numRuns, includeErrorInReport: true, endOnFailure: true },
   );
   // A rule that always refused would pass the above.
-  expect(tally['done after a push']).toBeGreaterThan(numRuns / 2);
-  expect(Math.min(tally.landed, tally.lost)).toBeGreaterThan(numRuns / 20);
-});
+  expect(tally['done after a push']).toBeGreaterThan(numRuns / 4);
+  expect(Math.min(tally.landed, tally.lost, tally.check, tally.conflict, tally['done by itself'])).toBeGreaterThan(
+    numRuns / 20,
+  );
+}, 600_000);

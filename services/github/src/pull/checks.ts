@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { ReadCheckLog, ReadChecks, type Refusal } from '#contracts';
+import { handler } from '#eventing';
+import { messageOf } from '#platform';
+import { isRefusal } from '../api/failures.js';
+import { GitHubApi } from '../api/github-api.js';
+import { CheckRun, checksOf, CommitStatus } from './check-states.js';
+import { tailOf } from './log-tail.js';
+
+const Log = z.union([z.string(), z.instanceof(ArrayBuffer).transform((bytes) => Buffer.from(bytes).toString())]);
+
+export const lacksPermission = (error: unknown): error is Refusal =>
+  isRefusal(error, 'github-refused') && /not accessible by integration/i.test(error.message);
+
+/** Any other failure must not pass for a commit with no checks. */
+function ifForbidden(error: unknown): undefined {
+  if (lacksPermission(error)) return undefined;
+  throw error;
+}
+
+export const runsOf = (github: GitHubApi, repo: string, ref: string, filter: object = {}): Promise<CheckRun[]> =>
+  github.list(repo, 'GET /commits/{ref}/check-runs', CheckRun, { ref, ...filter }, { key: 'check_runs' });
+
+/** The latest of each context. The combined state is of no use: it says pending when there are none. */
+const statusesOf = (github: GitHubApi, repo: string, ref: string): Promise<CommitStatus[]> =>
+  github.list(repo, 'GET /commits/{ref}/status', CommitStatus, { ref }, { key: 'statuses' });
+
+async function logOfRun(github: GitHubApi, repo: string, id: number): Promise<string> {
+  const { app, conclusion, output } = await github.call(repo, 'GET /check-runs/{id}', CheckRun, { id });
+  const said = [output?.title, output?.summary, output?.text].filter(Boolean).join('\n');
+  // The failure goes back to the task even when its log is too large, has expired, or may not be read.
+  const log =
+    app?.slug === 'github-actions'
+      ? await github
+          .call(repo, 'GET /actions/jobs/{id}/logs', Log, { id })
+          .catch((error: unknown) => `${said}\nIts log could not be read. ${messageOf(error)}`)
+      : said;
+  return `It ended as: ${conclusion}\n${tailOf(log)}`.trim();
+}
+
+export const checkHandlers = [
+  handler(ReadChecks, async ({ data: { repo, sha } }, { get }) => {
+    const github = get(GitHubApi);
+    const [runs, statuses, slug] = await Promise.all([
+      runsOf(github, repo, sha).catch(ifForbidden),
+      statusesOf(github, repo, sha).catch(ifForbidden),
+      github.slug(),
+    ]);
+    return { checks: checksOf(runs ?? [], statuses ?? [], slug), partial: !runs || !statuses };
+  }),
+
+  handler(ReadCheckLog, async ({ data: { repo, sha, check } }, { get }) => {
+    if (check.kind === 'run') return logOfRun(get(GitHubApi), repo, check.id);
+    // A status links to its log at an address of its author's choosing, which is never fetched.
+    const status = (await statusesOf(get(GitHubApi), repo, sha)).find(({ id }) => id === check.id);
+    return tailOf(`${status?.description ?? ''}\nA commit status has no log on GitHub.`).trim();
+  }),
+];
