@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { FindRunningTurn, laneOf } from '#contracts';
+import { FindRunningTurn, laneOf, RegisterPerson } from '#contracts';
 import { Context } from '#eventing';
 import { startGitGateway } from '../../../../test/support/git-gateway.js';
 import { createPullRequest } from './index.js';
@@ -85,4 +85,17 @@ test('an unanswered card ends the turn, and opens once when approved later, thou
   await world.answer(card);
   expect(await world.closed(card)).toMatchObject({ closed: 'turn', result: { succeeded: true } });
   expect(await pullsFrom('later')).toHaveLength(1);
+});
+
+test('nothing of Slack is on the card or in the pull request, which closes no issue', async () => {
+  await world.send(new RegisterPerson('U0GRACE', { name: 'Grace Hopper' }));
+  const turn = await world.startTurn();
+  await world.commitOnGitHub('clean');
+  const body = 'See https://acme.slack.com/archives/C024BE91L/p1700000000000100 and fixes #1';
+  const { card } = await askAndAnswer(turn, { repo, head: 'clean', title: 'For Grace Hopper', body });
+  expect(card.action.title).toBe('For someone');
+  expect((await world.closed(card)).result).toMatchObject({ succeeded: true });
+  expect(await pullsFrom('clean')).toMatchObject([
+    { title: 'For someone', body: 'See (link removed) and f\u200Bixes #1' },
+  ]);
 });

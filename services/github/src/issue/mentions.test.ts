@@ -6,21 +6,25 @@ import { Module } from '@nestjs/common';
 import express from 'express';
 import {
   AddMember,
+  AnswerTask,
   CreateProject,
   CreateWorkspace,
   ListHandoffs,
   MayUseApp,
+  projectLane,
+  questionIdOf,
   ReceiveWebhook,
   RegisterPerson,
   SignIn,
   UpdateTask,
 } from '#contracts';
-import { EventingAdmin, handler, Texts } from '#eventing';
+import { EventingAdmin, EventStore, handler, Texts } from '#eventing';
 import { startLocalGitHub } from '../../../../test/support/local-github.js';
 import { startServers } from '../../../../test/support/servers.js';
 import { runServices } from '../../../../test/support/services.js';
 import { until } from '../../../../test/support/until.js';
 import { AgentsModule } from '../../../agents/src/index.js';
+import { lane } from '../../../agents/src/lane/lane.js';
 import { IdentityModule } from '../../../identity/src/index.js';
 import { LedgerModule } from '../../../ledger/src/index.js';
 import { webhooks } from '../../../web/src/webhooks.js';
@@ -192,4 +196,29 @@ test('a member whose Slack account no longer qualifies is refused like any stran
   deactivated.clear();
   await replySaying(issue, 'only from members');
   expect(await handoffsOn(issue)).toEqual([]);
+});
+
+test("an answer from Slack goes to another session, and that side's next question stays there", async () => {
+  const issue = await openIssue();
+  await comment('ada', issue, '@adjutant add a logo');
+  const [{ taskId }] = await handoffsOn(issue);
+  await send(new UpdateTask({ taskId, question: 'Which logo?' }));
+  await replySaying(issue, 'Which logo?');
+  const answer = { answerId: 'a1', questionId: questionIdOf('Which logo?'), answer: 'The secret one' };
+  await send(new AnswerTask({ taskId, by: 'U0ADA', ...answer }));
+  const [first, second] = await until('its turn', async () => {
+    const { running, waiting } = await services.get(EventStore).load(lane, projectLane('shop'));
+    const own = [running, ...waiting].filter((one) => one?.turn.audience.taskId === taskId).map(({ turn }) => turn);
+    return own.length > 1 && own;
+  });
+  expect([first.github?.issue, second.github]).toEqual([issue, undefined]);
+  expect(second.conversationId).not.toBe(first.conversationId);
+  expect(await services.get(Texts).read(second.prompt)).toMatch(/The secret one[^]*add a logo/);
+
+  await send(new UpdateTask({ taskId, question: 'The secret one in red?' }));
+  await replySaying(issue, 'has a question, which is in Slack');
+  await comment('ada', issue, '@adjutant /status');
+  await until('the reply', async () => (await repliesOn(issue)).length === 4);
+  expect((await repliesOn(issue)).at(-1).body).toContain('Needs your input');
+  expect(JSON.stringify(await repliesOn(issue))).not.toContain('secret');
 });

@@ -57,6 +57,7 @@ function evolveWork(task: Task | undefined, event: TaskEvent): Task | undefined 
         question: undefined,
       };
     case 'task.answered':
+      return task.issue ? { ...task, toldInSlack: true } : task;
     case 'task.sent-back':
     case 'task.readiness-changed':
     case 'task.checks-awaited':
