@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { Disk } from '../../services/computers/src/providers/sandbox/disk.js';
 import { GUEST } from '../../services/computers/src/providers/sandbox/guest.js';
 import { livingKeeper } from '../../services/computers/src/providers/sandbox/keeper.js';
+import { familyOf } from '../../worker/src/turn/processes.js';
 import { branchOn, exportOf, FOOTER_REQUEST } from '../support/job.js';
 import { playScript } from '../support/model.js';
 import { contentOf } from '../support/playground.js';
@@ -184,8 +186,14 @@ test('an engineer whose runtime alone dies goes on too', async () => {
   await commit('adjutant.project.yaml', '{}');
   const thread = await dispatch('Use much memory', ({ prompt, results }) => {
     if (prompt.includes('Your computer stopped')) return results.length ? { text: `Found ${results[0]}` } : bash('ls');
-    return bash('touch KEPT; kill -9 $PPID');
+    return results.length ? never() : bash('touch KEPT');
   });
+  await until('the file', () => rig.model.requests.some((one) => isEngineer(one) && one.results.length));
+  const disk = new Disk(join(rig.instance.home, 'computers'), `engineer-${(await lastTask()).id}`);
+  for (const pid of await familyOf([], [livingKeeper(disk).pid])) {
+    const command = await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '');
+    if (command.includes('--headless')) process.kill(pid, 'SIGKILL');
+  }
   await thread.waitForText('restart 1 of');
   await thread.waitFor((message) => /Found[^]*KEPT/.test(contentOf(message)));
 });

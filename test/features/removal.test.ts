@@ -52,7 +52,7 @@ test("removal ends a member's turns and job, and another member carries their ta
   for (const thread of [running, queued]) await thread.waitForText('no longer a member of this project');
   await adas.waitForText('Hello.');
   await bens.waitFor((message) => message.ts === card.ts && /withdrawn/i.test(contentOf(message)));
-  await bens.waitForText('no longer followed here');
+  await bens.waitForText('has changed hands');
   const waiting = await playground.waitForMessage('shop', isTaskCard);
   expect(contentOf(waiting)).toContain('Any member can ask the coordinator to carry it on');
   expect((await exportOf(instance)).tasks).toMatchObject([{ status: 'needs_input', jobs: [{ status: 'stopped' }] }]);

@@ -14,3 +14,8 @@ test('it links to the pull request, and to the page while the project lasts', ()
   expect(shown({ pullRequest: { number: 3, url: 'https://example.org/pull/3' } })).toMatch(/pull\/3.*task:task/);
   expect(shown({ deletedProject: 'shop' })).not.toContain('Watch screen');
 });
+
+test("the task's question is not the follower's to answer", () => {
+  const card = joinedTaskCard({ ...task, stage: 'needs-input' }, { personId: 'U0000000002' });
+  expect(JSON.stringify(card)).not.toContain('your input');
+});

@@ -11,9 +11,10 @@ export function joinedTaskCard(task: Joined, { personId: person, handedOn }: Fol
   const { id, number, title, stage, pullRequest, deletedProject } = task;
   const text = `Task #${number} ${handedOn ? 'has been reassigned' : 'already covers this request'}.`;
   const opened = pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`);
+  const standing = stage === 'needs-input' ? ':speech_balloon: *Waiting for whoever has it*' : stageLine(stage);
   const blocks = [
     richText({ heading: oneLine(title) }),
-    section([stageLine(stage), opened].filter(Boolean).join('  ·  ')),
+    section([standing, opened].filter(Boolean).join('  ·  ')),
     ...watchBlocks(deletedProject ? undefined : { kind: 'task', id }),
     context(`${text} ${mention(person)} follows it here, and is told how it ends.`),
   ];

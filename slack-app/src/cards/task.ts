@@ -148,7 +148,7 @@ export function taskCard(task: TaskView, where: Surroundings): Card<Text> {
 }
 
 export const movedTaskCard = (number: number): Text => ({
-  text: `Task #${number} is no longer followed here, because it has changed hands.`,
+  text: `Task #${number} has changed hands, and has a new card.`,
   blocks: [],
 });
 

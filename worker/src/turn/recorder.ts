@@ -97,10 +97,10 @@ export class Recorder {
   }
 
   /** People may have read a message that was cut short, so it is kept. Nothing is recorded after this. */
-  end({ status, reason }: Ending): Promise<void> {
+  end({ reason, ...how }: Ending): Promise<void> {
     this.say(this.draft.unmasked);
     this.ended = true;
-    const ending = { status, reason: reason && head(this.hide(reason), MAX_REASON) };
+    const ending = { ...how, reason: reason && head(this.hide(reason), MAX_REASON) };
     return this.link.report({ type: 'ended', turnId: this.turn.turnId, ending });
   }
 
