@@ -10,6 +10,7 @@ import { answerOnGitHub } from './issue/answer.reactors.js';
 import { issue } from './issue/issue.js';
 import { answerMentions } from './issue/mention.reactors.js';
 import { postNotices, reportTasksOnIssues } from './issue/notice.reactors.js';
+import { reviewProviders } from './pull-review/index.js';
 import { receiptProviders } from './receipt/receipt.reactors.js';
 import { pullProviders } from './pull/index.js';
 import { mintCopilotToken } from './repo/copilot-token.js';
@@ -35,6 +36,7 @@ import { repoHandlers } from './repo/repos.js';
     reportTasksOnIssues,
     postNotices,
     ...receiptProviders,
+    ...reviewProviders,
   ],
 })
 export class GitHubModule {}

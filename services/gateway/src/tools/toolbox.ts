@@ -12,6 +12,7 @@ import { searchTools } from '../memory/search-tools.js';
 import { createPullRequest } from '../pull-requests/index.js';
 import { pullRequestTools } from '../pull-requests/pull-request-tools.js';
 import { repoTools } from '../repo/repo-tools.js';
+import { answerReview } from '../reviews/answer-review.js';
 import { requestTakeOver } from '../screen/request-take-over.js';
 import { reportVerdict } from '../verifiers/report-verdict.js';
 import { webTools } from '../web/web-tools.js';
@@ -51,7 +52,7 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...pullRequestTools,
     ...contextTools,
   ],
-  engineer: [createPullRequest, askUser, computerTool, requestTakeOver, ...contextTools],
+  engineer: [createPullRequest, answerReview, askUser, computerTool, requestTakeOver, ...contextTools],
   verifier: [reportVerdict, ...repoTools, computerTool, requestTakeOver, ...contextTools],
 };
 

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { ListWatchedTasks, WatchPullRequest } from '#contracts';
 import { Context, reactor, timer, type Recorded } from '#eventing';
 import { KeyedQueue, logger, messageOf, Settings } from '#platform';
+import { readReviews } from '../pull-review/read-reviews.js';
 import { isDue, nudgedBy } from './when-to-look.js';
 
 const log = logger('github');
@@ -43,6 +44,7 @@ export class PullLooks {
 
   private async look(taskId: string): Promise<void> {
     await this.context.send(new WatchPullRequest({ taskId }));
+    await readReviews(taskId, this.context);
   }
 }
 

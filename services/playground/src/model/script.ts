@@ -6,6 +6,7 @@ import { LEDGER_DEMOS, taskOfThread } from './demos/ledger.js';
 import { isFixRound, fixRound } from './demos/fix-round.js';
 import { findHeading, KNOWLEDGE_DEMOS, repoDemo } from './demos/repo.js';
 import { isOnReportDemo, reportDemo } from './demos/report.js';
+import { isOnReview, reviewRound } from './demos/review-round.js';
 import { call, exitedCleanly, say, shell } from './steps.js';
 import { verifier } from './verifier.js';
 
@@ -151,6 +152,7 @@ export function playScript(request: CompletionRequest): Completion {
   if (request.tools.includes('send_to_project')) return bot(request);
   if (request.tools.includes('dispatch_worker')) return coordinator(request);
   if (request.tools.includes('report_verdict')) return verifier(request);
+  if (isOnReview(request)) return reviewRound(request);
   if (isFixRound(request)) return fixRound(request);
   if (isOnReportDemo(request)) return reportDemo.play(request);
   if (request.tools.includes('create_pull_request')) return engineer(request);
