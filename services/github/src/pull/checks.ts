@@ -1,3 +1,5 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { ReadCheckLog, ReadChecks, type Refusal } from '#contracts';
 import { handler } from '#eventing';
@@ -12,10 +14,20 @@ const Log = z.union([z.string(), z.instanceof(ArrayBuffer).transform((bytes) => 
 export const lacksPermission = (error: unknown): error is Refusal =>
   isRefusal(error, 'github-refused') && /not accessible by integration/i.test(error.message);
 
-/** Any other failure must not pass for a commit with no checks. */
-function ifForbidden(error: unknown): undefined {
-  if (lacksPermission(error)) return undefined;
-  throw error;
+/** A refusal counts against the rate limit, which a poll of every task would soon use up. */
+@Injectable()
+class Forbidden {
+  private readonly lately = new LRUCache<string, true>({ max: 1000, ttl: 5 * 60_000 });
+
+  /** Any other failure must not pass for a commit with no checks. */
+  async unless<T>(key: string, read: () => Promise<T>): Promise<T | undefined> {
+    if (this.lately.has(key)) return undefined;
+    return read().catch((error: unknown) => {
+      if (!lacksPermission(error)) throw error;
+      this.lately.set(key, true);
+      return undefined;
+    });
+  }
 }
 
 export const runsOf = (github: GitHubApi, repo: string, ref: string, filter: object = {}): Promise<CheckRun[]> =>
@@ -39,11 +51,13 @@ async function logOfRun(github: GitHubApi, repo: string, id: number): Promise<st
 }
 
 export const checkHandlers = [
+  Forbidden,
+
   handler(ReadChecks, async ({ data: { repo, sha } }, { get }) => {
     const github = get(GitHubApi);
     const [runs, statuses, slug] = await Promise.all([
-      runsOf(github, repo, sha).catch(ifForbidden),
-      statusesOf(github, repo, sha).catch(ifForbidden),
+      get(Forbidden).unless(`runs ${repo}`, () => runsOf(github, repo, sha)),
+      get(Forbidden).unless(`statuses ${repo}`, () => statusesOf(github, repo, sha)),
       github.slug(),
     ]);
     return { checks: checksOf(runs ?? [], statuses ?? [], slug), partial: !runs || !statuses };

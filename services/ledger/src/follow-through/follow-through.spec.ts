@@ -101,6 +101,7 @@ describe('ready means ready', () => {
     expect(play(asked, see('passed')).state.status).toBe('done');
     expectOneStep(play(asked, see('failed')));
     expectOneStep(play(asked, moved));
+    expect(play(asked, new BeginLanding('t', { approvalId: 'p' })).state.status).toBe('in_progress');
   });
 
   test('a push during the wait ends it', () => {

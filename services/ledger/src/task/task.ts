@@ -64,7 +64,7 @@ import { finish } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
 import { join } from './join.js';
 import { endStep, isAdrift, nextStep } from './next-step.js';
-import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from './standing.js';
+import { isOutdated, openJobOf, refuseIfFinal } from './standing.js';
 
 export const taskCommands = [
   ...[AddJobSteer, TakeJobSteer],
@@ -123,7 +123,7 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
       case 'task.begin-landing':
         if (state.openLandings.includes(data.approvalId)) return [];
         refuseIfFinal(state);
-        return [...(state.pullRequest ? reopened(state) : []), { type: 'task.landing-begun', data }];
+        return [...(state.pullRequest ? resumed(state) : []), { type: 'task.landing-begun', data }];
       case 'task.end-landing':
         if (!state.openLandings.includes(data.approvalId)) return [];
         return [{ type: 'task.landing-ended', data }];
@@ -131,7 +131,7 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return state.unpushed?.reason === data.reason ? [] : [{ type: 'task.push-failed', data }];
       case 'task.link-pull-request':
         if (state.pullRequest?.number === data.number) return [];
-        return thenWake(state, [...reopened(state), { type: 'task.pull-request-linked', data }]);
+        return thenWake(state, [...resumed(state), { type: 'task.pull-request-linked', data }]);
       case 'task.observe-head':
         return observeHead(state, data);
       case 'task.send-back':
@@ -179,9 +179,6 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
     }
   },
 };
-
-const reopened = (state: Task): TaskEvent[] =>
-  state.status === 'done' && !state.deletedProject ? toInProgress(state) : [];
 
 /** A change that no job will report must wake the coordinator itself. */
 function thenWake(state: Task, events: TaskEvent[]): TaskEvent[] {
