@@ -121,6 +121,7 @@ export const TASK_WORDING: Wording<TaskEvent['type']> = {
   ],
 
   'task.told-in-slack': untold,
+  'task.visited': untold,
   'task.run-queued': untold,
   'task.run-ended': untold,
   'task.job-parked': untold,
