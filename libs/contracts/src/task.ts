@@ -221,7 +221,7 @@ export const TaskEvent = z.discriminatedUnion('type', [
   event('task.push-failed', failedPush),
   event('task.pull-request-linked', pullRequest),
   event('task.head-moved', z.object({ sha: Sha })),
-  event('task.orphaned', z.object({ requester: Id })),
+  event('task.orphaned', z.object({ requester: Id, conversationId: Id.optional() })),
   event('task.taken-over', takeover),
   event('task.joined', Follower),
   event('task.answered', answer.extend({ question: Question })),

@@ -68,7 +68,9 @@ const updateTask = tool({
     status: TaskStatus.exclude(['merged']).optional(),
     question: Question.optional().describe('With needs_input: what the requester must answer.'),
     title: Title.optional(),
-    detail: LongText.optional().describe('Added to what the task already says.'),
+    detail: LongText.optional().describe(
+      'Added to what the task already says, for its next job. One at work is not told.',
+    ),
     priority: z
       .enum(['next', 'normal'])
       .optional()

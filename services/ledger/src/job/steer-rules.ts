@@ -17,6 +17,7 @@ export function addSteer(task: Task, steer: JobSteer): TaskEvent[] {
   if (job?.kind !== 'engineer' || !atWork) {
     throw new Refusal('no-engineer', `No engineer is at work on task #${task.number}.`);
   }
+  if (task.question) throw new Refusal('no-engineer', `Task #${task.number} asks a question, which a reply answers.`);
   if ((job.steers?.length ?? 0) >= MAX_STEERS) {
     throw new Refusal('too-many-waiting', `The engineer has yet to read ${MAX_STEERS} replies. Send this again later.`);
   }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { AddJob, AddJobSteer, CloseCard, EndRun, idFrom, LinkPullRequest, MAX_RECOVERIES } from '#contracts';
-import { OpenTask, StartRun, TakeJobSteer } from '#contracts';
+import { OpenTask, SetStatus, StartRun, TakeJobSteer } from '#contracts';
 import { scenario } from '#eventing';
 import { shaOf } from '../../../../test/support/examples.js';
 import { task } from '../task/task.js';
@@ -40,6 +40,7 @@ describe('a reply for the engineer', () => {
     ['it waits for a card', parked],
     ['it has just ended', working.after(end(0))],
     ['a verifier works', verifying],
+    ['the task asks a question', working.after(new SetStatus('t', { status: 'needs_input', question: 'Which?' }))],
   ])('is refused when %s', (_, given) => given.when(steer()).thenRefused('no-engineer'));
 
   test('that it has read lets it end, and stays with the task', () => {

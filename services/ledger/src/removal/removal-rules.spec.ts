@@ -41,6 +41,14 @@ test.each([
   });
 });
 
+test("whoever has the task next does not get the former member's conversation", () => {
+  const taken = orphaned.after(new TakeOverTask('t', { requester: 'dee' }));
+  const inherited = bens.after(add('dee'), drop('ben'));
+  for (const { state } of [taken, inherited]) {
+    expect(state).toMatchObject({ requester: 'dee', conversationId: expect.not.stringMatching(/^old$/) });
+  }
+});
+
 test('a question that the task was asking is kept', () => {
   const asking = bens.after(new SetStatus('t', { status: 'needs_input', question: 'Which colour?' }));
   expect(asking.after(drop('ben')).state.question).toContain('Which colour?');

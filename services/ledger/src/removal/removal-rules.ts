@@ -1,4 +1,5 @@
 import {
+  idFrom,
   isClosed,
   NO_LONGER_A_MEMBER,
   type DropMember,
@@ -22,10 +23,15 @@ export function dropMember(task: Task, { personId, owner }: DropMember['data']):
     const why = `The person who sent out the ${job.kind} is no longer a member of this project, so it was stopped.`;
     return [...stopped, ask(task.orphaned ? ORPHANED : `${why} How should the task go on?`)];
   }
-  if (job && !stopped.length) return [{ type: 'task.taken-over', data: { requester: job.requester } }];
+  const conversationId = conversationAfter(task, personId);
+  if (job && !stopped.length) return [{ type: 'task.taken-over', data: { requester: job.requester, conversationId } }];
   const question = task.question ? clip(`${ORPHANED} It was asking: ${task.question}`, 2000) : ORPHANED;
-  return [...stopped, { type: 'task.orphaned', data: { requester: owner } }, ask(question)];
+  return [...stopped, { type: 'task.orphaned', data: { requester: owner, conversationId } }, ask(question)];
 }
+
+/** What they told the coordinator in a thread must not reach the next holder. A handoff's conversation is the task's own. */
+const conversationAfter = ({ conversationId, branch }: Task, personId: string): string =>
+  conversationId.startsWith('handoff-') ? conversationId : idFrom('after', conversationId, branch, personId);
 
 /** The first member to carry on an orphaned task gets it. */
 export const takeOver = (task: Task, data: TakeOverTask['data']): TaskEvent[] =>
