@@ -4,6 +4,9 @@ import { reactedTo } from './story.js';
 /** News whose consequences the same command stores after it. */
 const LEADS = new Set(['task.readiness-changed', 'task.pull-request-ended', 'task.sent-back', 'task.halted']);
 
+/** Any other event of a card follows from the card's last. */
+const FROM_ELSEWHERE = new Set(['approval.requested', 'approval.grant-ended', 'approval.withdrawn']);
+
 /** For each event that is told, the nearest told one that led to it. The links between are followed, and left out. */
 export function causesAmong(events: Recorded[], isTold: (event: Recorded) => boolean): Map<Recorded, Recorded> {
   const causes = new Map<Recorded, Recorded>();
@@ -19,7 +22,7 @@ export function causesAmong(events: Recorded[], isTold: (event: Recorded) => boo
     }
     if (event.type === 'lane.turn-ended') return stands.get(`turn ${event.data.turn.id}`);
     if (event.type === 'task.run-started') return stands.get(`run ${event.data.runId}`);
-    if (event.type.startsWith('approval.') && event.type !== 'approval.requested') {
+    if (event.type.startsWith('approval.') && !FROM_ELSEWHERE.has(event.type)) {
       return stands.get(`card ${event.streamId}`);
     }
     const trigger = reactedTo(event);
