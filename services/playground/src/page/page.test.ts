@@ -220,9 +220,9 @@ test('on a phone, a pull request goes from a commit, through a review and a red 
 
   await fillIn('Comment on line 2 of note.txt', { Comment: HOSTILE }, 'Add to review');
   await fillIn('Finish review (1)', {}, 'Submit review');
-  await fillIn('Reply', { 'Your reply': 'On second thought' }, 'Send reply');
+  await fillIn('Reply', { 'Your reply': `On second thought, see ${'abc1234'.padEnd(40, '0')}.` }, 'Send reply');
   const thread = page.getByRole('region', { name: 'Thread on note.txt:2' });
-  await thread.getByText('On second thought').waitFor();
+  await thread.getByText('On second thought, see abc1234.').waitFor();
   expect(await thread.innerText()).toContain(HOSTILE);
 
   await fillIn('Fail the check', { 'Its log': `not ok ${HOSTILE}` }, 'Turn it red');

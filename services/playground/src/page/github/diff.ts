@@ -62,7 +62,7 @@ export function diff(target: Target, text: string, pending: Pending): VNode {
       'footer.actions.reviewing',
       { class: pending.comments.length > 0 && 'unsent' },
       reviewButton(target, pending),
-      el('span.muted', 'Press + beside a line to comment on it.'),
+      el('span.muted', 'Press ✎ beside a line to comment on it.'),
     ),
   );
 }

@@ -40,7 +40,7 @@ export function usePending({ user, repo, number }: Target): Pending {
 export const lineButton = (line: Line, pending: Pending): VNode =>
   formButton(
     {
-      label: '+',
+      label: '✎',
       title: `Comment on ${line.side === 'LEFT' ? 'old ' : ''}line ${line.line} of ${line.path}`,
       style: 'add',
       submit: 'Add to review',

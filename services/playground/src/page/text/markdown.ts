@@ -16,6 +16,13 @@ slack.inline.ruler.before('autolink', 'mention', (state, silent) => {
   return true;
 });
 
+// GitHub shortens the name of a commit in running text.
+github.core.ruler.push('commits', ({ tokens }) => {
+  for (const token of tokens.flatMap(({ children }) => children ?? [])) {
+    if (token.type === 'text') token.content = token.content.replace(/\b([\da-f]{7})[\da-f]{33}\b/g, '$1');
+  }
+});
+
 function leaf(token: Token): ComponentChildren {
   switch (token.type) {
     case 'inline':
