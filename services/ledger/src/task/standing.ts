@@ -40,7 +40,6 @@ function stageOf(task: Task): TaskStage {
   switch (task.status) {
     case 'done':
     case 'merged':
-
     case 'abandoned':
       return task.status;
     case 'needs_input':
