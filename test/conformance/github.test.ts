@@ -200,6 +200,7 @@ describe("a pull request's life", () => {
     await call(`GET ${REPO}/actions/jobs/{job_id}`, job);
     await call(`GET ${REPO}/actions/jobs/{job_id}/logs`, { ...job, request: { redirect: 'manual' } }, 302);
     expect((await call(`GET ${REPO}/commits/{ref}/check-runs`, { ref })).total_count).toBe(2);
+    expect((await call(`GET ${REPO}/commits/{ref}/check-suites`, { ref })).total_count).toBe(2);
     await hub.status(ref, { state: 'success' });
     await call(`GET ${REPO}/commits/{ref}/status`, { ref });
     expect(await call(`GET ${REPO}/commits/{ref}/statuses`, { ref })).toHaveLength(1);

@@ -5,9 +5,9 @@ import { action, command, event, Nothing, query } from './message.js';
 /** The name of the check run that carries a verdict. Branch protection requires it by this name. */
 export const VERDICT_CHECK = 'Adjutant verifier';
 
-/** One of a repo's check runs or commit statuses. Whoever wrote the check chose its name. */
+/** A check run, a commit status, or a workflow that no run stands for. Whoever wrote the check chose its name. */
 export const Check = z.object({
-  kind: z.enum(['run', 'status']),
+  kind: z.enum(['run', 'status', 'workflow']),
   id: z.number(),
   name: z.string(),
   state: z.enum(['running', 'passed', 'failed']),
@@ -67,6 +67,8 @@ export class ObserveReadiness extends command(
     before: z.object({ number: z.number(), landingsBegun: z.number(), readings: z.number() }),
     at: Time,
     patienceSeconds: z.number(),
+    /** GitHub could not be read, so `readiness` is only what it last said. */
+    unread: z.boolean().optional(),
   }),
 ) {}
 export class EndPullRequest extends command('task.end-pull-request', ending) {}

@@ -14,6 +14,11 @@ export const CheckRun = z.object({
 });
 export type CheckRun = z.infer<typeof CheckRun>;
 
+export const CheckSuite = CheckRun.pick({ id: true, conclusion: true, app: true }).extend({ status: text });
+export type CheckSuite = z.infer<typeof CheckSuite>;
+
+export const isOfActions = ({ app }: Pick<CheckRun, 'app'>): boolean => app?.slug === 'github-actions';
+
 export const CommitStatus = z.object({ id: z.number(), context: z.string(), state: z.string(), description: text });
 export type CommitStatus = z.infer<typeof CommitStatus>;
 
@@ -31,6 +36,23 @@ function stateOfRun({ status, conclusion }: CheckRun): Check['state'] {
 const wasReplaced = (run: CheckRun, all: CheckRun[]): boolean =>
   (run.conclusion === 'cancelled' || run.conclusion === 'stale') &&
   all.some(({ id, name, app }) => id > run.id && name === run.name && app?.slug === run.app?.slug);
+
+/**
+ * A job gets its check run only when its turn comes, so every run may be green, or none exist, while a workflow goes on.
+ * Other apps' suites say nothing: GitHub queues one for each app, whether or not it ever reports.
+ */
+export function workflowsOf(suites: CheckSuite[], runs: CheckRun[]): Check[] {
+  const [workflows, jobs] = [suites.filter(isOfActions), runs.filter(isOfActions)];
+  const open = workflows.find(({ status, conclusion }) => status !== 'completed' || conclusion === 'action_required');
+  const name = 'GitHub Actions';
+  if (open) {
+    return jobs.some((job) => stateOfRun(job) === 'running')
+      ? []
+      : [{ kind: 'workflow', id: open.id, name, state: 'running' }];
+  }
+  const broken = workflows.find(({ conclusion }) => conclusion === 'failure' || conclusion === 'startup_failure');
+  return broken && !jobs.length ? [{ kind: 'workflow', id: broken.id, name, state: 'failed' }] : [];
+}
 
 export const checksOf = (runs: CheckRun[], statuses: CommitStatus[], slug: string): Check[] => [
   ...runs

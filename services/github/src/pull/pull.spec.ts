@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { VERDICT_CHECK } from '#contracts';
-import { checksOf } from './check-states.js';
+import { checksOf, workflowsOf } from './check-states.js';
 import { tailOf } from './log-tail.js';
 import { isDue, nudgedBy } from './when-to-look.js';
 
@@ -32,6 +32,19 @@ test('a later run of the same name hides a cancelled one, but no failure', () =>
   expect(statesOf([run('cancelled'), run('success', { id: 2 })])).toEqual(['passed']);
   expect(statesOf([run('failure'), run('success', { id: 2 })])).toEqual(['failed', 'passed']);
 });
+
+test.each([
+  ['between two jobs', run(null), [run('success')], ['running']],
+  ['queued, with no job yet', run(null), [], ['running']],
+  ['waiting for a go-ahead', run('action_required'), [], ['running']],
+  ['that could not start', run('startup_failure'), [], ['failed']],
+  ['whose job still runs', run(null), [run(null)], []],
+  ['whose job has failed', run('failure'), [run('failure')], []],
+  ['that has passed', run('success'), [run('success')], []],
+  ['of an app that never reports', run(null, { app: { slug: 'idle' } }), [], []],
+])('a workflow %s adds what its runs do not say', (_what, suite, runs, states) =>
+  expect(workflowsOf([suite], runs).map(({ state }) => state)).toEqual(states),
+);
 
 test("a log's tail ends at its last error, without times and colours", () => {
   const lines = ['first', ...Array(500).fill('noise'), '\u001b[31mnot ok\u001b[0m', '##[error]Exit 1', 'Cleaning up'];

@@ -39,6 +39,7 @@ export const isOvertaken = (task: Task, { before, readiness }: Pick<Sight, 'befo
 
 export function observeReadiness(task: Task, sight: Sight): TaskEvent[] {
   if (isFinal(task.status) || task.deletedProject || isOvertaken(task, sight)) return [];
+  if (sight.unread) return askIfOverdue(task, sight);
   const { readiness, reasons } = sight;
   const same = isDeepStrictEqual(task.readiness, readiness);
   const changed: TaskEvent[] = same ? [] : [{ type: 'task.readiness-changed', data: readiness }];
@@ -67,10 +68,14 @@ const unfinished = ({ checks }: Readiness): string =>
     ? "The pull request's checks have still not finished."
     : 'GitHub has still not said whether the pull request can be merged.';
 
-function askIfOverdue({ awaiting }: Task, { readiness, at, patienceSeconds }: Sight): TaskEvent[] {
+const UNREAD = 'The pull request cannot be read on GitHub, so its checks are not known.';
+
+function askIfOverdue({ awaiting }: Task, { readiness, at, patienceSeconds, unread }: Sight): TaskEvent[] {
   if (!awaiting || awaiting.overdue || Date.parse(at) - Date.parse(awaiting.since) < patienceSeconds * 1000) return [];
   return [
-    ask(`${unfinished(readiness)} The task goes on by itself if that changes. Or how should it go on?`),
+    ask(
+      `${unread ? UNREAD : unfinished(readiness)} The task goes on by itself if that changes. Or how should it go on?`,
+    ),
     { type: 'task.checks-awaited', data: { ...awaiting, overdue: true } },
   ];
 }

@@ -10,6 +10,7 @@ import { viewOf } from '../task/standing.js';
 import { task } from '../task/task.js';
 import { MAX_ROUNDS, pendingFeedback, ROUNDS_SPENT } from './feedback.js';
 import { readinessFrom } from './readiness-from.js';
+import { watchPullRequest } from './watch.js';
 
 const [A, B] = [shaOf('a'), shaOf('b')];
 const minute = (n) => new Date(Date.UTC(2026, 0, 1, 0, n)).toISOString();
@@ -102,6 +103,21 @@ describe('ready means ready', () => {
     expectOneStep(play(asked, see('failed')));
     expectOneStep(play(asked, moved));
     expect(play(asked, new BeginLanding('t', { approvalId: 'p' })).state.status).toBe('in_progress');
+  });
+
+  test('a wait for a pull request that can no longer be read ends in one question too', async () => {
+    let now = waiting;
+    const watch = (checksSeconds) =>
+      watchPullRequest('t', {
+        get: () => ({ checksSeconds }),
+        send: () => Promise.reject(new Error('The app is gone')),
+        store: { load: async () => now.state, run: async (_task, command) => (now = now.after(command)) },
+      });
+    await expect(watch(1e12)).rejects.toThrow('The app is gone');
+    expect(now.state.status).toBe('in_progress');
+    await expect(watch(-1e12)).rejects.toThrow('The app is gone');
+    expect(now.state).toMatchObject({ status: 'needs_input', question: expect.stringContaining('cannot be read') });
+    expect(play(now, see('passed')).state.status).toBe('done');
   });
 
   test('a push during the wait ends it', () => {

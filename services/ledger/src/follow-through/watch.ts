@@ -69,6 +69,18 @@ export async function lookAtReadiness(
   }
 }
 
+/** Only a look ends a wait, so one that keeps failing must still come to a question. */
+async function keepWaiting(view: TaskView, context: Context): Promise<void> {
+  const { id, awaiting, readiness, pullRequest, landingsBegun, readings = 0 } = view;
+  if (!awaiting || !readiness || !pullRequest) return;
+  const sight = {
+    ...{ readiness, reasons: [], unread: true, at: new Date().toISOString() },
+    patienceSeconds: context.get(Settings).checksSeconds,
+    before: { number: pullRequest.number, landingsBegun, readings },
+  };
+  await context.store.run(task, new ObserveReadiness(id, sight, randomUUID()));
+}
+
 export async function watchPullRequest(taskId: string, context: Context): Promise<void> {
   const view = await loadTask(taskId, context);
   if (!view.pullRequest || isFinal(view.status) || view.deletedProject) return;
@@ -76,7 +88,8 @@ export async function watchPullRequest(taskId: string, context: Context): Promis
   const looking = view.openLandings.length
     ? readOpenPullRequest(view, view.pullRequest.number, context)
     : lookAtReadiness(taskId, context, { unattended: true });
-  await looking.catch((error: unknown) => {
+  await looking.catch(async (error: unknown) => {
+    await keepWaiting(view, context);
     if (!(error instanceof Refusal && ['pull-request-closed', 'landing-open'].includes(error.code))) throw error;
   });
 }

@@ -8,6 +8,7 @@ import { ApiError, found } from '../errors.js';
 import type { Site } from '../site.js';
 import type { Repo } from '../store.js';
 import { CHECK_APPS, CheckShapes } from './check-shapes.js';
+import { GitShapes } from './git-shapes.js';
 import { pageOf, sendPage, validated } from './input.js';
 
 const status = z.enum(['queued', 'in_progress', 'completed']);
@@ -98,6 +99,17 @@ export function checkRoutes(site: Site): Router {
       .sort((one, other) => other.id - one.id);
     const check_runs = pageOf(origin, request, response, runs).map((run) => new CheckShapes(shapes, repo).run(run));
     response.json({ total_count: runs.length, check_runs });
+  });
+
+  router.get('/repos/:owner/:repo/commits/:ref/check-suites', async (request, response) => {
+    const [repo, sha] = await commitIn(request, 'checks', 422);
+    const head_commit = new GitShapes(shapes, repo).briefCommit(await site.git(repo).details(sha));
+    const oneOfEach = [...new Map(latestRuns(repo, sha).map((run) => [run.suiteId, run])).values()];
+    const check_suites = pageOf(origin, request, response, oneOfEach).map((run) => ({
+      ...new CheckShapes(shapes, repo).suite(run),
+      ...{ head_commit, repository: shapes.repo(repo) },
+    }));
+    response.json({ total_count: oneOfEach.length, check_suites });
   });
 
   router.get('/repos/:owner/:repo/commits/:ref/status', async (request, response) => {
