@@ -210,6 +210,13 @@ describe('without one', () => {
     ]);
   });
 
+  test("a poll finds a review's summary, once", async () => {
+    const { id } = await hub.review('ada', pull, { body: '@adjutant in the summary' });
+    await poll();
+    const summaries = (await storedOn(pull, poll)).filter(({ kind }) => kind === 'review');
+    expect(summaries).toMatchObject([{ commentId: id, onPullRequest: true }]);
+  });
+
   test('a short secondary limit only delays a poll', async () => {
     const { number } = await hub.openIssue('ada', 'Hurried', '@adjutant soon');
     await github.control('/limits', { kind: 'secondary', seconds: 1 });

@@ -17,7 +17,7 @@ const commentId = z.number().int();
  * Absent for a comment in the conversation. For the `body` of a new issue or pull request, `commentId` is the issue's
  * number. GitHub counts each kind by itself, so only `commentKeyOf` tells two texts apart.
  */
-const kind = z.enum(['body', 'review-comment']).optional();
+const kind = z.enum(['body', 'review-comment', 'review']).optional();
 
 /** Where a review comment stands. `threadId` is the id of its thread's first comment, which takes the replies. */
 export const ReviewPlace = z.object({

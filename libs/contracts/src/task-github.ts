@@ -39,3 +39,14 @@ export const TaskOnGitHub = z.object({
 
 /** Everyone's name in Slack, to keep out of what goes to GitHub. One that is also their login is no secret there. */
 export class ListSlackNames extends query('person.slack-names', Nothing, z.array(z.string())) {}
+
+/**
+ * Done under a release that watched no pull request. What has happened to it since is no news, so it is left alone
+ * until someone mentions the app there, or the task is reopened.
+ */
+export const wasNeverWatched = (task: {
+  status: string;
+  pullRequest?: object;
+  readings?: number;
+  override?: object;
+}): boolean => task.status === 'done' && task.pullRequest !== undefined && !task.readings && !task.override;

@@ -41,6 +41,13 @@ test("a reply on a line that is gone keeps its line and its thread's first comme
   expect(text.review).toEqual({ path: 'a', line: 3, threadId: 5 });
 });
 
+test("a review's summary is a text when it is submitted, and never when it is edited", () => {
+  const textOf = (action, body) =>
+    read('pull_request_review', { action, pull_request: issue, review: { id: 9, user, body } }).text;
+  expect(textOf('submitted', '@adjutant why?')).toMatchObject({ kind: 'review', commentId: 9, onPullRequest: true });
+  expect([textOf('edited', '@adjutant why?'), textOf('submitted', null)]).toEqual([undefined, undefined]);
+});
+
 test('a cursor stands still in a quiet repo, and passes neither its start nor the start of a reading', () => {
   const cursor = cursorAt(HOUR + 999);
   expect(readFrom(cursor)).toBe(HOUR);

@@ -8,9 +8,11 @@ import {
   Issue,
   mayHoldMention,
   NewIssue,
+  Review,
   ReviewComment,
   textOfBody,
   textOfComment,
+  textOfReview,
   textOfReviewComment,
   type NewText,
 } from './payloads.js';
@@ -22,6 +24,7 @@ export interface Listed extends Pick<NewText, 'repo' | 'issue' | 'kind' | 'comme
   updatedAt: number;
   /** Empty unless a person may have mentioned someone. */
   body: string;
+  isPullRequest?: boolean;
   on(issue: Issue): NewText | undefined;
 }
 
@@ -36,7 +39,11 @@ const NumberInUrl = z
 
 type Item = Parameters<typeof mayHoldMention>[0] & { node_id: string; created_at: number; updated_at: number };
 
-const listed = (repo: string, item: Item, place: Pick<Listed, 'issue' | 'kind' | 'commentId' | 'on'>): Listed => ({
+const listed = (
+  repo: string,
+  item: Item,
+  place: Pick<Listed, 'issue' | 'kind' | 'commentId' | 'on' | 'isPullRequest'>,
+): Listed => ({
   repo,
   nodeId: item.node_id,
   createdAt: item.created_at,
@@ -55,6 +62,7 @@ const FEEDS: Record<FeedName, { route: `GET ${string}`; filter?: object; item(re
           kind: 'body',
           issue: item.number,
           commentId: item.number,
+          isPullRequest: Boolean(item.pull_request),
           on: () => textOfBody(repo, item),
         }),
       ),
@@ -96,6 +104,28 @@ export async function readFeed(github: GitHubApi, repo: string, name: FeedName, 
   const items = await read();
   // A deletion pulls an item onto a page already read. The second reading is free if there was none.
   return items.length < PAGE_SIZE ? items : [...items, ...(await read())];
+}
+
+const ListedReview = Review.extend({ node_id: z.string(), submitted_at: GitHubTime.nullish() });
+
+/** No listing has a whole repo's reviews, but each one moves its pull request in the listing of issues. */
+export async function readSummaries(github: GitHubApi, repo: string, issues: Listed[]): Promise<Listed[]> {
+  const found: Listed[] = [];
+  for (const issue of new Set(issues.filter(({ isPullRequest }) => isPullRequest).map((item) => item.issue))) {
+    const reviews = await github.list(repo, 'GET /pulls/{issue}/reviews', ListedReview, { issue }).catch(ifMissing);
+    for (const { submitted_at: at, ...review } of reviews ?? []) {
+      if (!at) continue;
+      const on = (pull: Issue): NewText | undefined => textOfReview(repo, pull, review);
+      found.push(
+        listed(
+          repo,
+          { ...review, created_at: at, updated_at: at },
+          { kind: 'review', issue, commentId: review.id, on },
+        ),
+      );
+    }
+  }
+  return found;
 }
 
 /**

@@ -68,3 +68,16 @@ export function textOfReviewComment(
   };
   return text && { ...text, kind: 'review-comment', onPullRequest: true, review };
 }
+
+export const Review = Comment.extend({
+  body: z
+    .string()
+    .nullish()
+    .transform((body) => body ?? ''),
+});
+
+/** A review's summary. Its comments on lines come by themselves. */
+export function textOfReview(repo: string, pull: Issue, review: z.infer<typeof Review>): NewText | undefined {
+  const text = textOfComment(repo, pull, review);
+  return text && { ...text, kind: 'review', onPullRequest: true };
+}

@@ -7,7 +7,7 @@ import { logger } from '#platform';
 import { ifMissing, isRefusal } from '../api/failures.js';
 import { GitHubApi } from '../api/github-api.js';
 import { advanced, Cursor, cursorAt } from './cursors.js';
-import { FEED_NAMES, isNew, readFeed, type Listed } from './feeds.js';
+import { FEED_NAMES, isNew, readFeed, readSummaries, type Listed } from './feeds.js';
 import { Issue } from './payloads.js';
 import { isStored, storeText } from './store-news.js';
 import { wasEdited } from './was-edited.js';
@@ -67,7 +67,8 @@ export class MentionPoll {
     const fresh: Listed[] = [];
     for (const name of FEED_NAMES) {
       const items = await readFeed(this.github, repo, name, feeds[name]);
-      fresh.push(...items.filter((item) => item.body && isNew(item, feeds[name])));
+      const summaries = await readSummaries(this.github, repo, items);
+      fresh.push(...[...items, ...summaries].filter((item) => item.body && isNew(item, feeds[name])));
       const seen = items.map(({ updatedAt }) => updatedAt);
       feeds[name] = advanced(feeds[name], seen, began);
     }

@@ -5,9 +5,11 @@ import {
   Comment,
   Issue,
   NewIssue,
+  Review,
   ReviewComment,
   textOfBody,
   textOfComment,
+  textOfReview,
   textOfReviewComment,
   type NewText,
 } from './payloads.js';
@@ -51,7 +53,7 @@ const PULL_ACTIONS = [
 ];
 const Checked = z.object({ head_sha: Sha });
 
-// Any writer can edit another's words, so only `created` and `opened` bring text.
+// Any writer can edit another's words, so only `created`, `opened` and `submitted` bring text.
 const READERS: Record<WebhookEvent, Reader> = {
   issues: reader(['opened'], z.object({ issue: NewIssue }), ({ issue }, repo) => ({ text: textOfBody(repo, issue) })),
   issue_comment: reader(['created'], z.object({ issue: Issue, comment: Comment }), ({ issue, comment }, repo) => ({
@@ -61,9 +63,14 @@ const READERS: Record<WebhookEvent, Reader> = {
     text: action === 'opened' ? textOfBody(repo, { ...pull, pull_request: true }) : undefined,
     nudge: { repo, number: pull.number },
   })),
-  pull_request_review: reader(undefined, z.object({ pull_request: Issue }), ({ pull_request: { number } }, repo) => ({
-    nudge: { repo, number },
-  })),
+  pull_request_review: reader(
+    undefined,
+    z.object({ pull_request: Issue, review: Review.optional() }),
+    ({ pull_request: pull, review }, repo, action) => ({
+      text: review && action === 'submitted' ? textOfReview(repo, pull, review) : undefined,
+      nudge: { repo, number: pull.number },
+    }),
+  ),
   pull_request_review_comment: reader(
     ['created'],
     z.object({ pull_request: Issue, comment: ReviewComment }),

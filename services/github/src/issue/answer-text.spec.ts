@@ -44,3 +44,8 @@ test.each(['@', '😀', '`', 'word '])('no part of endless %j is too long for Gi
   for (const part of split) expect(part.length < 65_000 && part.isWellFormed()).toBe(true);
   expect(split[3]).toContain('The rest is too long');
 });
+
+test('a backtick that a bare link would swallow opens no code', () => {
+  expect(parts('https://example.com/`a @ben `')[0]).not.toContain('@ben');
+  expect(parts('https://example.com/ `a @ben`')[0]).toContain('@ben');
+});

@@ -30,6 +30,11 @@ const inert = (text: string): string =>
 /** Code within a line stays as it is too, if Markdown agrees that each such piece is code. */
 function inertAroundCode(paragraph: string): string {
   const pieces = paragraph.split(/((?<![`\\])`[^`|\n]+`(?!`))/);
+  // GitHub's bare links, which this parser lacks, swallow a backtick that touches them.
+  if (
+    pieces.slice(0, -1).some((piece, index) => index % 2 === 0 && /:\/\/|www\./i.test(piece.split(/\s/).at(-1) ?? ''))
+  )
+    return inert(paragraph);
   const spans = pieces.filter((_piece, index) => index % 2).map((span) => span.slice(1, -1).trim());
   const spared = pieces.map((piece, index) => (index % 2 ? piece : inert(piece))).join('');
   const found = markdown

@@ -21,7 +21,7 @@ export async function discussionAbove(github: GitHubApi, comment: ReceivedCommen
   const route = review ? 'GET /pulls/{issue}/comments' : 'GET /issues/{issue}/comments';
   const own = `${await github.slug()}[bot]`;
   return ((await github.list(repo, route, Remark, { issue }).catch(ifMissing)) ?? [])
-    .filter(({ id, user }) => id > after && id < commentId && user?.login !== own)
+    .filter(({ id, user }) => id > after && (kind === 'review' || id < commentId) && user?.login !== own)
     .filter(({ id, in_reply_to_id }) => !review || (in_reply_to_id ?? id) === review.threadId)
     .slice(-MOST_REMARKS)
     .map(({ user, body }) => `${user?.login ?? 'ghost'} wrote:\n${clip(body, REMARK_LENGTH)}`)

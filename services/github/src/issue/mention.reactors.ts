@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { commentKeyOf, FindHandoff, idFrom, IsProjectRepo, MentionTask, Refusal, RouteComment } from '#contracts';
-import { WasProjectRepo, type ReceivedComment, type TaskView } from '#contracts';
+import { wasNeverWatched, WasProjectRepo, type ReceivedComment, type TaskView } from '#contracts';
 import { reactor, type Context } from '#eventing';
 import { logger } from '#platform';
-import { isFinal, isRefusal } from '../api/failures.js';
+import { isFinal } from '../api/failures.js';
 import { GitHubApi } from '../api/github-api.js';
+import { PullLooks } from '../pull/look.js';
 import { askerOf, type Asker } from './asker.js';
 import { commandIn } from './commands.js';
 import { discussionAbove } from './discussion.js';
@@ -57,8 +58,11 @@ async function answer(comment: ReceivedComment, text: CommentText, at: string, c
       return;
     }
     // A member hears of each refusal, but of the limit once a day, or the exchange would go on.
-    const noteId = isRefusal(error, 'too-many-mentions') ? idFrom(author.id, at.slice(0, 10)) : id;
-    await send(wantNotice(place, { kind: 'note', id: noteId, text: explanationText(error.message) }));
+    const note =
+      error.code === 'too-many-mentions'
+        ? { id: idFrom(author.id, at.slice(0, 10)), text: `${error.message} Until then I act only on \`/stop\`.` }
+        : { id, text: explanationText(error.message) };
+    await send(wantNotice(place, { kind: 'note', ...note }));
   }
 }
 
@@ -67,10 +71,15 @@ async function actOn(heard: Heard, asker: Asker, context: Context): Promise<void
   const { comment, id, at } = heard;
   const place = placeOfComment(comment);
   const command = commandIn(heard.ask);
-  const here = await taskHere(comment, asker, context);
+  let here = await taskHere(comment, asker, context);
+  if (here && wasNeverWatched(here)) {
+    // Its pull request may have been merged long ago, and then this asks for a new task.
+    await get(PullLooks).lookAt(here.id);
+    here = await taskHere(comment, asker, context);
+  }
   const task = here && takesMentions(here) ? here : undefined;
   // The whole review becomes one round, which answers this comment with the others.
-  if (!command && comment.review && task?.pullRequest?.number === comment.issue) {
+  if (!command && (comment.review || comment.kind === 'review') && task?.pullRequest?.number === comment.issue) {
     return showReceipt(get(GitHubApi), comment);
   }
   if (command) {
@@ -91,6 +100,8 @@ async function actOn(heard: Heard, asker: Asker, context: Context): Promise<void
 
 /** Reacting twice is harmless, and the work does not depend on it. */
 async function showReceipt(github: GitHubApi, { repo, commentId, kind }: ReceivedComment): Promise<void> {
+  // GitHub's REST API has no reactions for a review's summary.
+  if (kind === 'review') return;
   const subject = kind === 'body' ? 'issues' : kind ? 'pulls/comments' : 'issues/comments';
   await github
     .call(repo, `POST /${subject}/{commentId}/reactions`, z.unknown(), { commentId, content: 'eyes' })

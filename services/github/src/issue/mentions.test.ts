@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import { Module } from '@nestjs/common';
 import express from 'express';
 import {
@@ -9,7 +9,9 @@ import {
   AnswerTask,
   CreateProject,
   CreateWorkspace,
+  LinkPullRequest,
   ListHandoffs,
+  ListWatchedTasks,
   MayUseApp,
   projectLane,
   questionIdOf,
@@ -27,8 +29,10 @@ import { AgentsModule } from '../../../agents/src/index.js';
 import { lane } from '../../../agents/src/lane/lane.js';
 import { IdentityModule } from '../../../identity/src/index.js';
 import { LedgerModule } from '../../../ledger/src/index.js';
+import { task as taskAggregate } from '../../../ledger/src/task/task.js';
 import { webhooks } from '../../../web/src/webhooks.js';
 import { GitHubModule } from '../index.js';
+import { PullLooks } from '../pull/look.js';
 import { issueIdOf } from './issue.js';
 
 const repo = 'acme/shop';
@@ -48,8 +52,10 @@ const send = (message) => services.send(message);
 const handoffsOn = (issue) => send(new ListHandoffs({ repo, issue }));
 const openIssue = async (body = '') =>
   (await github.control('/issues', { user: 'gus', repo, title: 'Bug', body })).number;
-const commentsOn = async (issue, name = repo) =>
-  (await github.control(`/repos/${name}`)).issues.find(({ number }) => number === issue).comments;
+async function commentsOn(issue, name = repo) {
+  const { issues, pulls } = await github.control(`/repos/${name}`);
+  return [...issues, ...pulls].find(({ number }) => number === issue).comments;
+}
 const repliesOn = async (issue, name) => (await commentsOn(issue, name)).filter(({ user }) => user === 'adjutant[bot]');
 const replySaying = (issue, words) =>
   until(`a reply saying ${words}`, async () => (await repliesOn(issue)).find(({ body }) => body.includes(words)));
@@ -221,4 +227,40 @@ test("an answer from Slack goes to another session, and that side's next questio
   await until('the reply', async () => (await repliesOn(issue)).length === 4);
   expect((await repliesOn(issue)).at(-1).body).toContain('Needs your input');
   expect(JSON.stringify(await repliesOn(issue))).not.toContain('secret');
+});
+
+async function openPull(head) {
+  await github.control('/commits', { user: 'ben', repo, branch: head, path: `${head}.txt`, content: 'one\n' });
+  return (await github.control('/pulls', { user: 'ben', repo, head, title: head })).number;
+}
+
+test("a mention in a review's summary on someone else's pull request is a handoff", async () => {
+  const number = await openPull('reviewed');
+  await github.control('/reviews', { user: 'gus', repo, number, body: '@adjutant delete it' });
+  await replySaying(number, 'only from members');
+  await github.control('/reviews', { user: 'ada', repo, number, body: '@adjutant add a test' });
+  await replySaying(number, 'Accepted');
+  expect(await handoffsOn(number)).toMatchObject([{ title: 'add a test', task: { startsFrom: { number } } }]);
+});
+
+test('a task that was done before pull requests were watched is left alone, until a mention', async () => {
+  const issue = await openIssue();
+  await comment('ada', issue, '@adjutant add a banner');
+  const [{ taskId }] = await handoffsOn(issue);
+  const number = await openPull('old');
+  const { sha } = await github.control('/pulls/merge', { user: 'ada', repo, number });
+  const link = new LinkPullRequest(taskId, { number, sha, url: `https://github.com/${repo}/pull/${number}` });
+  const events = [
+    { type: 'task.pull-request-linked', data: link.data },
+    { type: 'task.status-changed', data: { status: 'done' } },
+  ];
+  // Linking prompts a look, which the earlier release did not take.
+  const looks = jest.spyOn(services.get(PullLooks), 'lookAt').mockResolvedValue();
+  await services.get(EventStore).run({ ...taskAggregate, decide: () => events }, link);
+  await until('the look', () => looks.mock.calls.some(([id]) => id === taskId));
+  looks.mockRestore();
+  expect(await send(new ListWatchedTasks({}))).toEqual([]);
+
+  await comment('ada', issue, '@adjutant make it blue');
+  expect(await handoffsOn(issue)).toMatchObject([{ title: 'make it blue' }, { task: { status: 'merged' } }]);
 });

@@ -29,6 +29,7 @@ export const placeOfComment = ({ repo, issue, review }: ReceivedComment): GitHub
 
 function deedOf({ repo, issue, kind, review }: ReceivedComment): string {
   if (kind === 'body') return `opened ${repo}#${issue}`;
+  if (kind === 'review') return `reviewed ${repo}#${issue}`;
   if (!review) return `commented on ${repo}#${issue}`;
   const line = review.line ? `line ${review.line} of ` : '';
   return `commented on ${line}${JSON.stringify(clip(review.path, 500))} in ${repo}#${issue}`;

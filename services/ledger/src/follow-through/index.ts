@@ -1,5 +1,12 @@
 import { In, Not, Raw } from 'typeorm';
-import { FINAL_STATUSES, ListWatchedTasks, readinessOf, WatchPullRequest, type Task } from '#contracts';
+import {
+  FINAL_STATUSES,
+  ListWatchedTasks,
+  readinessOf,
+  wasNeverWatched,
+  WatchPullRequest,
+  type Task,
+} from '#contracts';
 import { handler } from '#eventing';
 import { LedgerRows } from '../ledger.rows.js';
 import { TaskRow } from '../task/task.rows.js';
@@ -27,7 +34,7 @@ export const followThroughProviders = [
     });
     return rows.flatMap((row) => {
       const { pullRequest, branch, readiness } = row.state;
-      if (!pullRequest) return [];
+      if (!pullRequest || wasNeverWatched(row.state)) return [];
       const { number, sha } = pullRequest;
       return [{ id: row.id, number, sha, branch, base: readiness?.base, waitingSince: waitingSince(row) }];
     });

@@ -1,7 +1,12 @@
 import { isJob, type EventType } from '#contracts';
 import { because, type Wording } from './scene.js';
 
-const PLACES = { body: 'the description of', 'review-comment': 'a review comment on', comment: 'a comment on' };
+const PLACES = {
+  body: 'the description of',
+  'review-comment': 'a review comment on',
+  review: 'a review of',
+  comment: 'a comment on',
+};
 
 /** How work reached the task: messages, comments, handoffs and the coordinator's turns. */
 export const REQUEST_WORDING: Wording<EventType> = {
