@@ -60,6 +60,10 @@ test('a conflict reopens the done task, and is mended on the same branch', async
   await cardSays('Conflicts with its base branch', 'Back at work for a conflict');
   await thread.answerNextCard();
   await doneFor(2);
+  expect((await linesWith('is back at work for')).map(({ text }) => text)).toEqual([
+    expect.stringContaining('a failed check'),
+    expect.stringContaining('a conflict'),
+  ]);
   const { conflicts, sha } = await github().pull(number);
   expect(conflicts).toEqual([]);
   expect((await theTask()).verdict).toMatchObject({ result: 'pass', sha });

@@ -131,10 +131,10 @@ export async function startGitGateway(settings: Record<string, string> = {}) {
       return folder;
     },
     /** A new task, and a turn of a job on it. */
-    async startJob(kind = 'engineer') {
+    async startJob(kind = 'engineer', fields = {}) {
       const taskId = randomUUID();
       const filing = { taskId, projectId: 'shop', title: 'Footer', detail: 'Add one', conversationId: taskId };
-      const task = await send(new FileTask({ ...filing, requester: 'ada' }));
+      const task = await send(new FileTask({ ...filing, ...fields, requester: 'ada' }));
       const agent = { kind, projectId: 'shop', taskId, jobId: randomUUID(), resumed: false };
       return { task, turn: await startTurn({ agent }), reload: () => send(new FindTask({ id: taskId })) };
     },

@@ -1,7 +1,8 @@
 import type { KnownBlock } from '@slack/types';
 import { CHECKS_UNREAD, checksLabel, CONFLICT_LABEL, isFinal, readinessOf, VERDICT_CHECK } from '#contracts';
 import type { Readiness, TaskSummary, TaskView } from '#contracts';
-import { context, richText, span } from './blocks.js';
+import { context, richText, span, type Text } from './blocks.js';
+import { notice } from './notices.js';
 import { escaped, oneLine } from './text.js';
 
 const ICONS: Record<Readiness['checks'], string> = {
@@ -57,10 +58,18 @@ export function awaitingLine(task: TaskView): string | undefined {
   return `Waiting for ${what}. It goes on by itself.`;
 }
 
+const causesOf = ({ feedback = [] }: TaskView, id: string): string =>
+  [...new Set(feedback.filter(({ jobId }) => jobId === id).map(({ cause }) => CAUSES[cause]))].join(' and ');
+
+export function roundNews(task: TaskView, jobId: string): Text | undefined {
+  const causes = causesOf(task, jobId);
+  return causes ? notice(`Task #${task.number} is back at work for ${causes} on its pull request.`) : undefined;
+}
+
 /** Why the engineer at work was sent. */
-export function roundBlocks({ feedback = [], jobs }: TaskView): KnownBlock[] {
-  const job = jobs.at(-1);
+export function roundBlocks(task: TaskView): KnownBlock[] {
+  const job = task.jobs.at(-1);
   if (!job || !['queued', 'working', 'waiting'].includes(job.status)) return [];
-  const causes = new Set(feedback.filter(({ jobId }) => jobId === job.jobId).map(({ cause }) => CAUSES[cause]));
-  return causes.size ? [context(`Back at work for ${[...causes].join(' and ')}.`)] : [];
+  const causes = causesOf(task, job.jobId);
+  return causes ? [context(`Back at work for ${causes}.`)] : [];
 }

@@ -14,6 +14,7 @@ import { mcpStepName } from '#worker-protocol';
 import type { Card } from '../cards/blocks.js';
 import { jobInterrupted, serverFailed, steerPassedOn, steersUnread } from '../cards/job-notices.js';
 import { replyCard } from '../cards/notices.js';
+import { roundNews } from '../cards/readiness.js';
 import { Outbox } from '../outbox/outbox.js';
 import { partsOf } from '../replies/markdown.js';
 import { STEERED } from '../replies/receipts.js';
@@ -63,6 +64,11 @@ async function showReport({ job, turn }: Subject, context: Context): Promise<voi
 }
 
 export const jobNews = {
+  'task.job-added': about<Recorded<'task.job-added'>>(async (_event, { task, job, turn }, context) => {
+    const news = roundNews(task, job.jobId);
+    if (news) await post(idFrom('round-begun', job.jobId), turn, [news], context);
+  }),
+
   'task.steer-added': about<Recorded<'task.steer-added'>>(async ({ data: { steer } }, { task, job }, context) => {
     const to = { channel: steer.thread.channel, threadTs: steer.thread.ts, person: steer.by };
     const direct = (await context.send(new FindConversation(steer.thread)))?.agent.kind === 'bot';

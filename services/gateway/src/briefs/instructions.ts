@@ -29,7 +29,8 @@ const startOf = ({ startsFrom }: TaskView): string | undefined =>
   startsFrom?.branch &&
   `The task was asked for on someone else's pull request, #${startsFrom.number}. Its branch, ` +
     `${JSON.stringify(startsFrom.branch)}, is the task's base: the work starts from it, and is proposed into it. ` +
-    "The project's commands and instructions are still those of the default branch.";
+    "The project's commands and instructions are still those of the default branch, which is also the base once that " +
+    'branch is gone.';
 
 const questionOf = ({ number, question = '' }: TaskSummary): string =>
   `- task ${number}: ${JSON.stringify(clip(question, 300))}`;

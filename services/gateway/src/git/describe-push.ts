@@ -32,7 +32,9 @@ export async function describePush(
   { repo, task, defaultBranch }: Access,
   instructionPaths: string[],
 ): Promise<Description> {
-  const trunk = mirror.refs.get(branchRef(baseOf({ task, defaultBranch })));
+  // The branch of someone else's pull request is often deleted when it merges, and the task's lives on.
+  const trunk =
+    mirror.refs.get(branchRef(baseOf({ task, defaultBranch }))) ?? mirror.refs.get(branchRef(defaultBranch));
   const gains = await Promise.all(updates.map((update) => gainOf(quarantine, update, trunk)));
   const commits = [...new Map(gains.flatMap((gain) => gain.commits).map((commit) => [commit.sha, commit])).values()];
   const nets = gains.flatMap((gain) => gain.nets);

@@ -155,23 +155,29 @@ describe('answered while git waits', () => {
     expect(action.files.at(-1)).toMatchObject({ added: 1, removed: 1 });
   });
 
-  test("a merge that drops the default branch's change shows it, and an honest merge does not", async () => {
-    const { task, turn } = await world.startJob();
-    const clone = await world.clone(turn);
-    const toTask = [`HEAD:refs/heads/${task.branch}`];
-    await clone.commit();
-    await push(clone, toTask);
-    await world.commitOnGitHub('main', 'docs/CODEOWNERS');
-    await clone.git('pull', '--no-rebase', '--no-edit', 'origin', 'main');
-    expect((await push(clone, toTask)).action.files).toEqual([]);
+  test.each([
+    ['a task', undefined, '.github/CODEOWNERS'],
+    ['one whose base branch is gone', { number: 9, base: 'main', branch: 'gone' }, 'CODEOWNERS'],
+  ])(
+    "for %s, a merge that drops the default branch's change shows it, and an honest one does not",
+    async (_task, startsFrom, path) => {
+      const { task, turn } = await world.startJob('engineer', { startsFrom });
+      const clone = await world.clone(turn);
+      const toTask = [`HEAD:refs/heads/${task.branch}`];
+      await clone.commit();
+      await push(clone, toTask);
+      await world.commitOnGitHub('main', 'docs/CODEOWNERS');
+      await clone.git('pull', '--no-rebase', '--no-edit', 'origin', 'main');
+      expect((await push(clone, toTask)).action.files).toEqual([]);
 
-    await world.commitOnGitHub('main', '.github/CODEOWNERS');
-    await clone.git('pull', '--no-rebase', '--no-edit', '--strategy=ours', 'origin', 'main');
-    expect((await push(clone, toTask, 'denied')).action).toMatchObject({
-      files: [{ path: '.github/CODEOWNERS', added: 0, removed: 1 }],
-      sensitivePaths: ['.github/CODEOWNERS'],
-    });
-  });
+      await world.commitOnGitHub('main', path);
+      await clone.git('pull', '--no-rebase', '--no-edit', '--strategy=ours', 'origin', 'main');
+      expect((await push(clone, toTask, 'denied')).action).toMatchObject({
+        files: [{ path, added: 0, removed: 1 }],
+        sensitivePaths: [path],
+      });
+    },
+  );
 
   test('a submodule that is set to a commit is pointed out as a dependency', async () => {
     const clone = await world.clone();

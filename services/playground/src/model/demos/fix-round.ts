@@ -14,7 +14,7 @@ export const isFixRound = (request: CompletionRequest): boolean =>
 // A script cannot weigh two sides, so it keeps the lines of both.
 const merge = (base: string): string => `git fetch -q origin '${base}'
 echo '* merge=union' > .git/info/attributes
-git merge -q --no-edit FETCH_HEAD; merged=$?
+git merge -q -m 'Merge ${base}' FETCH_HEAD; merged=$?
 rm .git/info/attributes
 [ $merged = 0 ] || { git merge --abort; exit 1; }`;
 
