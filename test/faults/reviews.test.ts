@@ -85,6 +85,7 @@ test(
     await github.ready('ada', number);
     await github.merge('ada', number);
     await statusSays(issue, 'erged');
+    expect((await github.issue(issue)).state).toBe('closed');
     await until("the task's computers to go", () => !disks().length);
 
     const { tasks, approvals } = await exportOf(instance);

@@ -62,10 +62,20 @@ export class FindOpenPullRequest extends query(
   PullRequest.optional(),
 ) {}
 
-/** Opens a draft, or gives the pull request already open for that head. The text can mention nobody. */
+/**
+ * Opens a draft, or gives the pull request already open for that head. The text can mention nobody, and close
+ * only the issue `askedIn`, by beginning with its `closingLine`.
+ */
 export class OpenPullRequest extends action(
   'github.open-pull-request',
-  z.object({ repo: Repo, head: z.string(), base: z.string(), title: z.string(), body: z.string() }),
+  z.object({
+    repo: Repo,
+    head: z.string(),
+    base: z.string(),
+    title: z.string(),
+    body: z.string(),
+    askedIn: z.int().optional(),
+  }),
   PullRequest,
 ) {}
 

@@ -50,3 +50,6 @@ export const wasNeverWatched = (task: {
   readings?: number;
   override?: object;
 }): boolean => task.status === 'done' && task.pullRequest !== undefined && !task.readings && !task.override;
+
+/** How the body of a pull request that was asked for in an issue begins. No other closing keyword has any effect. */
+export const closingLine = (issue: number): string => `Closes #${issue}.\n\n`;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FindOpenPullRequest, FindTask, idFrom, isJob, Refusal, Repo, textOwnerOf } from '#contracts';
-import { ListSlackNames, withoutSlack, type DraftPullRequest } from '#contracts';
+import { closingLine, ListSlackNames, withoutSlack, type DraftPullRequest } from '#contracts';
 import { clip } from '#platform';
 import { cardFor, hold, HELD } from '../cards/hold.js';
 import { accessOf } from '../git/access.js';
@@ -43,7 +43,8 @@ export const createPullRequest = tool({
     );
     // Before the card, so that what is approved is what is opened.
     const names = await send(new ListSlackNames({}));
-    const [title, body] = [clip(withoutSlack(givenTitle, names), 256), withoutSlack(givenBody, names)];
+    const title = clip(withoutSlack(givenTitle, names), 256);
+    const body = (await originLine(target, caller)) + withoutSlack(givenBody, names);
 
     const open = await send(new FindOpenPullRequest({ repo: target.repo, head: target.head }));
     if (open) {
@@ -58,6 +59,12 @@ export const createPullRequest = tool({
     return (await hold({ id, turn, action, since }, caller))?.outcome ?? `Your pull request is ${HELD}`;
   },
 });
+
+async function originLine({ taskId }: Target, { send }: Caller): Promise<string> {
+  const task = taskId ? await send(new FindTask({ id: taskId })) : undefined;
+  if (!task?.issue) return '';
+  return task.startsFrom ? `Asked for in #${task.issue.issue}.\n\n` : closingLine(task.issue.issue);
+}
 
 async function targetOf(named: Partial<Target>, caller: Caller): Promise<Target> {
   const { turn, send } = caller;

@@ -1,4 +1,11 @@
-import { CheckStillApproved, FindOpenPullRequest, OpenPullRequest, ReadBranchHead, Refusal } from '#contracts';
+import {
+  CheckStillApproved,
+  FindOpenPullRequest,
+  FindTask,
+  OpenPullRequest,
+  ReadBranchHead,
+  Refusal,
+} from '#contracts';
 import { tasksTouchedBy, type DraftPullRequest, type PullRequest, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { checkNotPaused } from '../cards/pause.js';
@@ -32,7 +39,9 @@ async function open(cardId: string, turn: Turn, draft: DraftPullRequest, context
   if ((await send(new ReadBranchHead({ repo, branch: head }))) !== sha) {
     throw new Refusal('moved', `${head} moved on GitHub while the card waited, so nothing was opened.`);
   }
+  const task = draft.taskId ? await send(new FindTask({ id: draft.taskId })) : undefined;
+  const askedIn = task?.startsFrom ? undefined : task?.issue?.issue;
   await send(new CheckStillApproved({ id: cardId }));
   await checkNotPaused(context);
-  return send(new OpenPullRequest({ repo, head, base, title, body }));
+  return send(new OpenPullRequest({ repo, head, base, title, body, askedIn }));
 }

@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { FindOpenPullRequest, OpenPullRequest, ReadPullRequest, Refusal, type PullRequest } from '#contracts';
+import {
+  closingLine,
+  FindOpenPullRequest,
+  OpenPullRequest,
+  ReadPullRequest,
+  Refusal,
+  type PullRequest,
+} from '#contracts';
 import { handler } from '#eventing';
 import { clip } from '#platform';
 import { ifMissing } from '../api/failures.js';
@@ -39,10 +46,11 @@ async function findOpen(github: GitHubApi, repo: string, head: string): Promise<
 
 async function openOnce(
   github: GitHubApi,
-  { repo, head, base, ...text }: OpenPullRequest['data'],
+  { repo, head, base, askedIn, ...text }: OpenPullRequest['data'],
 ): Promise<PullRequest> {
   const title = clip(safeForGitHub(text.title), TITLE_LENGTH);
-  const body = clip(safeForGitHub(text.body), BODY_LENGTH);
+  const closing = askedIn && text.body.startsWith(closingLine(askedIn)) ? closingLine(askedIn) : '';
+  const body = clip(closing + safeForGitHub(text.body.slice(closing.length)), BODY_LENGTH);
   let pull = await findOpen(github, repo, head);
   for (let attempt = 1; !pull; attempt++) {
     try {

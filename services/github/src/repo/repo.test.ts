@@ -156,3 +156,10 @@ test('a key that is no key stops the start with one line', async () => {
   const broken = { ...github.environment, ADJUTANT_GITHUB_PRIVATE_KEY: '/etc/adjutant/app.pem' };
   await expect(runServices(servers, { github: GitHubModule }, broken)).rejects.toThrow('must be the whole text');
 });
+
+test('a pull request closes the issue that it was asked for in, and no other', async () => {
+  for (const branch of ['task/own', 'task/other']) await commit(branch);
+  const body = 'Closes #7.\n\nFixes #8';
+  expect((await send(draft('task/own', { body, askedIn: 7 }))).body).toBe('Closes #7.\n\nF\u200Bixes #8');
+  expect((await send(draft('task/other', { body, askedIn: 9 }))).body).not.toMatch(/Closes|Fixes/);
+});
