@@ -5,6 +5,7 @@ export default {
   rootDir: '../..',
   testMatch: ['<rootDir>/test/faults/*.test.ts'],
   globalSetup: '<rootDir>/scripts/jest-setup.js',
-  testTimeout: main.testTimeout,
+  // One test here may play a whole job across several restarts.
+  testTimeout: 2 * main.testTimeout,
   maxWorkers: main.maxWorkers,
 };
