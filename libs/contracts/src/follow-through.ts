@@ -89,6 +89,8 @@ export const FollowThrough = z.object({
   feedback: z.array(Feedback).optional(),
   /** Engineers sent out with feedback since a person was last asked about the limit. */
   rounds: z.number().optional(),
+  /** The coordinator's turns that were open when that was asked. */
+  askedDuring: z.array(Id).optional(),
   /** Automatic steps from before the latest round or outside push, which no longer count. */
   stepsForgiven: z.number().optional(),
   readiness: Readiness.optional(),

@@ -393,3 +393,9 @@ describe('with no time to answer', () => {
     expect(await answer(await world.startTurn(), 'a'.repeat(40))).toContain('neither it nor GitHub has');
   });
 });
+
+test('a commit message that mentions someone gets no card', async () => {
+  const clone = await world.clone();
+  await clone.commit(undefined, 'Tidy up for @ben');
+  expect(await refusal(clone, 'HEAD:refs/heads/mention')).toContain('"@ben", which GitHub may take for a mention');
+});

@@ -10,7 +10,7 @@ import { accessOf } from './access.js';
 import { describePush, tipsOf } from './describe-push.js';
 import { explain } from './explain.js';
 import { noteFailedPush } from './failed-push.js';
-import { checkPushForSlack } from './keep-slack-out.js';
+import { checkWording } from './commit-wording.js';
 import { Mirrors } from './mirrors.js';
 import { instructionPathsOf } from './notable-paths.js';
 import { reportPush, type PushAnswer, type RefCommand } from './packets.js';
@@ -74,7 +74,7 @@ async function takePush(body: PushBody, pusher: Pusher, context: Context): Promi
     context,
   );
   const refs = commands.flatMap(({ ref, from }) => (from ? [] : [ref]));
-  await checkPushForSlack({ quarantine, newObjects: range(tips, mirror.refs.values()), refs }, context);
+  await checkWording({ quarantine, newObjects: range(tips, mirror.refs.values()), refs, repo: access.repo }, context);
   checkWorkflows(pathsNewToGitHub, access);
 
   const { id, exists } = await cardFor(pusher.turn, { repo: access.repo.toLowerCase(), commands }, context);

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { checkCommands, checkMayUse, checkUpToDate, checkWorkflows, isSensitive, visible } from './rules.js';
+import { checkCommands, checkMayUse, checkUpToDate, checkWorkflows, isSensitive, mentionIn, visible } from './rules.js';
 
 const [A, B] = ['a', 'b'].map((digit) => digit.repeat(40));
 const task = { repo: 'acme/shop', branch: 'adjutant/task-1' };
@@ -72,3 +72,14 @@ test('knows the sensitive paths', () => {
 });
 
 test('hidden characters are spelled out', () => expect(visible('a\nb\u202Ec', 50)).toBe('a\\u{a}b\\u{202e}c'));
+
+test.each([
+  ['Thanks, @ben-2.', '@ben-2'],
+  ['Fix\n\n(@Acme/web)', '@Acme/web'],
+  ['Bump @types/node, as @ada asked', '@ada'],
+  ['Bump @types/node and pg@8', undefined],
+  ['Co-authored-by: Ada <1+ada@users.example>', undefined],
+  ['Retry @ 5 s', undefined],
+])('the mention in the commit message %j is %s', (message, mention) =>
+  expect(mentionIn(message, 'acme/shop')).toBe(mention),
+);

@@ -101,3 +101,10 @@ export const visible = (text: string, max: number): string =>
     text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`),
     max,
   );
+
+/** A person, or a team of the repo's owner. Any other `@scope/name` is a package. */
+export function mentionIn(message: string, repo: string): string | undefined {
+  const owner = repo.split('/')[0]?.toLowerCase();
+  const found = [...message.matchAll(/(?<!\w)@([a-z\d][a-z\d-]*)(\/[\w-]+)?/gi)];
+  return found.find(([, name, team]) => !team || name?.toLowerCase() === owner)?.[0];
+}

@@ -1,5 +1,5 @@
 import type { Feedback, Task, TaskEvent } from '#contracts';
-import { MAX_ROUNDS, pendingFeedback } from './feedback.js';
+import { MAX_ROUNDS, pendingFeedback, wasAnswered } from './feedback.js';
 
 function withPending(task: Task, change: Partial<Feedback>): Task {
   const pending = pendingFeedback(task);
@@ -35,7 +35,9 @@ export function evolveFollowThrough(task: Task, { type, data }: TaskEvent, befor
       if (data.kind !== 'engineer' || !pendingFeedback(task).length) return notAwaiting(task);
       return { ...withPending(notAwaiting(task), { jobId: data.jobId }), rounds: rounds + 1 };
     case 'task.status-changed': {
-      const answered = before.status === 'needs_input' && data.status === 'in_progress' && rounds >= MAX_ROUNDS;
+      if (rounds < MAX_ROUNDS) return notAwaiting(task);
+      if (data.status === 'needs_input') return { ...notAwaiting(task), askedDuring: task.openSteps };
+      const answered = wasAnswered(before) && data.status === 'in_progress';
       return { ...notAwaiting(task), ...(answered && { rounds: 0, stepsForgiven: automaticSteps }) };
     }
     case 'task.head-moved':

@@ -23,6 +23,10 @@ export const knowsFeedback = ({ feedback = [] }: Task, key: string): boolean =>
 export const isOutOfRounds = (task: Task): boolean =>
   (task.rounds ?? 0) >= MAX_ROUNDS && pendingFeedback(task).length > 0;
 
+/** Only a person wakes a task that asks. While the turn that asked still runs, nobody has. */
+export const wasAnswered = ({ status, openSteps, askedDuring = [] }: Task): boolean =>
+  status === 'needs_input' && !openSteps.some((turnId) => askedDuring.includes(turnId));
+
 const CAUSES = { review: 'a review', check: 'a failed check', conflict: 'a conflict with its base branch' };
 
 export const causesOf = (feedback: Feedback[]): string =>

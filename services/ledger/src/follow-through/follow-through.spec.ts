@@ -202,6 +202,16 @@ describe('rounds', () => {
     expect(asked.state).toMatchObject({ status: 'needs_input', question: ROUNDS_SPENT });
     expect(play(asked, new AwaitStep('t', { turnId: 'answer' }), add('more')).state.rounds).toBe(1);
   });
+
+  test('the coordinator cannot lift the limit by answering its own question', () => {
+    const asking = play(spent, review(), new SetStatus('t', { status: 'needs_input', question: 'Go on?' }));
+    asking.when(add('more')).thenRefused('rounds-spent');
+    asking
+      .after(new SetStatus('t', { status: 'in_progress' }))
+      .when(add('more'))
+      .thenRefused('rounds-spent');
+    expect(play(asking, endSteps, new AwaitStep('t', { turnId: 'answer' }), add('more')).state.rounds).toBe(1);
+  });
 });
 
 describe('the end of a pull request', () => {

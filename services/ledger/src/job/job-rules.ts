@@ -1,6 +1,6 @@
 import { forkLimits, idFrom, Refusal } from '#contracts';
 import type { AddJob, CloseCard, EndRun, Job, JobOutcome, ReportVerdict, Task, TaskEvent } from '#contracts';
-import { isOutOfRounds, MAX_ROUNDS } from '../follow-through/feedback.js';
+import { isOutOfRounds, MAX_ROUNDS, wasAnswered } from '../follow-through/feedback.js';
 import { ask, nextStep } from '../task/next-step.js';
 import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
 import { NEW_FILES } from '../orders/evolve-orders.js';
@@ -39,7 +39,7 @@ export function addJob(task: Task, { seen, ...job }: AddJob['data']): TaskEvent[
       `Task #${task.number} has one job at a time, and its ${open.kind} is ${open.status}.`,
     );
   }
-  if (job.kind === 'engineer' && isOutOfRounds(task) && task.status !== 'needs_input') {
+  if (job.kind === 'engineer' && isOutOfRounds(task) && !wasAnswered(task)) {
     throw new Refusal(
       'rounds-spent',
       `Task #${task.number} has been back to work ${MAX_ROUNDS} times. Ask its requester whether it shall go on.`,
