@@ -157,7 +157,7 @@ describe('answered while git waits', () => {
 
   test.each([
     ['a task', undefined, '.github/CODEOWNERS'],
-    ['one whose base branch is gone', { number: 9, base: 'main', branch: 'gone' }, 'CODEOWNERS'],
+    ['one whose base branch is gone', { number: 9, base: 'main', branch: 'deleted-on-merge' }, 'CODEOWNERS'],
   ])(
     "for %s, a merge that drops the default branch's change shows it, and an honest one does not",
     async (_task, startsFrom, path) => {

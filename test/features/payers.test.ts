@@ -17,10 +17,10 @@ import { ApprovalsModule } from '../../services/approvals/src/index.js';
 import { ComputersModule, stopAllComputers } from '../../services/computers/src/index.js';
 import { GitHubModule } from '../../services/github/src/index.js';
 import { SlackAppModule } from '../../slack-app/src/index.js';
-import { startDoor } from '../../test/support/door.js';
-import { contentOf, startTestPlayground } from '../../test/support/playground.js';
-import { enterCode, signIn } from '../../test/support/sign-in.js';
-import { until } from '../../test/support/until.js';
+import { startDoor } from '../support/door.js';
+import { contentOf, startTestPlayground } from '../support/playground.js';
+import { enterCode, signIn } from '../support/sign-in.js';
+import { until } from '../support/until.js';
 
 let door, playground, slack;
 const plays = new Map();
