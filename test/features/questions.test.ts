@@ -10,6 +10,8 @@ import { until } from '../support/until.js';
 // Every card parks its turn at once.
 const rig = useScripted({ ADJUTANT_HOLD_SECONDS: '0' });
 
+const isEngineers = ({ tools }) => tools.includes('create_pull_request') && !tools.includes('send_to_project');
+
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
 function expectOutsideTheLog(words) {
@@ -86,7 +88,7 @@ test('a job hears why its push was declined, and the reason is not in the log', 
   await rig.playground.submitModal('ada', { Reason: 'Make it mauve' });
   await thread.waitForText('Reason: Make it mauve');
   const told = await until('the engineer to hear', () =>
-    rig.model.requests.find(({ prompt, tools }) => !tools.includes('ask_user') && prompt.includes('Make it mauve')),
+    rig.model.requests.find((request) => isEngineers(request) && request.prompt.includes('Make it mauve')),
   );
   expect(told.prompt).toMatch(/was declined.*\s+Make it mauve/);
   expectOutsideTheLog('Make it mauve');
