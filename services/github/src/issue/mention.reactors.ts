@@ -1,8 +1,6 @@
-import { z } from 'zod';
 import { commentKeyOf, FindHandoff, idFrom, IsProjectRepo, MentionTask, Refusal, RouteComment } from '#contracts';
 import { wasNeverWatched, WasProjectRepo, type ReceivedComment, type TaskView } from '#contracts';
 import { reactor, type Context } from '#eventing';
-import { logger } from '#platform';
 import { isFinal } from '../api/failures.js';
 import { GitHubApi } from '../api/github-api.js';
 import { PullLooks } from '../pull/look.js';
@@ -14,10 +12,9 @@ import { lineAddressedTo } from './mention.js';
 import { explanationText } from './notice-text.js';
 import { CommentText, messageFrom, placeOfComment, type Mention } from './request.js';
 import { runCommand } from './run-command.js';
+import { showReceipt } from './show-receipt.js';
 import { startTask } from './start-task.js';
 import { takesMentions, taskHere } from './task-here.js';
-
-const log = logger('github');
 
 // One wording for every cause, since a public issue should not tell who is a member.
 const NOT_ALLOWED =
@@ -96,16 +93,6 @@ async function actOn(heard: Heard, asker: Asker, context: Context): Promise<void
   if (!taskId) return startTask(id, mention, asker, context);
   const message = messageFrom(mention, { withIssue: !task?.issue && !task?.mentionedIn });
   await send(new MentionTask({ taskId, messageId: id, by: asker.personId, place, at, message }));
-}
-
-/** Reacting twice is harmless, and the work does not depend on it. */
-async function showReceipt(github: GitHubApi, { repo, commentId, kind }: ReceivedComment): Promise<void> {
-  // GitHub's REST API has no reactions for a review's summary.
-  if (kind === 'review') return;
-  const subject = kind === 'body' ? 'issues' : kind ? 'pulls/comments' : 'issues/comments';
-  await github
-    .call(repo, `POST /${subject}/{commentId}/reactions`, z.unknown(), { commentId, content: 'eyes' })
-    .catch((error: unknown) => log.warn({ repo, commentId, err: error }, 'A comment got no reaction'));
 }
 
 /** The task that was chosen first, if any, and the last comment before this one that went to it. */

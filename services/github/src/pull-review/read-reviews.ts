@@ -1,28 +1,16 @@
-import { z } from 'zod';
 import { FindTask, idFrom, isFinal, PassOverReview, ReceiveReview, type TaskView } from '#contracts';
 import type { Context } from '#eventing';
-import { logger } from '#platform';
 import { GitHubApi } from '../api/github-api.js';
 import { wasEdited } from '../delivery/was-edited.js';
 import { askerOf } from '../issue/asker.js';
+import { showReceipt } from '../issue/show-receipt.js';
 import { commentsOf, isSubmitted, noteOf, pointsOf, Review, ReviewComment, type Point } from './review-points.js';
 import { isJudged, reviews } from './reviews.js';
-
-const log = logger('github');
 
 /** Anyone who can write may edit anyone's words, so edited ones only come along with some that are not. */
 async function hasOwnWords(github: GitHubApi, repo: string, points: Point[]): Promise<boolean> {
   for (const { nodeId } of points) if (!(await wasEdited(github, repo, nodeId))) return true;
   return false;
-}
-
-/** Only the first comment gets one, since GitHub limits how fast an app may write. */
-async function showReceipt(github: GitHubApi, repo: string, points: Point[]): Promise<void> {
-  const id = points.find(({ commentId }) => commentId)?.commentId;
-  if (!id) return;
-  await github
-    .call(repo, 'POST /pulls/comments/{id}/reactions', z.unknown(), { id, content: 'eyes' })
-    .catch((error: unknown) => log.warn({ repo, commentId: id, err: error }, 'A review got no reaction'));
 }
 
 async function judge(
@@ -49,7 +37,9 @@ async function judge(
   await send(
     new ReceiveReview(taskId, { reviewId, repo, pullRequest, ...who, sha: commit_id ?? undefined, points, note }, id),
   );
-  await showReceipt(github, repo, points);
+  // Only the first comment gets one, since GitHub limits how fast an app may write.
+  const commentId = points.find((point) => point.commentId)?.commentId;
+  if (commentId) await showReceipt(github, { repo, commentId, kind: 'review-comment' });
 }
 
 /** Takes each new review of a task's pull request whole, so that its comments make one round however they were heard of. */
