@@ -68,10 +68,18 @@ test(
     expect(await taskOn(branch)).toMatchObject({ status: 'in_progress' });
     expect(repliesIn(await github.pull(number))).toEqual([]);
 
+    // The next round waits for the restart, since the scripted engineer gives up when a kill cuts its git command.
+    let letOn;
+    const restarted = new Promise((resolve) => (letOn = resolve));
+    model.script = async (request) => {
+      if (request.tools.includes('dispatch_worker')) await restarted;
+      return playScript(request);
+    };
     await github.ci('fail', 'FAIL the footer is too long');
     await playground.click('ada', push, 'Approve');
     await github.waitForPull(number, (pull) => repliesIn(pull).length > 0);
     await instance.killAndAwaitRestart('services');
+    letOn();
     const second = await github.waitForPull(number, (pull) => repliesIn(pull).length >= 5 && pull.sha);
 
     const fix = await nextCard();
