@@ -14,6 +14,8 @@ afterAll(() => rig?.stop());
 const promptOf = (turn) => rig.core.get(Texts).read(turn.prompt);
 const copyOf = ({ channel, ts }) => rig.core.get(Texts).find(`slack.${idFrom(channel, ts)}`);
 const unready = () => rig.core.get(EventingAdmin).unready(['slack-app']);
+// A message may be recovered before the socket is back, by the catch-up that followed an earlier connection.
+const untilReady = () => until('it to be ready', async () => (await unready()).length === 0);
 const receiptOn = ({ channel, ts }) =>
   slack.waitForMessage(channel, (one) => one.ts === ts && one.reactions?.some(({ name }) => name === 'eyes'));
 
@@ -102,8 +104,8 @@ test('it is unready while Slack is unreachable, and then gets what was sent mean
   await until('the reason', async () => (await unready()).join().includes('500'));
   const message = await slack.say('ada', 'dm-ada', 'anyone?');
   await slack.clearFaults();
-  await rig.turnFor(message);
-  expect(await unready()).toEqual([]);
+  await untilReady();
+  expect(await promptOf(await rig.turnFor(message))).toBe('anyone?');
 });
 
 test('a silent socket is reported and replaced, and what Slack gave up on meanwhile is recovered', async () => {
@@ -113,8 +115,8 @@ test('a silent socket is reported and replaced, and what Slack gave up on meanwh
   const lost = await slack.say('ada', 'dm-ada', 'into the void');
   await until('it to be unready', async () => (await unready()).join().includes('not connected'));
   await slack.clearFaults();
+  await untilReady();
   expect(await promptOf(await rig.turnFor(lost))).toBe('into the void');
-  expect(await unready()).toEqual([]);
 });
 
 test('a socket that Slack retires is replaced', async () => {
