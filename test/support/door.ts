@@ -14,6 +14,7 @@ import {
 } from '#contracts';
 import { Live, reactor, Texts, Transcripts } from '#eventing';
 import { AgentsModule } from '../../services/agents/src/index.js';
+import { ConnectorsModule } from '../../services/connectors/src/index.js';
 import { GatewayModule } from '../../services/gateway/src/index.js';
 import { IdentityModule } from '../../services/identity/src/index.js';
 import { LedgerModule } from '../../services/ledger/src/index.js';
@@ -30,7 +31,13 @@ export async function startDoor(services = {}, environment = {}) {
   @Module({ providers: [reactor('note-endings', { 'lane.turn-ended': ({ data }) => void ended.push(data) })] })
   class Endings {}
 
-  const needed = { identity: IdentityModule, agents: AgentsModule, ledger: LedgerModule, endings: Endings };
+  const needed = {
+    identity: IdentityModule,
+    agents: AgentsModule,
+    ledger: LedgerModule,
+    connectors: ConnectorsModule,
+    endings: Endings,
+  };
   const others = await runServices(servers, { ...needed, ...services }, { ...model.env, ...environment });
   const { send, get } = others;
   const run = (env = {}) => runServices(servers, { gateway: GatewayModule }, { ...model.env, ...environment, ...env });

@@ -4,6 +4,7 @@ import { endTurn, ListRunningTurns, REPLY_DELTAS, type Turn, type TurnOutcome } 
 import { Live, Transcripts } from '#eventing';
 import { AgentsModule } from '../../services/agents/src/index.js';
 import { ApprovalsModule } from '../../services/approvals/src/index.js';
+import { ConnectorsModule } from '../../services/connectors/src/index.js';
 import { IdentityModule } from '../../services/identity/src/index.js';
 import { LedgerModule } from '../../services/ledger/src/index.js';
 import { SlackAppModule } from '../../slack-app/src/index.js';
@@ -42,6 +43,7 @@ export async function startSlackApp(coreEnvironment = {}) {
         agents: AgentsModule,
         ledger: LedgerModule,
         approvals: ApprovalsModule,
+        connectors: ConnectorsModule,
       },
       { ...playground.environment.github, ...env },
     );

@@ -5,6 +5,7 @@ export const SERVICES = [
   'ledger',
   'approvals',
   'computers',
+  'connectors',
   'gateway',
   'github',
   'slack-app',

@@ -32,6 +32,7 @@ test('--no-playground names what is not set up', () => {
 test('--only takes known names, once each', () => {
   const only = (names: string) => planStart(new Settings({}), { only: names }).services;
   expect(only('web, ledger,web')).toEqual(['ledger', 'web']);
+  expect(only('gateway')).toEqual(['connectors', 'gateway']);
   expect(() => only('web,leger')).toThrow('"leger"');
   expect(() => only('')).toThrow('the services are');
 });

@@ -24,6 +24,8 @@ function chooseServices({ only = SERVICES.join() }: StartOptions): ServiceName[]
   const unknown = wanted.find((name) => !SERVICES.some((service) => service === name));
   if (unknown !== undefined)
     throw new OperatorError(`--only names "${unknown}", but the services are ${SERVICES.join(', ')}`);
+  // So a split that names every other service is still whole.
+  if (wanted.includes('gateway')) wanted.push('connectors');
   return SERVICES.filter((service) => wanted.includes(service));
 }
 

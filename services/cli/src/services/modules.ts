@@ -8,6 +8,7 @@ const LOADERS: Record<ServiceName, () => Promise<Type>> = {
   ledger: async () => (await import('../../../ledger/src/index.js')).LedgerModule,
   approvals: async () => (await import('../../../approvals/src/index.js')).ApprovalsModule,
   computers: async () => (await import('../../../computers/src/index.js')).ComputersModule,
+  connectors: async () => (await import('../../../connectors/src/index.js')).ConnectorsModule,
   gateway: async () => (await import('../../../gateway/src/index.js')).GatewayModule,
   github: async () => (await import('../../../github/src/index.js')).GitHubModule,
   'slack-app': async () => (await import('../../../../slack-app/src/index.js')).SlackAppModule,
