@@ -8,6 +8,7 @@ import { CheckRepoAccess, FindOpenPullRequest, MintRepoToken, OpenPullRequest, R
 import { ReadPullRequest, ReadRepoFile, RegisterPerson, SignIn, WantUpload } from '#contracts';
 import { Blobs, Context } from '#eventing';
 import { GitHubApi } from '../../services/github/src/api/github-api.js';
+import { ConnectorsModule } from '../../services/connectors/src/index.js';
 import { GitHubModule } from '../../services/github/src/index.js';
 import { keepComment } from '../../services/github/src/issue/own-comments.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
@@ -96,7 +97,7 @@ beforeAll(async () => {
   const core = { identity: IdentityModule, agents: AgentsModule, ledger: LedgerModule, approvals: ApprovalsModule };
   services = await runServices(
     servers,
-    { ...core, github: GitHubModule, 'slack-app': SlackAppModule },
+    { ...core, connectors: ConnectorsModule, github: GitHubModule, 'slack-app': SlackAppModule },
     {
       ADJUTANT_GITHUB_APP_ID: '7',
       ADJUTANT_GITHUB_PRIVATE_KEY: privateKey,
