@@ -7,6 +7,7 @@ import { BackgroundEvent } from './background.js';
 import { BotEvent, RosterEvent } from './bot.js';
 import { ComputerEvent } from './computer.js';
 import { ConfigEvent } from './config.js';
+import { CatalogEvent } from './connector.js';
 import { UploadEvent } from './files.js';
 import { HandoffEvent } from './handoff.js';
 import { PersonEvent } from './identity.js';
@@ -38,6 +39,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   BillingEvent,
   BotEvent,
   CapsEvent,
+  CatalogEvent,
   ComputerEvent,
   ConfigEvent,
   ConversationEvent,

@@ -8,6 +8,7 @@ export * from './bot-names.js';
 export * from './computer.js';
 export * from './config-keys.js';
 export * from './config.js';
+export * from './connector.js';
 export * from './events.js';
 export * from './export.js';
 export * from './files.js';

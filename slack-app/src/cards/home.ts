@@ -1,7 +1,13 @@
 import type { KnownBlock } from '@slack/types';
 import { button, buttons, context, header, section } from './blocks.js';
 
-export const TABS = { needs: 'Needs you', bots: 'Bots', projects: 'Projects', settings: 'Settings' } as const;
+export const TABS = {
+  needs: 'Needs you',
+  bots: 'Bots',
+  projects: 'Projects',
+  tools: 'Tools',
+  settings: 'Settings',
+} as const;
 export type Tab = keyof typeof TABS;
 
 export const openTab = (tab: string): string => `home.tab.${tab}`;

@@ -22,3 +22,4 @@ const needsYou: HomeList = {
 export const WORK_LISTS: HomeList[] = [needsYou, runningWork, latestTasks];
 export const BOT_LISTS: HomeList[] = [yourBots, yourRoutines, yourChecks];
 export const PROJECT_LISTS: HomeList[] = [projectList];
+export const TOOL_LISTS: HomeList[] = [];
