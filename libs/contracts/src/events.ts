@@ -8,6 +8,7 @@ import { BotEvent, RosterEvent } from './bot.js';
 import { ComputerEvent } from './computer.js';
 import { ConfigEvent } from './config.js';
 import { CatalogEvent } from './connector.js';
+import { CredentialEvent } from './connector-access.js';
 import { UploadEvent } from './files.js';
 import { HandoffEvent } from './handoff.js';
 import { PersonEvent } from './identity.js';
@@ -43,6 +44,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   ComputerEvent,
   ConfigEvent,
   ConversationEvent,
+  CredentialEvent,
   GrantEvent,
   HandoffEvent,
   IssueEvent,

@@ -9,6 +9,7 @@ export * from './computer.js';
 export * from './config-keys.js';
 export * from './config.js';
 export * from './connector.js';
+export * from './connector-access.js';
 export * from './events.js';
 export * from './export.js';
 export * from './files.js';

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { ConnectorRef } from './connector.js';
+import { Id } from './ids.js';
+import { action, command, event, Nothing, query } from './message.js';
+
+export const MAX_CONNECTOR_TOKEN = 3000;
+
+/** The path, under the public URL, that an owner gives a vendor as the redirect URI of the team's own OAuth client. */
+export const OAUTH_CALLBACK_PATH = '/connectors/callback';
+
+/**
+ * `connect`: the member has to give a token or sign in. `reconnect`: the server no longer takes what they gave.
+ * `owner`: the workspace's owner has to give the workspace's secret, or a new one.
+ */
+export const AccessState = z.enum(['ready', 'connect', 'reconnect', 'owner']);
+export type AccessState = z.infer<typeof AccessState>;
+
+export const ConnectorAccess = z.object({
+  connectorId: Id,
+  state: AccessState,
+  /** Whether there is a credential for Disconnect to drop, working or not. */
+  stored: z.boolean(),
+  /** Whether the owner gave a secret for the team's own OAuth client. */
+  hasClientSecret: z.boolean().optional(),
+});
+export type ConnectorAccess = z.infer<typeof ConnectorAccess>;
+
+/** Dials nobody. It leaves out a connector that is gone, or that is not of one of the person's workspaces. */
+export class ListConnectorAccess extends query(
+  'credential.list',
+  z.object({ personId: Id, connectors: z.array(ConnectorRef) }),
+  z.array(ConnectorAccess),
+) {}
+
+const member = ConnectorRef.extend({ by: Id });
+
+// None of these is a command, since nothing about a value may reach the log.
+/** A member's own token, or from the owner the workspace's secret, whichever the connector takes. */
+export class SetConnectorToken extends action('credential.set-token', member.extend({ token: z.string() }), Nothing) {}
+/** Owner only: the secret of the connector's `clientId`. An empty one drops it. */
+export class SetOAuthClientSecret extends action(
+  'credential.set-client-secret',
+  member.extend({ secret: z.string() }),
+  Nothing,
+) {}
+/** Drops the member's own credential, or for the owner the workspace's secret. */
+export class DisconnectConnector extends action('credential.disconnect', member, Nothing) {}
+
+/** Asks the server for its tools as that member, past the cache. `problem` may quote the server, so show it as text. */
+export class TestConnector extends action(
+  'credential.test',
+  member,
+  z.discriminatedUnion('ok', [
+    z.object({ ok: z.literal(true), tools: z.array(z.object({ name: z.string(), readOnly: z.boolean() })) }),
+    z.object({ ok: z.literal(false), problem: z.string() }),
+  ]),
+) {}
+
+/**
+ * A one-use link for that member's eyes only, for Connect and Reconnect alike. It dials nobody.
+ * `local` says that only a browser on Adjutant's own machine can open it.
+ */
+export class IssueConnectorLink extends action(
+  'credential.issue-link',
+  member,
+  z.object({ url: z.url(), seconds: z.number(), local: z.boolean() }),
+) {}
+
+/** `personId` is absent for what the whole workspace shares. `rejected`: the server stopped taking it. */
+const change = z.object({
+  workspaceId: Id,
+  connectorId: Id,
+  personId: Id.optional(),
+  change: z.enum(['connected', 'disconnected', 'rejected']),
+});
+
+/** Its stream is the connector's id. */
+export class NoteCredentialChange extends command('credential.note', change) {}
+
+export const CredentialEvent = z.discriminatedUnion('type', [event('credential.changed', change)]);
+export type CredentialEvent = z.infer<typeof CredentialEvent>;
