@@ -6,6 +6,7 @@ import { StallEvent } from './attention.js';
 import { BackgroundEvent } from './background.js';
 import { BotEvent, RosterEvent } from './bot.js';
 import { ComputerEvent } from './computer.js';
+import { CliRunEvent, ConnectionEvent } from './connection.js';
 import { ConfigEvent } from './config.js';
 import { CatalogEvent } from './connector.js';
 import { CredentialEvent } from './connector-access.js';
@@ -41,7 +42,9 @@ export const AnyEvent = z.discriminatedUnion('type', [
   BotEvent,
   CapsEvent,
   CatalogEvent,
+  CliRunEvent,
   ComputerEvent,
+  ConnectionEvent,
   ConfigEvent,
   ConversationEvent,
   CredentialEvent,

@@ -6,6 +6,7 @@ export * from './background.js';
 export * from './bot.js';
 export * from './bot-names.js';
 export * from './computer.js';
+export * from './connection.js';
 export * from './config-keys.js';
 export * from './config.js';
 export * from './connector.js';

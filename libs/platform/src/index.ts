@@ -18,3 +18,4 @@ export * from './settings.js';
 export * from './services.js';
 export * from './slack-manifest.js';
 export * from './yaml.js';
+export * from './yaml-schema.js';

@@ -47,6 +47,7 @@ const variables = z.object({
   ADJUTANT_HOME: folder.optional(),
   ADJUTANT_CACHE: folder.optional(),
   ADJUTANT_TEMPLATES: folder.optional(),
+  ADJUTANT_CONNECTIONS: folder.optional(),
   ADJUTANT_BWRAP: text.default('bwrap'),
   ADJUTANT_HOST: text.default('127.0.0.1'),
   ADJUTANT_PORT: port.default(7400),
@@ -136,6 +137,7 @@ export class Settings {
   readonly bwrap: string;
   /** A team's own templates, beside those that are shipped. */
   readonly templatesFolder?: string;
+  readonly connectionsFolder?: string;
   readonly host: string;
   readonly port: number;
   /** The origin at which people's browsers reach the web service. Unless it is set, only this machine's can. */
@@ -207,6 +209,7 @@ export class Settings {
     this.cache = env.ADJUTANT_CACHE ?? defaultCache();
     this.bwrap = env.ADJUTANT_BWRAP;
     this.templatesFolder = env.ADJUTANT_TEMPLATES;
+    this.connectionsFolder = env.ADJUTANT_CONNECTIONS;
     this.host = env.ADJUTANT_HOST;
     this.port = env.ADJUTANT_PORT;
     this.publicUrl = env.ADJUTANT_PUBLIC_URL ?? localUrl(this.host, this.port);

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { connections } from './connections/index.js';
 
-@Module({ providers: [] })
+@Module({ providers: [...connections] })
 export class ConnectorsModule {}

@@ -1,27 +1,15 @@
-import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { messageOf, OperatorError, packageRoot, Settings } from '#platform';
+import { foldersIn, packageRoot, Settings } from '#platform';
 import { readTemplate } from './read-template.js';
 import type { Template } from './template.js';
-
-function foldersIn(root: string): string[] {
-  try {
-    const paths = readdirSync(root)
-      .filter((name) => !name.startsWith('.'))
-      .map((name) => join(root, name));
-    return paths.filter((path) => statSync(path).isDirectory());
-  } catch (error) {
-    throw new OperatorError(`Cannot read the templates in ${root}: ${messageOf(error)}`);
-  }
-}
 
 /** A team's own template takes the place of a shipped one of the same name. */
 export function readCatalogue({ templatesFolder }: Pick<Settings, 'templatesFolder'>): Template[] {
   const roots = [join(packageRoot(), 'templates'), ...(templatesFolder ? [templatesFolder] : [])];
   const byName = new Map(
     roots
-      .flatMap(foldersIn)
+      .flatMap((root) => foldersIn(root, 'templates'))
       .map(readTemplate)
       .map((template) => [template.name, template]),
   );

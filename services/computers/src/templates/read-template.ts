@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import type { z } from 'zod';
 import { TemplateName } from '#contracts';
-import { messageOf, OperatorError, readYaml } from '#platform';
+import { OperatorError, readYamlFile } from '#platform';
 import { ComposeFile } from './compose-file.js';
 import { Manifest } from './manifest.js';
 import { partsOf, problemsIn, type Part, type Problem, type Template } from './template.js';
@@ -19,26 +18,6 @@ function fileIn(folder: string, names: string[]): string {
   if (!found) throw wrong(folder, `It has no ${names[0]}`);
   if (other) throw wrong(folder, `It has both ${found} and ${other}`);
   return join(folder, found);
-}
-
-function sentenceOf(issue: z.core.$ZodIssue): string {
-  const [path, message] =
-    issue.code === 'unrecognized_keys'
-      ? [[...issue.path, issue.keys[0]], 'is not a known key']
-      : [issue.path, issue.message];
-  return path.length ? `${path.join('.')}: ${message}` : `It ${message}`;
-}
-
-function read<S extends z.ZodType>(file: string, schema: S): z.output<S> {
-  let content: unknown;
-  try {
-    content = readYaml(readFileSync(file));
-  } catch (error) {
-    throw wrong(file, messageOf(error));
-  }
-  const parsed = schema.safeParse(content);
-  if (!parsed.success) throw wrong(file, parsed.error.issues.slice(0, 5).map(sentenceOf).join('; '));
-  return parsed.data;
 }
 
 function* problemsInBuild(folder: string, { name, build }: Part): Generator<Problem> {
@@ -69,7 +48,8 @@ export function readTemplate(folder: string): Template {
   const name = TemplateName.safeParse(basename(folder));
   if (!name.success) throw wrong(folder, `Its name ${name.error.issues[0]?.message}`);
   const files = { manifest: fileIn(folder, MANIFEST_NAMES), compose: fileIn(folder, COMPOSE_NAMES) };
-  const [manifest, compose] = [read(files.manifest, Manifest), read(files.compose, ComposeFile)];
+  const manifest = readYamlFile(files.manifest, Manifest, wrong);
+  const compose = readYamlFile(files.compose, ComposeFile, wrong);
   const parts = partsOf(manifest, compose);
   const [problem] = [...problemsIn(manifest, compose), ...parts.flatMap((part) => [...problemsInBuild(folder, part)])];
   if (problem) throw wrong(files[problem.file], `${problem.key}: ${problem.message}`);

@@ -1,20 +1,7 @@
 import { z } from 'zod';
+import { scalars } from '#platform';
 
-// Both files are read with every scalar as text, so that `8080` and `"8080"` mean the same.
-
-export const text = z.string({ error: ({ input }) => (input === undefined ? 'is missing' : 'must be text') });
-
-export const words = (max: number): z.ZodString => text.trim().min(1, 'is empty').max(max, `is over ${max} characters`);
-
-export const flag = text
-  .toLowerCase()
-  .pipe(z.enum(['true', 'false'], { error: 'must be true or false' }))
-  .transform((value) => value === 'true');
-
-export function wholeNumber(min: number, max: number): z.ZodType<number, string> {
-  const error = `must be a whole number from ${min} to ${max}`;
-  return text.trim().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error));
-}
+export const { flag, text, wholeNumber, words } = scalars;
 
 /** A number with units, such as `1m30s` or `512m`. */
 function quantity(units: Record<string, number>, error: string): z.ZodType<number, string> {
