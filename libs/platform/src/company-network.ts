@@ -34,6 +34,13 @@ export function trustedWith(certificates: string[]): string[] | undefined {
   return [...rootCertificates, ...(extra ? [extra] : []), ...certificates];
 }
 
+export type CompanyNetwork = Pick<Settings, 'proxy' | 'companyCertificates'>;
+
+let joined: CompanyNetwork = { companyCertificates: [] };
+
+/** For clients that open their own sockets. */
+export const companyNetwork = (): CompanyNetwork => joined;
+
 let dispatcher: Undici.Dispatcher | undefined;
 
 /** For clients that do not use `fetch`'s own. */
@@ -45,6 +52,7 @@ export function joinCompanyNetwork({
   companyCertificates,
   host,
 }: Pick<Settings, 'proxy' | 'companyCertificates' | 'host'>): void {
+  joined = { proxy, companyCertificates };
   if (!proxy && !companyCertificates.length) return;
   const { Agent, Pool, ProxyAgent, setGlobalDispatcher } = createRequire(import.meta.url)('undici') as typeof Undici;
   const tls = { ca: trustedWith(companyCertificates) };

@@ -4,14 +4,17 @@ import { request, type IncomingMessage } from 'node:http';
 import { connect, isIP, isIPv6, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 import { connect as connectTls } from 'node:tls';
-import { hostOf, logger, messageOf, type CompanyProxy } from '#platform';
-import { Denial } from '../http.js';
+import { hostOf } from '../company-network.js';
+import type { CompanyProxy } from '../computer-settings.js';
+import { messageOf } from '../errors.js';
+import { logger } from '../log.js';
+import { NotReached } from './not-reached.js';
 
-const log = logger('gateway');
+const log = logger('outbound');
 
 const CONNECT_MS = 30_000;
 
-export const portOf = ({ port, protocol }: URL): number => Number(port || (protocol === 'https:' ? 443 : 80));
+const portOf = ({ port, protocol }: URL): number => Number(port || (protocol === 'https:' ? 443 : 80));
 
 /** The socket ends with `signal`, whenever that comes. */
 async function opened(socket: Socket, event: string, signal: AbortSignal): Promise<Socket> {
@@ -39,7 +42,7 @@ export function dialDirect(target: URL, addresses: LookupAddress[], signal: Abor
     lookup: (_host, _options, found) => process.nextTick(found, null, addresses),
   });
   return opened(socket, 'connect', signal).catch(() => {
-    throw new Denial(502, `${target.host} does not answer.`);
+    throw new NotReached('no-answer', `${target.host} does not answer.`);
   });
 }
 
@@ -70,7 +73,7 @@ export class Upstream {
       return this.url.protocol === 'https:' ? await secure(socket, this.url, this.ca, signal) : socket;
     } catch (error) {
       if (!signal.aborted) log.warn(`ADJUTANT_PROXY cannot be reached: ${messageOf(error)}`);
-      throw new Denial(502, "The company's proxy does not answer.");
+      throw new NotReached('proxy', "The company's proxy does not answer.");
     }
   }
 
@@ -84,8 +87,8 @@ export class Upstream {
       socket.destroy();
     }
     const fix = status === 407 ? 'the login in ADJUTANT_PROXY' : "the proxy's rules, and ADJUTANT_PROXY_BY";
-    throw new Denial(
-      502,
+    throw new NotReached(
+      'proxy',
       `The company's proxy did not open ${target.host} (${status ?? 'no answer'}). An operator can check ${fix}.`,
     );
   }

@@ -1,0 +1,49 @@
+import { networkInterfaces } from 'node:os';
+import ipaddr from 'ipaddr.js';
+import { isWithin } from '../company-network.js';
+
+type Address = ipaddr.IPv4 | ipaddr.IPv6;
+
+const GLOBAL_IPV6 = '2000::/3';
+// Azure serves its hosts' metadata on an address outside the reserved ranges.
+const AZURE_METADATA = '168.63.129.16';
+
+const isPublic = (address: Address): boolean =>
+  address.range() === 'unicast' &&
+  (address.kind() === 'ipv4' ? !isWithin(address, AZURE_METADATA) : isWithin(address, GLOBAL_IPV6));
+
+interface Surroundings {
+  /** Names, addresses and ranges that the operator has opened. */
+  listed: string[];
+  /** This machine's addresses. Even a public one leads to its own servers, past any firewall. */
+  own: string[];
+}
+
+/** Whether `address`, which is what `host` resolved to, is public or listed. */
+export function mayReach(host: string, address: string, { listed, own }: Surroundings): boolean {
+  if (!ipaddr.isValid(address)) return false;
+  // This also turns an IPv4 address written as IPv6 back into IPv4.
+  const parsed = ipaddr.process(address);
+  if (listed.some((entry) => entry === host || isWithin(parsed, entry))) return true;
+  return isPublic(parsed) && !own.some((entry) => isWithin(parsed, entry));
+}
+
+const INSIDE_NAME = /^[^.]*\.?$|\.(localhost|local|localdomain|internal|intranet|corp|lan|home|arpa|svc)\.?$/;
+
+export const isOutsideName = (host: string): boolean => !INSIDE_NAME.test(host);
+
+export interface AddressRule {
+  /** Whether to connect to `address`, which is what `host` resolved to. */
+  mayReach(host: string, address: string): boolean;
+  /** Whether a name that only the company's proxy can resolve may be handed to it. By default, an outside name may. */
+  mayAskFor?(host: string): boolean;
+}
+
+const ownAddresses = (): string[] =>
+  Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address));
+
+/** The internet, and the names, addresses and ranges that are listed. */
+export const publicOr = (listed: string[]): AddressRule => ({
+  mayReach: (host, address) => mayReach(host, address, { listed, own: ownAddresses() }),
+  mayAskFor: (host) => listed.includes(host) || isOutsideName(host),
+});
