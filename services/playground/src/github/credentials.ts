@@ -29,6 +29,7 @@ export function githubEnvironment({ dir, origin }: { dir: string; origin: string
     ADJUTANT_GITHUB_SIGN_IN_CLIENT_ID: SIGN_IN_CLIENTS['github-app'],
     ADJUTANT_GITHUB_URL: `${origin}/github`,
     ADJUTANT_GITHUB_API_URL: `${origin}/github/api/v3`,
+    ADJUTANT_GITHUB_MCP_URL: `${origin}/github/mcp/`,
     ADJUTANT_COPILOT_API_URL: `${origin}/copilot`,
     // Here a check begins with the push that causes it.
     ADJUTANT_NO_CHECKS_SECONDS: '0',

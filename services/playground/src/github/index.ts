@@ -12,6 +12,8 @@ import { injectFaults, type Fault } from './faults.js';
 import { gitRoutes } from './git/smart-http.js';
 import { devicePage } from './login/device-page.js';
 import { oauthRoutes } from './login/oauth.js';
+import { tokenPage } from './login/token-page.js';
+import { mcpRoutes } from './mcp/index.js';
 import { restRoutes } from './rest/index.js';
 import { seedShop } from './seed.js';
 import { Site } from './site.js';
@@ -53,12 +55,16 @@ export async function createGitHub({ origin, webhookUrl, onChange, ...options }:
     .use('/control/github', deliveryControls(store, quota), controlRoutes(site, faults))
     .use(copilotRouter(store, options.script))
     .use('/github', injectFaults(faults))
-    .use('/github', appPages(site), logDownloads(site))
+    .use('/github', appPages(site), logDownloads(site), tokenPage(site))
+    .use('/github/mcp', mcpRoutes(site))
     .use('/github/login', oauthRoutes(site), devicePage(site))
     .use('/github/api', quota.meter)
     .use('/github/api/graphql', graphqlRoute(store))
     .use('/github/api/v3', restRoutes(site))
     .use('/github', gitRoutes(site))
+    .get('/github/:owner/:repo/actions/runs/:id', ({ params }, response) =>
+      response.redirect(`/#/github/${params.owner}/${params.repo}`),
+    )
     .get(
       ['/github/:owner/:repo', '/github/:owner/:repo/pull/:number', '/github/:owner/:repo/issues/:number'],
       (request, response) => response.redirect(`/#${request.path}`),

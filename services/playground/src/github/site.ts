@@ -81,7 +81,8 @@ export class Site {
       return this.webhooks.announce(repo, 'issues', user, { action, issue: this.shapes.issue(repo, issue), ...more });
     const pull_request = this.shapes.pullAlone(repo, issue);
     this.webhooks.announce(repo, 'pull_request', user, { action, number: issue.number, pull_request, ...more });
-    if (['opened', 'reopened', 'synchronize'].includes(action)) this.checks.startCi(repo, issue.pull.sha);
+    if (['opened', 'reopened', 'synchronize'].includes(action))
+      this.checks.startCi(repo, issue.pull.sha, issue.pull.head);
   }
 
   touch(issue: Issue): void {

@@ -68,9 +68,16 @@ export class Checks {
     return status;
   }
 
-  startCi(repo: Repo, sha: string): void {
+  startCi(repo: Repo, sha: string, branch: string): void {
     if (!repo.ci || latestRuns(repo, sha).some(({ name, app }) => name === CI_NAME && app === 'actions')) return;
-    const run = this.start(repo, { name: CI_NAME, app: 'actions', sha, status: 'in_progress', isAutomatic: true });
+    const run = this.start(repo, {
+      name: CI_NAME,
+      app: 'actions',
+      sha,
+      branch,
+      status: 'in_progress',
+      isAutomatic: true,
+    });
     this.finishSoon(repo, run);
   }
 

@@ -16,6 +16,8 @@ export interface CheckRun {
   app: 'adjutant' | 'actions' | 'other';
   name: string;
   sha: string;
+  /** The branch that it ran for, if known. */
+  branch?: string;
   status: 'queued' | 'in_progress' | 'completed';
   conclusion?: (typeof CONCLUSIONS)[number];
   startedAt: string;

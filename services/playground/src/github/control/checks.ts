@@ -39,7 +39,8 @@ export function checkControls(site: Site): Router {
       (run) => run.name === fields.name && run.app === fields.app && !run.conclusion,
     );
     const run = running ?? site.checks.start(repo, { name: fields.name, app: fields.app, sha, status: 'in_progress' });
-    await site.checks.update(repo, run, { ...fields, isAutomatic: false });
+    const branch = (await site.git(repo).branches()).has(ref) ? ref : undefined;
+    await site.checks.update(repo, run, { ...fields, branch, isAutomatic: false });
     response.json({ id: run.id });
   });
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { PEOPLE } from '../accounts.js';
 import { ApiError } from '../errors.js';
 import type { Site } from '../site.js';
-import { answerDeviceCode, loginsOf } from './logins.js';
+import { answerDeviceCode, loginsOf, newPersonalToken } from './logins.js';
 
 const user = z.enum(PEOPLE.map(({ login }) => login));
 const rules = z.strictObject({
@@ -38,6 +38,9 @@ export function loginControls({ store }: Site): Router {
   });
   command('/plans', z.object({ user, plan: z.string().min(1).nullable() }), ({ user, plan }) => {
     logins.plans[user] = plan;
+  });
+  router.post('/personal-tokens', (request, response) => {
+    response.json({ token: newPersonalToken(store, z.object({ user }).parse(request.body).user) });
   });
   router.get('/sign-in', (_request, response) => response.json({ ...logins.rules, exchanges: logins.exchanges }));
 

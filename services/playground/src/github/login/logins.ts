@@ -42,3 +42,11 @@ export function answerDeviceCode(store: Store, typed: string, answer: NonNullabl
   store.save();
   return true;
 }
+
+/** It never expires, and no app issued it. */
+export function newPersonalToken(store: Store, login: string): string {
+  const token = newSecret('github_pat_');
+  loginsOf(store).grants.push({ login, clientId: '', scope: '', access: digestOf(token) });
+  store.save();
+  return token;
+}
