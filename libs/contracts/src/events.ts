@@ -10,6 +10,7 @@ import { CliRunEvent, ConnectionEvent } from './connection.js';
 import { ConfigEvent } from './config.js';
 import { CatalogEvent } from './connector.js';
 import { CredentialEvent } from './connector-access.js';
+import { CallsEvent } from './connector-call.js';
 import { UploadEvent } from './files.js';
 import { HandoffEvent } from './handoff.js';
 import { PersonEvent } from './identity.js';
@@ -40,6 +41,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   BackgroundEvent,
   BillingEvent,
   BotEvent,
+  CallsEvent,
   CapsEvent,
   CatalogEvent,
   CliRunEvent,

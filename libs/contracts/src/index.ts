@@ -11,6 +11,7 @@ export * from './config-keys.js';
 export * from './config.js';
 export * from './connector.js';
 export * from './connector-access.js';
+export * from './connector-call.js';
 export * from './events.js';
 export * from './export.js';
 export * from './files.js';
