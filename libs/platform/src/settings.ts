@@ -41,6 +41,16 @@ const privateHost = z.union([z.hostname(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
   error: 'must list host names, addresses or ranges such as 10.0.0.0/8',
 });
 
+const privateHosts = text
+  .transform((list) =>
+    list
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean),
+  )
+  .pipe(z.array(privateHost))
+  .default([]);
+
 const DAY = 24 * 60 * 60;
 
 const variables = z.object({
@@ -74,15 +84,8 @@ const variables = z.object({
 
   ADJUTANT_COMPUTERS: oneOf(['sandbox', 'docker', 'kubernetes']).optional(),
   ...computerVariables,
-  ADJUTANT_PRIVATE_HOSTS: text
-    .transform((list) =>
-      list
-        .toLowerCase()
-        .split(/[\s,]+/)
-        .filter(Boolean),
-    )
-    .pipe(z.array(privateHost))
-    .default([]),
+  ADJUTANT_PRIVATE_HOSTS: privateHosts,
+  ADJUTANT_CONNECTOR_HOSTS: privateHosts,
 
   ADJUTANT_ALLOW: text
     .transform((list) => list.split(/[\s,]+/).filter(Boolean))
@@ -161,6 +164,8 @@ export class Settings {
   readonly companyCertificates: string[];
   /** Private hosts and address ranges that computers may reach through the outbound proxy. */
   readonly privateHosts: string[];
+  /** Private hosts and address ranges at which connectors, and the servers that sign people in to them, may be. */
+  readonly connectorHosts: string[];
   /** With an app token Slack is reached by Socket Mode. Without one, Slack sends signed requests over HTTP. */
   readonly slack?: { botToken: string; appToken?: string; signingSecret?: string; apiUrl: string };
   readonly github?: {
@@ -227,6 +232,7 @@ export class Settings {
     this.proxy = companyProxyOf(env);
     this.companyCertificates = companyCertificatesOf(env);
     this.privateHosts = env.ADJUTANT_PRIVATE_HOSTS;
+    this.connectorHosts = env.ADJUTANT_CONNECTOR_HOSTS;
     this.holdSeconds = env.ADJUTANT_HOLD_SECONDS;
     this.screenWaitSeconds = env.ADJUTANT_SCREEN_WAIT_SECONDS;
     this.stallSeconds = env.ADJUTANT_STALL_SECONDS;
