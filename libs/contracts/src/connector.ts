@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Title } from './ids.js';
+import { Id, idFrom, Title } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
 import { Refusal } from './refusal.js';
 import { Turn } from './turn.js';
@@ -46,6 +46,15 @@ export const Connector = ConnectorSettings.extend({
 });
 export type Connector = z.infer<typeof Connector>;
 
+export const connectorDigest = (settings: ConnectorSettings): string =>
+  idFrom(JSON.stringify(ConnectorSettings.parse(settings)));
+
+/** Whether credentials given under the one are of no use, or not safe, under the other. */
+export const voidsCredentials = (before: ConnectorSettings, after: ConnectorSettings): boolean =>
+  new URL(before.url).origin !== new URL(after.url).origin ||
+  before.auth !== after.auth ||
+  before.clientId !== after.clientId;
+
 export const allowsTool = ({ allowedTools }: Pick<Connector, 'allowedTools'>, tool: string): boolean =>
   allowedTools?.includes(tool) ?? true;
 
@@ -54,8 +63,11 @@ export type ConnectorRef = z.infer<typeof ConnectorRef>;
 
 export const unknownConnector = (): Refusal => new Refusal('unknown-connector', 'That connector no longer exists.');
 
+/** The code of a refusal that is about one field, so that a form can show it there. */
+export const wrongField = (field: keyof ConnectorSettings | 'name'): string => `wrong-${field}`;
+
 const removal = z.object({ connectorId: Id, by: Id });
-/** `basedOn` is the `digest` of the connector as the owner saw it. */
+/** `basedOn` is the `connectorDigest` of what the owner saw. */
 const change = removal.extend({ settings: ConnectorSettings, basedOn: z.string() });
 
 // The stream's id is the workspace's. These do not check who asks: people use the actions below.
@@ -96,7 +108,7 @@ export class DeleteConnector extends action('connector.delete', removal.extend({
 /** With `by`, it is refused unless that person is a member. */
 export class FindConnector extends query(
   'connector.find',
-  ConnectorRef.extend({ by: Id.optional() }),
+  ConnectorRef.partial({ workspaceId: true }).extend({ by: Id.optional() }),
   Connector.optional(),
 ) {}
 /** By name. It checks nobody's membership. */

@@ -108,6 +108,7 @@ const variables = z.object({
     .pipe(httpUrl('https://github.com'))
     .default('https://github.com'),
   ADJUTANT_GITHUB_API_URL: httpUrl('https://api.github.com').optional(),
+  ADJUTANT_GITHUB_MCP_URL: httpUrl('https://api.githubcopilot.com/mcp').optional(),
 
   // The runtime moves a command to the background at 30 seconds, so git must have its answer well before.
   ADJUTANT_HOLD_SECONDS: seconds(0, 20).default(20),
@@ -149,6 +150,8 @@ export class Settings {
   readonly playgroundTestsOnly: boolean;
   /** Known before there are credentials for them. */
   readonly addresses: { slackApi: string; github: string; githubApi: string };
+  /** What the GitHub presets' addresses begin with. */
+  readonly githubMcpUrl?: string;
   readonly natsUrl?: string;
   readonly databaseUrl?: string;
   readonly model?: { kind: Variables['ADJUTANT_MODEL_KIND']; url: string; name: string; key?: string; blind?: boolean };
@@ -225,6 +228,7 @@ export class Settings {
       github: env.ADJUTANT_GITHUB_URL,
       githubApi: env.ADJUTANT_GITHUB_API_URL,
     };
+    this.githubMcpUrl = env.ADJUTANT_GITHUB_MCP_URL ?? githubMcpOf(env.ADJUTANT_GITHUB_URL);
     this.natsUrl = env.NATS_URL;
     this.databaseUrl = env.DATABASE_URL;
     this.computers = env.ADJUTANT_COMPUTERS;
@@ -304,6 +308,13 @@ const defaultCache = (): string =>
 function githubApiOf(webUrl: string): string {
   const { host } = new URL(webUrl);
   return host === 'github.com' || host.endsWith('.ghe.com') ? `https://api.${host}` : `${webUrl}/api/v3`;
+}
+
+/** GitHub hosts no MCP server for Enterprise Server, whose tokens must not go to its cloud. */
+function githubMcpOf(webUrl: string): string | undefined {
+  const { host } = new URL(webUrl);
+  if (host === 'github.com') return 'https://api.githubcopilot.com/mcp';
+  return host.endsWith('.ghe.com') ? `https://copilot-api.${host}/mcp` : undefined;
 }
 
 function searchServiceOf(env: Variables): Settings['search'] {

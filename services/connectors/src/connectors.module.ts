@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
+import { catalogProviders } from './catalog/index.js';
 import { connections } from './connections/index.js';
 
-@Module({ providers: [...connections] })
+@Module({ providers: [...catalogProviders, ...connections] })
 export class ConnectorsModule {}
