@@ -27,6 +27,7 @@ import { ScreenEvent } from './screen.js';
 import { SharedContextEvent } from './shared-context.js';
 import { InboxEvent, LobbyEvent, PostEvent } from './slack.js';
 import { SlotsEvent } from './slots.js';
+import { SubscriptionEvent } from './subscription.js';
 import { TaskEvent } from './task.js';
 import { LaneEvent } from './turn.js';
 import { CapsEvent, UsageEvent } from './usage.js';
@@ -74,6 +75,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   SlotsEvent,
   StallEvent,
   StopEvent,
+  SubscriptionEvent,
   TaskEvent,
   TimetableEvent,
   UploadEvent,

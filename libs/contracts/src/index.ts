@@ -47,6 +47,7 @@ export * from './setup.js';
 export * from './shared-context.js';
 export * from './slack.js';
 export * from './slots.js';
+export * from './subscription.js';
 export * from './task-grant.js';
 export * from './starting-point.js';
 export * from './task.js';

@@ -3,6 +3,8 @@ export { Blobs } from './blobs.js';
 export { Buckets, type Bucket } from './buckets.js';
 export { Bus } from './bus.js';
 export { causedBy } from './cause.js';
+export { cronInWords, nextOfCron, parseCron } from './clock/cron.js';
+export { DAY_MS, instantOf, parseZone } from './clock/zone.js';
 export { Unavailable } from './connection.js';
 export { Context } from './context.js';
 export type { Decider } from './decider.js';

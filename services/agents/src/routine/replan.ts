@@ -1,8 +1,7 @@
 import { Replan } from '#contracts';
-import { timer } from '#eventing';
+import { DAY_MS, timer } from '#eventing';
 import { RoutineRow, RoutineRows } from './routine.rows.js';
 import { timetable } from './timetable.js';
-import { DAY_MS } from './zone.js';
 
 /** Or a clock that was years ahead for a moment would silence every routine for those years. */
 export const replanAfterLeaps = timer('replan-after-leaps', 10_000, async (now, { get, store }) => {

@@ -1,6 +1,6 @@
 import type { Routine, TimetableEvent } from '#contracts';
+import { DAY_MS } from '#eventing';
 import { nextAfter } from './schedule.js';
-import { DAY_MS } from './zone.js';
 
 export const latest = (a: string, b = a): string => (a > b ? a : b);
 

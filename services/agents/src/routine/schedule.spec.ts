@@ -1,7 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { parseCron } from './cron.js';
+import { parseCron, parseZone } from '#eventing';
 import { nextAfter, parseSchedule, scheduleInWords, scheduleOfCheck } from './schedule.js';
-import { parseZone } from './zone.js';
 
 const NEW_YORK = 'America/New_York';
 

@@ -1,6 +1,5 @@
 import { Refusal, ROUTINE_LIMITS, timeInWords, type Schedule, type ScheduleCheck } from '#contracts';
-import { cronInWords, nextOfCron, parseCron } from './cron.js';
-import { instantOf, parseZone } from './zone.js';
+import { cronInWords, instantOf, nextOfCron, parseCron, parseZone } from '#eventing';
 
 const MINUTE_MS = 60_000;
 const CHECK_RUNS = 50;
