@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
 import { handlersFor } from '#eventing';
 import { showConfigChanges } from './config/config.reactor.js';
+import { redrawChecklists } from './connectors/redraw.reactor.js';
 import { Places } from './home/place.js';
 import { redrawHomes } from './home/redraw.reactor.js';
 import { Redraws } from './home/redraws.js';
@@ -48,6 +49,7 @@ import { writeToSlack } from './write.reactor.js';
     showConfigChanges,
     sendWorkspaceNews,
     redrawHomes,
+    redrawChecklists,
     redrawHomesOfMembers,
     ...fileProviders,
     ...projectProviders,

@@ -17,6 +17,8 @@ export const CONFIG_ACTIONS = {
   decline: 'config.decline',
 } as const;
 
+export const CALL_LOG = 'connectors.calls';
+
 export type Modal = Omit<ModalView, 'blocks'> & { blocks: KnownBlock[] };
 type Project = { id: string; name: string };
 
@@ -72,6 +74,7 @@ export function configModal(project: Project, { file, keys, warnings, settings, 
         button('Edit settings', CONFIG_ACTIONS.edit, { value: project.id }),
         button('Template and services', CONFIG_ACTIONS.pick, { value: project.id }),
         button('Secrets', CONFIG_ACTIONS.secrets, { value: project.id }),
+        button('Connector calls', CALL_LOG, { value: `project:${project.id}` }),
       ),
       ...keys.map(keyRow),
       context(

@@ -12,6 +12,7 @@ import { HISTORY_SAMPLES } from './sample-history.js';
 import { HOME_SAMPLES } from './sample-home.js';
 import { BOT_SAMPLES } from './sample-bots.js';
 import { CONFIG_SAMPLES } from './sample-config.js';
+import { CONNECTOR_SAMPLES } from './sample-connectors.js';
 import { LEDGER_SAMPLES } from './sample-ledger.js';
 import { MEMORY_SAMPLES } from './sample-memory.js';
 import { MODEL_SAMPLES } from './sample-models.js';
@@ -94,6 +95,7 @@ export const SAMPLES: Sample[] = [
   ...MODEL_SAMPLES,
   ...MEMORY_SAMPLES,
   ...CONFIG_SAMPLES,
+  ...CONNECTOR_SAMPLES,
   ...SIGN_IN_CARDS.flatMap(([name, card]) => formsOf(name, card)),
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
   ...USAGE_SAMPLES,

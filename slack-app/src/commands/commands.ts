@@ -1,4 +1,5 @@
 import { helpCard } from '../cards/help.js';
+import { connectorsCommand } from '../connectors/connector-list.js';
 import { why } from '../history/why-command.js';
 import { search } from '../memory/search-command.js';
 import { projectCommand } from '../projects/project-command.js';
@@ -24,6 +25,7 @@ export const COMMANDS: TypedCommand[] = [
   tasksCommand,
   why,
   projectCommand,
+  connectorsCommand,
   pause,
   resume,
   help,

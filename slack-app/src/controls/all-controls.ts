@@ -3,6 +3,9 @@ import { approvalControls } from '../approvals/approval-controls.js';
 import { takeOverControls } from '../approvals/screen-cards.js';
 import { botControls } from '../bots/bot-controls.js';
 import { configControls } from '../config/config-controls.js';
+import { callLogControls } from '../connectors/call-log.js';
+import { connectorControls } from '../connectors/member-controls.js';
+import { catalogControls } from '../connectors/owner-controls.js';
 import { historyControls } from '../history/why-command.js';
 import { homeControls } from '../home/home-controls.js';
 import { noteControls } from '../memory/note-controls.js';
@@ -42,5 +45,8 @@ export const ALL_CONTROLS: Controls[] = [
   pageControls,
   routineControls,
   configControls,
+  catalogControls,
+  connectorControls,
+  callLogControls,
   secretControls,
 ];
