@@ -17,4 +17,35 @@ cli:
   env:
     DT_ENVIRONMENT_URL: '{{url}}'
     DT_API_TOKEN: '{{token}}'
-  readOnly: [get, describe, query]
+    DTCTL_DISABLE_KEYRING: '1'
+  # dtctl fills in the variables as it reads this.
+  login: |
+    cat >"$HOME/config.yaml" <<'CONFIG'
+    apiVersion: dtctl.io/v1
+    kind: Config
+    current-context: owner
+    contexts:
+      - name: owner
+        context:
+          environment: ${DT_ENVIRONMENT_URL}
+          token-ref: owner
+    tokens:
+      - name: owner
+        token: ${DT_API_TOKEN}
+    CONFIG
+  readOnly:
+    - get
+    - describe
+    - query
+    - logs
+    - history
+    - diff
+    - find
+    - inspect
+    - verify
+    - wait query
+    - auth whoami
+    - doctor
+    - commands
+    - version
+    - ... --help

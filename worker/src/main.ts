@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { BackgroundCommands } from './background/background-commands.js';
+import { wipeConnections } from './connections/folders.js';
 import { serveDesktopCommand } from './desktop/command-server.js';
 import { Desktop } from './desktop/desktop.js';
 import { forwardLoopback } from './gateway/forwarder.js';
@@ -28,6 +29,8 @@ const { ADJUTANT_SOCKET: socket, ADJUTANT_CREDENTIAL_FILE: credentialFile, ...en
 
 // The SDK leaves writes to a dead runtime unhandled, and one turn's trouble must not end the others.
 process.on('unhandledRejection', (error) => warn(reasonOf(error)));
+
+await wipeConnections().catch((error: unknown) => warn(reasonOf(error)));
 
 const link = new Link(socket, credentialFile);
 const commands = new BackgroundCommands(link);

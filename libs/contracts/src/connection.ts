@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Cli } from '#worker-protocol';
 import { Id, Time } from './ids.js';
 import { action, command, event, Nothing, query } from './message.js';
 
@@ -59,32 +60,18 @@ export const ConnectionEvent = z.discriminatedUnion('type', [
 ]);
 export type ConnectionEvent = z.infer<typeof ConnectionEvent>;
 
-/** A command-line tool as a computer gets it. `secrets` are the values in `env` that must never be shown. */
-export const ReleasedCli = z.object({
-  name: ConnectionName,
-  title: z.string(),
-  command: z.string(),
-  skill: z.string(),
-  install: z.string(),
-  login: z.string().optional(),
-  readOnly: z.array(z.string()),
-  env: z.record(z.string(), z.string()),
-  secrets: z.array(z.string()),
-});
-export type ReleasedCli = z.infer<typeof ReleasedCli>;
-
 /** For a turn of one of this person's bots, in a DM. `others` are the titles of the tools that they could connect. */
 export class ReleaseClis extends query(
   'connection.release',
   z.object({ personId: Id }),
-  z.object({ clis: z.array(ReleasedCli), others: z.array(z.string()) }),
+  z.object({ clis: z.array(Cli), others: z.array(z.string()) }),
 ) {}
 
 /** `words` are the command and those of its subcommands that its definition names. No argument is among them. */
 const run = whose.extend({ botId: Id, turnId: Id, words: z.array(z.string().max(100)).max(20), reads: z.boolean() });
 const exit = z.object({ turnId: Id, exitCode: z.number().int().min(0).max(255) });
 
-/** Addressed by the run's id. Refused once the person has disconnected. */
+/** Addressed by the run's id, with only subcommands as `words`. Refused once the person has disconnected. */
 export class BeginCliRun extends command('cli-run.begin', run) {}
 export class EndCliRun extends command('cli-run.end', exit) {}
 export const CliRunEvent = z.discriminatedUnion('type', [event('cli-run.begun', run), event('cli-run.ended', exit)]);

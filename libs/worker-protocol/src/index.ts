@@ -1,4 +1,5 @@
 export * from './brief.js';
+export * from './cli.js';
 export * from './company.js';
 export * from './computer-use.js';
 export * from './desktop.js';

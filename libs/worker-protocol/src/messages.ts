@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Brief } from './brief.js';
+import { Cli } from './cli.js';
 import { ScreenshotOrder, ScreenshotPiece } from './desktop.js';
 import { Secret } from './secrets/forms.js';
 
@@ -15,6 +16,7 @@ export const ROUTES = {
   toolsWithBytes: '/tools/with-bytes',
   files: '/files/',
   permissions: '/permissions',
+  cliRuns: '/cli-runs',
   model: '/model',
   copilotUser: '/copilot_internal/user',
   git: '/git/',
@@ -99,6 +101,8 @@ const Hello = z.object({
   showsScreens: z.boolean().optional(),
   /** An older worker would ignore a turn's `secrets`. */
   masksSecrets: z.boolean().optional(),
+  /** An older worker would ignore a turn's `clis`. */
+  runsClis: z.boolean().optional(),
 });
 export type Hello = z.infer<typeof Hello>;
 
@@ -135,6 +139,8 @@ const Start = z.object({
   brief: Brief,
   /** A job's, for this turn's environment alone. */
   secrets: z.array(Secret).optional(),
+  /** The connections of a bot's owner, for this turn alone. */
+  clis: z.array(Cli).optional(),
   /** `via` is Copilot as one of its two payers, or the format that a provider speaks. */
   model: z.object({
     via: z.enum(['seat', 'organisation', 'openai', 'anthropic']),

@@ -10,6 +10,7 @@ import { SAMPLE_COMMAND, sampleCall } from './sample-access.js';
 import { GRANT_SAMPLES } from './sample-grants.js';
 import { HISTORY_SAMPLES } from './sample-history.js';
 import { HOME_SAMPLES } from './sample-home.js';
+import { CONNECTION_SAMPLES } from './sample-connections.js';
 import { BOT_SAMPLES } from './sample-bots.js';
 import { CONFIG_SAMPLES } from './sample-config.js';
 import { CONNECTOR_SAMPLES } from './sample-connectors.js';
@@ -93,6 +94,7 @@ export const SAMPLES: Sample[] = [
   ...BOT_SAMPLES,
   ...PROJECT_SAMPLES,
   ...MODEL_SAMPLES,
+  ...CONNECTION_SAMPLES,
   ...MEMORY_SAMPLES,
   ...CONFIG_SAMPLES,
   ...CONNECTOR_SAMPLES,

@@ -2,6 +2,7 @@ import { accessControls } from '../access/access-controls.js';
 import { approvalControls } from '../approvals/approval-controls.js';
 import { takeOverControls } from '../approvals/screen-cards.js';
 import { botControls } from '../bots/bot-controls.js';
+import { connectionControls } from '../connections/connection-controls.js';
 import { configControls } from '../config/config-controls.js';
 import { callLogControls } from '../connectors/call-log.js';
 import { connectorControls } from '../connectors/member-controls.js';
@@ -41,6 +42,7 @@ export const ALL_CONTROLS: Controls[] = [
   questionControls,
   takeOverControls,
   accessControls,
+  connectionControls,
   noteControls,
   pageControls,
   routineControls,

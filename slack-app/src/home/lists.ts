@@ -1,6 +1,7 @@
 import { waitingCards } from '../approvals/waiting-cards.js';
 import { yourBots } from '../bots/bot-list.js';
 import { connectorList } from '../connectors/connector-list.js';
+import { yourConnections } from '../connections/connection-list.js';
 import { projectList } from '../projects/project-list.js';
 import { failedRoutines, yourChecks, yourRoutines } from '../routines/routine-lists.js';
 import { latestTasks, needyTasks } from '../tasks/task-lists.js';
@@ -23,4 +24,4 @@ const needsYou: HomeList = {
 export const WORK_LISTS: HomeList[] = [needsYou, runningWork, latestTasks];
 export const BOT_LISTS: HomeList[] = [yourBots, yourRoutines, yourChecks];
 export const PROJECT_LISTS: HomeList[] = [projectList];
-export const TOOL_LISTS: HomeList[] = [connectorList];
+export const TOOL_LISTS: HomeList[] = [connectorList, yourConnections];

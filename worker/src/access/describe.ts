@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { PermissionRequest } from '@github/copilot-sdk';
 import type { Permission } from '#worker-protocol';
 
-export type Description = Pick<Permission, 'effect' | 'detail' | 'fingerprint'>;
+export type Description = Pick<Permission, 'effect' | 'detail' | 'fingerprint' | 'connections'>;
 
 /** Says what the runtime is about to do. A kind that is not known here counts as changing something. */
 export function describeRequest(request: PermissionRequest): Description {

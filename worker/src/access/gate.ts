@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CopilotSession, SessionConfigBase, SessionEvent } from '@github/copilot-sdk';
 import type { Gated, Permission, ToolResult } from '#worker-protocol';
+import type { TurnClis } from '../connections/turn-clis.js';
 import { reasonOf } from '../text.js';
 import { describeRequest, type Description } from './describe.js';
 
@@ -26,6 +27,7 @@ export class Gate {
   constructor(
     private readonly gated: Gated = { effects: [], tools: [] },
     private readonly forward: (permission: Permission) => Promise<ToolResult>,
+    private readonly clis?: Pick<TurnClis, 'describe' | 'approve'>,
   ) {}
 
   follow(event: SessionEvent): void {
@@ -48,7 +50,10 @@ export class Gate {
   get config(): Pick<SessionConfigBase, 'onPermissionRequest' | 'hooks'> {
     return {
       onPermissionRequest: async (request) => {
-        const { ok, text } = await this.ask(describeRequest(request), this.find(request.toolCallId));
+        const plain = describeRequest(request);
+        const description = (request.kind === 'shell' && this.clis?.describe(plain)) || plain;
+        const { ok, text } = await this.ask(description, this.find(request.toolCallId));
+        if (ok && description.effect === 'outside-write' && this.gated.outsideWrites) this.clis?.approve(description);
         // A rejection with no feedback would end the turn without a word.
         return ok ? { kind: 'approve-once' } : { kind: 'reject', feedback: text || 'This was not approved.' };
       },
@@ -73,7 +78,8 @@ export class Gate {
 
   /** Never throws, since the runtime would go ahead after a hook that did. */
   private async ask(description: Description, call?: OpenCall): Promise<ToolResult> {
-    if (!this.gated.effects.includes(description.effect)) return ALLOWED;
+    const { effect } = description;
+    if (!(effect === 'outside-write' ? this.gated.outsideWrites : this.gated.effects.includes(effect))) return ALLOWED;
     const made = call && { name: call.name, input: call.input };
     try {
       return await this.alone(call, () => this.forward({ ...description, made, callId: randomUUID() }));

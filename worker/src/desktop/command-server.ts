@@ -1,18 +1,15 @@
-import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { createServer, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
 import { z } from 'zod';
-import { reasonOf } from '../text.js';
+import { serveCommands } from '../local-server.js';
 import type { Desktop } from './desktop.js';
 import { APPS } from './look.js';
 import { DISPLAY, script } from './set-up.js';
 
 const Wish = z.object({ verb: z.enum([...APPS, 'screenshot', 'run']), args: z.array(z.string()) });
 
-async function grant(request: IncomingMessage, desktop: Desktop, gone: AbortSignal): Promise<Buffer | string> {
-  const { verb, args } = Wish.parse(await json(request));
+async function grant(body: unknown, desktop: Desktop, gone: AbortSignal): Promise<Buffer | string> {
+  const { verb, args } = Wish.parse(body);
   return desktop.use(gone, async (display, interrupted) => {
     if (verb === 'screenshot') {
       const picture = await display.screenshot(gone);
@@ -30,13 +27,5 @@ export async function serveDesktopCommand(folder: string, desktop: Desktop): Pro
   await mkdir(folder, { recursive: true });
   const command = [process.execPath, join(import.meta.dirname, 'command.js'), socket];
   await writeFile(join(folder, 'desktop'), script(command), { mode: 0o700 });
-  const server = createServer((request, response) => {
-    const gone = new AbortController();
-    response.on('close', () => gone.abort());
-    grant(request, desktop, gone.signal).then(
-      (answer) => response.end(answer),
-      (error: unknown) => response.writeHead(503).end(reasonOf(error)),
-    );
-  });
-  await once(server.listen(socket), 'listening');
+  await serveCommands(socket, (body, gone) => grant(body, desktop, gone));
 }

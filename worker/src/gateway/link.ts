@@ -86,6 +86,7 @@ export class Link {
         workerRun: this.workerRun,
         showsScreens: true,
         masksSecrets: true,
+        runsClis: true,
         ...orders.known(),
       });
       for (const [number, { report }] of this.unacknowledged) this.send({ ...report, number });

@@ -1,4 +1,4 @@
-import { ROUTES, ToolResult, type Permission, type ToolCall } from '#worker-protocol';
+import { ROUTES, ToolResult, type CliReport, type Permission, type ToolCall } from '#worker-protocol';
 import { askGateway, type Caller } from './requests.js';
 
 export const forwardCall = (call: ToolCall, caller: Caller): Promise<ToolResult> =>
@@ -6,6 +6,9 @@ export const forwardCall = (call: ToolCall, caller: Caller): Promise<ToolResult>
 
 export const forwardPermission = (permission: Permission, caller: Caller): Promise<ToolResult> =>
   forward(ROUTES.permissions, permission, caller);
+
+export const reportCli = (report: CliReport, caller: Caller): Promise<ToolResult> =>
+  forward(ROUTES.cliRuns, report, caller);
 
 export const awaitHandBack = (caller: Caller): Promise<ToolResult> => forward(ROUTES.screenWait, {}, caller);
 

@@ -9,6 +9,8 @@ import {
 } from '#worker-protocol';
 import { Masker } from './masker.js';
 
+type Given = Pick<Start, 'secrets' | 'clis' | 'key'> & { brief: Pick<Start['brief'], 'tools'> };
+
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
 function textsIn(value: unknown): string[] {
@@ -28,7 +30,8 @@ export class TurnSecrets {
   /** A password may well be "pass", and a verifier must still be able to give that verdict. */
   private readonly choices: Set<string>;
 
-  constructor({ secrets = [], key, brief }: Pick<Start, 'secrets' | 'key'> & { brief: Pick<Start['brief'], 'tools'> }) {
+  constructor({ secrets: jobs = [], clis = [], key, brief }: Given) {
+    const secrets = [...jobs, ...clis.flatMap(({ title: name, secrets }) => secrets.map((value) => ({ name, value })))];
     this.secrets = secrets;
     // A short value masked inside the turn's key would keep the key from being recognised.
     this.masker = new Masker(secrets.length ? [key, ...secrets.map(({ value }) => value)] : []);

@@ -25,6 +25,8 @@ export interface SessionParts {
   gate: Gate;
   driverWait: DriverWait;
   beforeTool: BeforeTool;
+  /** Follows the brief's instructions. */
+  advice?: string;
 }
 
 /** The runtime's own agents would get every tool, so a runtime that once kept them on is given no way to start any. */
@@ -154,7 +156,10 @@ function configOf(start: Start, computer: Computer, parts: SessionParts, helper?
   // Offline and with nobody to ask, the runtime itself leaves out its web and question tools.
   return {
     ...shared,
-    systemMessage: { mode: 'append', content: `${brief.instructions}\n\n${processes}` },
+    systemMessage: {
+      mode: 'append',
+      content: [brief.instructions, parts.advice, processes].filter(Boolean).join('\n\n'),
+    },
     coauthorEnabled: false,
     ...cloneConfig(start, parts.cwd),
     ...gated,

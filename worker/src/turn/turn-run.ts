@@ -2,9 +2,10 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { CopilotSession, MessageOptions, SessionEvent } from '@github/copilot-sdk';
-import { leftOutIn, type Ending, type Start, type ToolCall } from '#worker-protocol';
+import { leftOutIn, type Ending, type Permission, type Start, type ToolCall, type ToolResult } from '#worker-protocol';
 import { Gate } from '../access/gate.js';
 import { TurnShells } from '../background/turn-shells.js';
+import { TurnClis } from '../connections/turn-clis.js';
 import { caveatsOf, openingOf } from '../files/opening.js';
 import { saveFiles } from '../files/save-files.js';
 import { fetchFile } from '../gateway/fetch-file.js';
@@ -40,6 +41,7 @@ export class TurnRun {
   readonly steering: Steering;
   private readonly shells: TurnShells;
   private readonly secrets: TurnSecrets;
+  private readonly clis: TurnClis;
   private readonly recorder: Recorder;
   private readonly progress: Progress;
   private readonly driverWait: DriverWait;
@@ -70,7 +72,9 @@ export class TurnRun {
       },
       settled: () => void this.finishUnlessWaiting(),
     });
-    this.place = { cwd: join(computer.environment.HOME, start.brief.directory), env: environmentOf(start, computer) };
+    this.clis = new TurnClis(start, computer, this.caller);
+    const env = this.clis.onPath(environmentOf(start, computer));
+    this.place = { cwd: join(computer.environment.HOME, start.brief.directory), env };
     this.ending = new Promise((resolve) => (this.settle = resolve));
   }
 
@@ -82,10 +86,13 @@ export class TurnRun {
     takeKeyBack();
     await this.shells.close();
     // An answer is reported at once. Anything else waits for what the runtime says as it is cut off.
-    if (ending.status !== 'finished') await this.shutDown();
+    // So does one with a connection's tool to kill, whose end would set a live runtime to work again.
+    const atOnce = ending.status === 'finished' && !(await this.clis.anyRunning());
+    if (!atOnce) await this.shutDown();
+    await this.clis.close();
     this.progress.recordUnfinishedCalls();
     const acknowledged = this.recorder.end(ending);
-    if (ending.status === 'finished') await this.shutDown();
+    if (atOnce) await this.shutDown();
     await acknowledged;
   }
 
@@ -103,21 +110,18 @@ export class TurnRun {
   }
 
   private async work(prompt: string): Promise<void> {
-    await mkdir(this.place.cwd, { recursive: true });
+    await Promise.all([this.clis.open(), mkdir(this.place.cwd, { recursive: true })]);
     const leftOut = await this.setUp();
     const opening = await this.takeFiles(leftOut.length ? [prompt, '', INCOMPLETE, ...leftOut].join('\n') : prompt);
     if (this.over.signal.aborted || this.stopping.signal.aborted) return;
 
     this.progress.on('failure', (ending) => this.end(ending));
     this.progress.on('idle', () => void this.finishUnlessWaiting());
-    const gate = new Gate(this.start.brief.gated, async (permission) => {
-      // Asking may park the turn, and what was said before belongs in the reply.
-      await this.recorder.stored;
-      return this.driverWait.after(await forwardPermission(this.secrets.hideIn(permission), this.caller));
-    });
+    const gate = new Gate(this.start.brief.gated, this.askPermission, this.clis);
     const parts = {
       ...this.place,
       gate,
+      advice: this.clis.advice,
       driverWait: this.driverWait,
       beforeTool: this.shells.beforeTool,
       onEvent: this.follow,
@@ -139,6 +143,12 @@ export class TurnRun {
     if (!this.stopping.signal.aborted && !this.over.signal.aborted) this.steering.open(session);
     await runtime.noteHistory();
   }
+
+  private readonly askPermission = async (permission: Permission): Promise<ToolResult> => {
+    // Asking may park the turn, and what was said before belongs in the reply.
+    await this.recorder.stored;
+    return this.driverWait.after(await forwardPermission(this.secrets.hideIn(permission), this.caller));
+  };
 
   private readonly follow = (event: SessionEvent): void => {
     for (const part of [this.progress, this.steering, this.shells]) part.follow(event);

@@ -34,6 +34,9 @@ function* problemsIn({ fields, cli, check }: Omit<Connection, 'name'>): Generato
     const unknown = fieldsIn(text).find((name) => !Object.hasOwn(fields, name));
     if (unknown !== undefined) yield `${key}: {{${unknown}}} is not one of the fields`;
   }
+  for (const variable of ['HOME', 'PATH']) {
+    if (cli?.env[variable] !== undefined) yield `cli.env.${variable}: is set by Adjutant`;
+  }
   // Put into a script, a value could be read as commands.
   if (fieldsIn(cli?.login ?? '').length) yield 'cli.login: takes no {{field}}. Use a variable of cli.env';
 }

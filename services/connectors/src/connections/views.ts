@@ -1,4 +1,5 @@
-import type { ConnectionView, ReleasedCli } from '#contracts';
+import type { ConnectionView } from '#contracts';
+import type { Cli } from '#worker-protocol';
 import type { Connection } from './definition.js';
 import { fieldsIn, fill } from './placeholders.js';
 import { usable, type Values } from './values.js';
@@ -30,7 +31,7 @@ export function viewsOf(all: Connection[], saved: Map<string, Saved>): Connectio
 }
 
 /** Only the fields that `cli.env` names go to a computer. A variable that comes out empty is not set. */
-export function releaseOf({ name, title, fields, cli }: Connection, values: Values): ReleasedCli | undefined {
+export function releaseOf({ name, title, fields, cli }: Connection, values: Values): Cli | undefined {
   if (!cli) return undefined;
   const env = Object.entries(cli.env).map(([variable, text]) => [variable, fill(text, values)] as const);
   const named = new Set(Object.values(cli.env).flatMap(fieldsIn));

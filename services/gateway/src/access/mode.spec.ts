@@ -13,5 +13,5 @@ test.each([
   expect(await modeOf(aTurn({ agent: { kind, botId: 'bot' } }), allSupervised)).toBe(mode),
 );
 
-test('the worker has nothing to forward in Auto', () =>
-  expect(gatedIn('auto', [{ definition: { name: 'send' } }])).toEqual({ effects: [], tools: [] }));
+test('in Auto the worker forwards only what may write through a connection', () =>
+  expect(gatedIn('auto', [{ definition: { name: 'send' } }])).toEqual({ effects: [], tools: [], outsideWrites: true }));

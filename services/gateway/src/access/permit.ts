@@ -3,6 +3,7 @@ import type { Context } from '#eventing';
 import { revealed } from '#platform';
 import type { Permission, ToolResult } from '#worker-protocol';
 import { HELD, hold } from '../cards/hold.js';
+import { titleOfUse } from '../connections/card-title.js';
 import type { Caller, Tool } from '../tools/tool.js';
 import { modeOf } from './mode.js';
 import { asks, asksBeforeTool } from './policy.js';
@@ -15,7 +16,9 @@ const MAX_SHOWN = 80_000;
 export async function answerPermission(turn: Turn, asked: Permission, context: Context): Promise<ToolResult> {
   try {
     if (asks(await modeOf(turn, context), asked.effect)) {
-      await permit(wishOfRuntime(asked), { ...context, turn, callId: idFrom(turn.id, asked.callId) });
+      const wish = wishOfRuntime(asked);
+      const title = (await titleOfUse(turn, asked.connections, context)) ?? wish.title;
+      await permit({ ...wish, title }, { ...context, turn, callId: idFrom(turn.id, asked.callId) });
     }
     return { ok: true, text: '' };
   } catch (error) {

@@ -27,7 +27,7 @@ const OF_RUNTIME = {
 } as const;
 
 export function wishOfRuntime({ effect, detail, fingerprint = '', made }: Permission): Wish {
-  const kind = effect === 'edit' ? 'edit' : effect === 'command' || effect === 'reading-command' ? 'command' : 'other';
+  const kind = effect === 'edit' ? 'edit' : effect === 'read' || effect === 'tool' ? 'other' : 'command';
   const repeat = made ? spelt(made.name, made.input) : detail;
   return { ...OF_RUNTIME[kind], detail, repeat, digest: digestOf('runtime', kind, detail, fingerprint) };
 }

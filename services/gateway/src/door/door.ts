@@ -6,8 +6,9 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { IdentifyComputer, parseOrRefuse, type Turn } from '#contracts';
 import { Context } from '#eventing';
 import { logger, messageOf, OperatorError, Settings } from '#platform';
-import { MAX_PART_BYTES, Permission, ROUTES, ToolCall, VERDICT_SCREENSHOTS } from '#worker-protocol';
+import { CliReport, MAX_PART_BYTES, Permission, ROUTES, ToolCall, VERDICT_SCREENSHOTS } from '#worker-protocol';
 import { answerPermission } from '../access/permit.js';
+import { answerCliReport } from '../connections/log-run.js';
 import { serveFile } from '../files/attachments.js';
 import { GitProxy } from '../git/index.js';
 import { DriverKeys } from '../screen/driver-keys.js';
@@ -103,6 +104,7 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     const limit = method === 'POST' && CALL_LIMITS.get(url);
     if (limit) return this.answerCall(await readJson(request, limit), response, turn);
     if (method === 'POST' && url === ROUTES.permissions) return this.answerRuntime(request, response, turn);
+    if (method === 'POST' && url === ROUTES.cliRuns) return this.answerCli(request, response, turn);
     if (method === 'POST' && url === ROUTES.screenWait)
       return answer(response, await waitForDriver(turn, this.context));
     if (method === 'GET' && url.startsWith(ROUTES.files)) {
@@ -123,6 +125,11 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
   private async answerRuntime(request: IncomingMessage, response: ServerResponse, turn: Turn): Promise<void> {
     const asked = parseOrRefuse(Permission, await readJson(request, MAX_CALL_BYTES), 'permission request');
     answer(response, await answerPermission(turn, asked, this.context));
+  }
+
+  private async answerCli(request: IncomingMessage, response: ServerResponse, turn: Turn): Promise<void> {
+    const report = parseOrRefuse(CliReport, await readJson(request, MAX_CALL_BYTES), 'report of a run');
+    answer(response, await answerCliReport(turn, report, this.context));
   }
 
   private async admitWorker(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {

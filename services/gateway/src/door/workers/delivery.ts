@@ -13,6 +13,7 @@ import type { Context } from '#eventing';
 import { clip, KeyedQueue, logger, messageOf, Settings } from '#platform';
 import { MAX_REASON, type Hello, type Start, type ToWorker } from '#worker-protocol';
 import { promptOf } from '../../briefs/prompt-of.js';
+import { withClis } from '../../connections/give-clis.js';
 import { withSecrets } from '../../secrets/job-secrets.js';
 import { briefFor } from '../../tools/index.js';
 import { TurnKeys } from '../turn-keys.js';
@@ -88,7 +89,8 @@ export class Delivery {
       await prepareJob(turn, () => this.line.isOpen() && this.given.has(turn.id), this.context);
       if (!this.line.isOpen()) return;
       await this.context.send(new ClaimTurn(laneOf(turn), { turnId: turn.id, workerRun: this.hello.workerRun }));
-      const start = await withSecrets(await this.startOf(turn), turn, this.hello, this.context);
+      const briefed = await withClis(await this.startOf(turn), turn, this.hello, this.context);
+      const start = await withSecrets(briefed, turn, this.hello, this.context);
       if (this.given.has(turn.id)) this.line.send(start);
     } catch (error) {
       if (error instanceof Refusal && error.code === 'claimed-by-another') {
