@@ -66,6 +66,35 @@ export class IssueConnectorLink extends action(
   z.object({ url: z.url(), seconds: z.number(), local: z.boolean() }),
 ) {}
 
+/** Where a link leads. Its token is the fragment. */
+export const CONNECTOR_LINK_PATH = '/connectors/sign-in';
+
+/** `browser` is the hash of a cookie. `viewer` is whose that browser is, if Adjutant's pages know. */
+const visit = z.object({ browser: z.string(), viewer: Id.optional() });
+const opening = visit.extend({ token: z.string().max(200) });
+
+/** What someone must see before they sign in: above all, whose agents will act as them. */
+export const SignInOffer = z.object({
+  title: z.string(),
+  host: z.string(),
+  workspace: z.string(),
+  person: z.string(),
+  login: z.string().optional(),
+});
+export type SignInOffer = z.infer<typeof SignInOffer>;
+
+export class ReadConnectorLink extends query('credential.read-link', opening, SignInOffer) {}
+/** Ties the link to this browser, and gives the address of the vendor's page. */
+export class BeginConnectorSignIn extends action('credential.begin-sign-in', opening, z.object({ url: z.url() })) {}
+
+const returned = z.string().max(4000).optional();
+/** With what the vendor sent the browser back with. */
+export class FinishConnectorSignIn extends action(
+  'credential.finish-sign-in',
+  visit.extend({ state: z.string().max(200), code: returned, iss: returned, error: returned }),
+  z.object({ title: z.string() }),
+) {}
+
 /** `personId` is absent for what the whole workspace shares. `rejected`: the server stopped taking it. */
 const change = z.object({
   workspaceId: Id,

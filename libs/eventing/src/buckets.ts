@@ -41,10 +41,14 @@ export class Bucket<T> {
     await (await this.kv()).delete(key);
   }
 
-  async values(filter = '>'): Promise<T[]> {
+  async keys(filter: string): Promise<string[]> {
     const keys: string[] = [];
     for await (const key of await (await this.kv()).keys(filter)) keys.push(key);
-    const values = await Promise.all(keys.map((key) => this.get(key)));
+    return keys;
+  }
+
+  async values(filter = '>'): Promise<T[]> {
+    const values = await Promise.all((await this.keys(filter)).map((key) => this.get(key)));
     return values.filter((value) => value !== undefined);
   }
 

@@ -35,6 +35,11 @@ export class Secrets {
     return this.bucket.delete(name);
   }
 
+  /** Those that begin with `prefix` and a dot. */
+  namesUnder(prefix: string): Promise<string[]> {
+    return this.bucket.keys(`${prefix}.>`);
+  }
+
   private get key(): HomeKey {
     return (this.opened ??= new HomeKey(this.settings.home));
   }

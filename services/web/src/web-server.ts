@@ -5,6 +5,7 @@ import express, { type ErrorRequestHandler } from 'express';
 import { z } from 'zod';
 import { Bus, Context, EventingAdmin } from '#eventing';
 import { logger, messageOf, OperatorError, Settings } from '#platform';
+import { connectorSignInRoutes } from './connectors/sign-in-routes.js';
 import { health } from './health.js';
 import { pageRoutes } from './pages/routes.js';
 import { PageSockets } from './pages/sockets.js';
@@ -28,6 +29,7 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
     app.get('/healthz', health(admin));
     app.post('/github/webhooks', webhooks(context));
     app.post('/slack/events', slackRequests(bus));
+    app.use(connectorSignInRoutes(settings.publicUrl, context));
     app.use(pageRoutes(settings.publicUrl, context));
     app.use((_request, response) => void response.status(404).json({ error: 'There is no such page.' }));
     app.use(answerErrors);

@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
+import { isLoopback } from '#platform';
 import { Settings } from '#platform';
 import { sessionCookie, tokenIn } from './cookie.js';
-import { isFromOwnPage, isLoopback } from './origin.js';
+import { isFromOwnPage } from './origin.js';
 
 const PUBLIC = 'https://adjutant.example.org';
 

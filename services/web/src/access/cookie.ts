@@ -4,13 +4,13 @@ function cookieName(publicUrl: string): string {
   return `${protocol === 'https:' ? '__Host-' : ''}adjutant${port && `-${port}`}`;
 }
 
-export function sessionCookie(publicUrl: string, token: string, seconds: number): string {
+export function sessionCookie(publicUrl: string, token: string, seconds: number, suffix = ''): string {
   const secure = publicUrl.startsWith('https:') ? '; Secure' : '';
-  return `${cookieName(publicUrl)}=${token}; Path=/; Max-Age=${seconds}; HttpOnly; SameSite=Lax${secure}`;
+  return `${cookieName(publicUrl)}${suffix}=${token}; Path=/; Max-Age=${seconds}; HttpOnly; SameSite=Lax${secure}`;
 }
 
-export function tokenIn(publicUrl: string, header = ''): string | undefined {
-  const start = `${cookieName(publicUrl)}=`;
+export function tokenIn(publicUrl: string, header = '', suffix = ''): string | undefined {
+  const start = `${cookieName(publicUrl)}${suffix}=`;
   return header
     .split(/;\s*/)
     .find((cookie) => cookie.startsWith(start))

@@ -11,6 +11,3 @@ export function isOwnHost(publicUrl: string, { host = '' }: IncomingHttpHeaders)
 /** For sockets and posts, to which a browser adds the cookie whichever page asks. */
 export const isFromOwnPage = (publicUrl: string, headers: IncomingHttpHeaders): boolean =>
   isOwnHost(publicUrl, headers) && headers.origin === publicUrl;
-
-export const isLoopback = (url: string): boolean =>
-  /^(127(\.\d+){3}|(.+\.)?localhost|\[::1\])$/.test(new URL(url).hostname);

@@ -3,9 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Id } from '#contracts';
 import { Buckets, type Bucket } from '#eventing';
-import { Settings } from '#platform';
+import { newToken, Settings, tokenKey } from '#platform';
 import { sessionCookie, tokenIn } from './cookie.js';
-import { keyOf, newToken } from './tokens.js';
 
 const SESSION_SECONDS = 12 * 60 * 60;
 
@@ -29,20 +28,20 @@ export class Sessions {
     const isTheirs = (await this.personOf(request)) === personId;
     if (!isTheirs) await this.end(request);
     const token = (isTheirs && tokenIn(this.publicUrl, request.headers.cookie)) || newToken();
-    await this.sessions.put(keyOf(token), { personId, endsAt: Date.now() + SESSION_SECONDS * 1000 });
+    await this.sessions.put(tokenKey(token), { personId, endsAt: Date.now() + SESSION_SECONDS * 1000 });
     return sessionCookie(this.publicUrl, token, SESSION_SECONDS);
   }
 
   async personOf({ headers }: Request): Promise<string | undefined> {
     const token = tokenIn(this.publicUrl, headers.cookie);
-    const session = token ? await this.sessions.get(keyOf(token)) : undefined;
+    const session = token ? await this.sessions.get(tokenKey(token)) : undefined;
     return session && session.endsAt > Date.now() ? session.personId : undefined;
   }
 
   /** Gives the cookie that clears it. */
   async end({ headers }: Request): Promise<string> {
     const token = tokenIn(this.publicUrl, headers.cookie);
-    if (token && (await this.sessions.get(keyOf(token)))) await this.sessions.delete(keyOf(token));
+    if (token && (await this.sessions.get(tokenKey(token)))) await this.sessions.delete(tokenKey(token));
     return sessionCookie(this.publicUrl, '', 0);
   }
 }

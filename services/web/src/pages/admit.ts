@@ -1,9 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { FindPerson, IssueLink, MayUseApp, Refusal, type Page, type PersonView } from '#contracts';
 import { handler, type Context } from '#eventing';
-import { Settings } from '#platform';
+import { isLoopback, Settings } from '#platform';
 import { Links } from '../access/links.js';
-import { isLoopback } from '../access/origin.js';
 import { Sessions } from '../access/sessions.js';
 import type { Subject } from './kind.js';
 import { KINDS } from './kinds.js';

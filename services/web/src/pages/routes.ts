@@ -20,7 +20,7 @@ const LINK_PROBLEMS = {
   expired: 'This link has expired',
 };
 
-const guard =
+export const guard =
   (publicUrl: string): RequestHandler =>
   ({ method, headers }, response, next) => {
     response.set(pageHeaders(publicUrl));

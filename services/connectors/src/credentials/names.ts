@@ -1,0 +1,11 @@
+import { isPersonalAuth, type Connector } from '#contracts';
+
+type Filed = Pick<Connector, 'credentialsId'>;
+
+export const folderOf = ({ credentialsId }: Filed): string => `connector.${credentialsId}`;
+export const credentialsFolderOf = (connector: Filed): string => `${folderOf(connector)}.credential`;
+
+export const credentialName = (connector: Connector, personId: string): string =>
+  `${credentialsFolderOf(connector)}.${isPersonalAuth(connector.auth) ? `person.${personId}` : 'workspace'}`;
+export const clientSecretName = (connector: Filed): string => `${folderOf(connector)}.client-secret`;
+export const signInName = (connector: Filed, personId: string): string => `${folderOf(connector)}.sign-in.${personId}`;
