@@ -302,11 +302,11 @@ describe('a failure', () => {
   });
 
   test('silence is a stall, unless a command is rightly running', async () => {
-    await door.restart({ ADJUTANT_STALL_SECONDS: '4' });
+    await door.restart({ ADJUTANT_STALL_SECONDS: '6' });
     const [model, runtime, command] = await Promise.all([
       play([{ partial: 'Let me' }]),
       signalRuntime('SIGSTOP'),
-      play([shell('sleep 6')]),
+      play([shell('sleep 8')]),
     ]);
     await door.restart();
     const stalled = { status: 'failed', reason: expect.stringContaining('stalled') };

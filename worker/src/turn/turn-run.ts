@@ -31,6 +31,8 @@ const SETUP_SECONDS = 20 * 60;
 const CHECK_MS = 250;
 const LAST_CALL_MS = 2000;
 const SHUTDOWN_MS = 3000;
+/** A runtime says nothing while it starts, which on a busy machine can outlast a short limit on silence. */
+const STARTING_MS = 60_000;
 
 const INCOMPLETE = 'Your clone is incomplete. Say so in your report if it limits what you could do or check.';
 const FINISHED: Ending = { status: 'finished' };
@@ -202,7 +204,8 @@ export class TurnRun {
   /** A runtime that dies or hangs sends no event, so it has to be asked. */
   private async watch({ client }: Runtime): Promise<void> {
     const { stallSeconds } = this.start;
-    let excusedAt = performance.now();
+    const startedAt = performance.now();
+    let excusedAt = startedAt;
     while (!this.over.signal.aborted) {
       await delay(CHECK_MS);
       try {
@@ -212,6 +215,7 @@ export class TurnRun {
       } catch {
         return this.end(RUNTIME_DIED);
       }
+      if (!this.session && performance.now() - startedAt < STARTING_MS) excusedAt = performance.now();
       const silentMs = performance.now() - Math.max(excusedAt, this.progress.lastEventAt);
       if (silentMs > stallSeconds * 1000 && !this.over.signal.aborted) this.giveUpWaiting();
     }
