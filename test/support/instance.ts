@@ -9,6 +9,7 @@ import { expect } from '@jest/globals';
 import { endingWithUs } from '#platform';
 import { runningOn } from '../../services/cli/src/home/run-record.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
+import { MIDDAY_ZONE } from './midday.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/services/cli/src/main.js', import.meta.url));
 /** Under jest's own deadline, so that a wait that fails can show the logs. */
@@ -57,6 +58,7 @@ export class Instance {
       ADJUTANT_CACHE,
       ADJUTANT_BWRAP,
       ADJUTANT_HOME: home,
+      ADJUTANT_TIME_ZONE: MIDDAY_ZONE,
       ...ports,
       ...computers,
       // A desktop for each verifier would cost more than the rest of the job.

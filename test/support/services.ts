@@ -1,5 +1,6 @@
 import { startServices } from '#eventing';
 import { Settings } from '#platform';
+import { MIDDAY_ZONE } from './midday.js';
 import type { Servers } from './servers.js';
 
 /** Runs the given Nest modules in this process, on real NATS and PostgreSQL. */
@@ -14,6 +15,7 @@ export const runServices = (
       ADJUTANT_HOME: servers.home,
       ADJUTANT_BWRAP: process.env.ADJUTANT_BWRAP,
       ADJUTANT_COMPUTERS: 'sandbox',
+      ADJUTANT_TIME_ZONE: MIDDAY_ZONE,
       NATS_URL: servers.natsUrl,
       DATABASE_URL: servers.databaseUrl,
       // Many tests leave their turns running.

@@ -15,8 +15,10 @@ import { LedgerModule } from '../../../ledger/src/index.js';
 import { AgentsModule } from '../index.js';
 import { lane } from './lane.js';
 
-// These two are 26 hours apart, so moving from the first to the second always begins a new day.
-const [WEST, EAST] = ['Etc/GMT+12', 'Etc/GMT-14'];
+// These two are at least 24 hours apart, so moving from the first to the second always begins a new day.
+// In neither is it the last hour of a day.
+const hour = new Date().getUTCHours();
+const [WEST, EAST] = [hour === 11 ? 'Etc/GMT+11' : 'Etc/GMT+12', hour === 9 ? 'Etc/GMT-13' : 'Etc/GMT-14'];
 
 const [started, outcomes] = [new Map(), new Map()];
 const noteTurns = reactor('note-turns', {
