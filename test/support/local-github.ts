@@ -12,6 +12,8 @@ export async function startLocalGitHub(options: { dir?: string; webhookUrl?: str
   const dir = options.dir ?? mkdtempSync(join(tmpdir(), 'github-'));
   const app = express();
   const server = createServer(app).listen(0, '127.0.0.1');
+  // An idle connection must not time out just as it is used again.
+  server.keepAliveTimeout = 0;
   await once(server, 'listening');
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const github = await createGitHub({ ...options, dir, origin });

@@ -89,6 +89,8 @@ export async function startModel(script: Script = playScript) {
       respond(response, { status: 400, message: `The test's script failed: ${error}` });
     }
   });
+  // An idle connection must not time out just as it is used again.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
   const model = {

@@ -22,6 +22,8 @@ type Choices = Pick<GitHubOptions, 'webhookUrl' | 'script' | 'testsOnly'>;
 export async function startPlayground(options: Address & Choices): Promise<Playground> {
   // The parts need the port, which is known only after listening. A request that comes early waits for them.
   const server = createServer();
+  // Clients close their idle connections. On a busy machine one that this end closed could be in use again already.
+  server.keepAliveTimeout = 0;
   const port = await listen(server, options.port);
   const mounting = mountParts({ home: options.home, port }, options);
   server.on('request', (request, response) => {
