@@ -42,7 +42,7 @@ test("removal ends a member's turns and job, and another member carries their ta
   const queued = await inShop('ben', 'this one waits');
   await playground.waitForCall('reactions.add', ({ args }) => args.timestamp === queued.ts && args.name !== 'eyes');
   const adas = await inShop('ada', 'say hello');
-  expect((await exportOf(instance)).tasks).toMatchObject([{ jobs: [{ status: 'waiting' }] }]);
+  await until('the job to park', async () => (await exportOf(instance)).tasks[0].jobs[0].status === 'waiting');
 
   await playground.openHomeTab('ada', 'Settings');
   await press('home', 'Members');

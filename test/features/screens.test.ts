@@ -64,7 +64,7 @@ test("a bot's screen is its owner's alone, from the live line of a turn", async 
   model.script = ({ results }) =>
     results.length ? { partial: `Half of ${MARKUP}` } : bash('echo "6 * 7 = $((6 * 7))"');
   const thread = await rig.ask('<@adjutant> work it out', 'general');
-  const line = await thread.waitFor((message) => buttonLabels(message).includes('Watch screen'));
+  const line = await thread.waitForText('Running a command');
   const [bens, adas] = [await pressWatch(playground, 'ben', line), await pressWatch(playground, 'ada', line)];
   expect([bens.url, bens.answer.text]).toEqual([undefined, expect.stringContaining('nothing here for you')]);
   expect(contentOf(adas.answer)).toContain('only on the machine that runs Adjutant');
@@ -84,6 +84,7 @@ test("a bot's screen is its owner's alone, from the live line of a turn", async 
 
   const live = await dial(`${ada.url}/live`, { cookie: ada.cookie });
   await until('the tool call', () => JSON.stringify(live.news).includes('6 * 7 = 42'));
+  await thread.waitFor(({ text }) => text.includes('Half of'));
   await thread.say('<@adjutant> stop');
   await until('its last words', () => live.news.some((news) => JSON.stringify(news).includes('Half of')));
   // Her bot's own computer is asleep, so this is the thread's.

@@ -21,7 +21,7 @@ const textsOf = async (thread) => (await thread.replies()).map(({ text }) => tex
 const marked = ({ channel, ts }, ...names) =>
   rig.playground.waitForMessage(
     channel,
-    (one) => one.ts === ts && one.reactions?.map(({ name }) => name).join() === names.join(),
+    (one) => one.ts === ts && String(one.reactions?.map(({ name }) => name).sort()) === String(names.toSorted()),
   );
 
 describe('a message during a turn', () => {

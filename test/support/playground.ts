@@ -74,8 +74,12 @@ export class PlaygroundClient {
         (home) => home?.hash !== before && home?.callback_id === tab && home,
       );
     };
-    const front = await drawnAfter(() => this.openHome(user), 'needs');
-    return label === 'Needs you' ? front : drawnAfter(() => this.clickInView(user, 'home', label), label.toLowerCase());
+    const open = () => drawnAfter(() => this.openHome(user), 'needs');
+    // This drawing may have begun before the call. They take turns, so the next one has not.
+    await open();
+    return label === 'Needs you'
+      ? open()
+      : drawnAfter(() => this.clickInView(user, 'home', label), label.toLowerCase());
   }
   clickInView = (user: string, view: keyof ShownViews, button: string) =>
     this.post(`/slack/${view}/clicks`, { user, button });

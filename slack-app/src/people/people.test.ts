@@ -108,6 +108,8 @@ test('while Slack cannot say who someone is, a click does nothing and a message 
   const blocks = [buttons(button('Disconnect', DISCONNECT))];
   const card = await rig.app.get(Slack).client.chat.postMessage({ channel: 'dm-ben', text: 'A card', blocks });
   await slack.fault({ method: 'users.info', kind: 'server_error', times: 1000 });
+  // A late redraw of his App Home may have looked him up again.
+  rig.app.get(Directory).forget('ben');
   const [member, guest] = [await slack.say('ben', 'dm-ben', 'hello'), await slack.say('gus', 'dm-gus', 'hello')];
   await slack.waitForAcks();
   await slack.click('ben', card, 'Disconnect');

@@ -5,6 +5,7 @@ import { contentOf } from '../../../test/support/playground.js';
 import { startSlackApp } from '../../../test/support/slack-app.js';
 import { until } from '../../../test/support/until.js';
 import { tellAuthor } from '../inbox/tell-author.js';
+import { AgentStatus } from '../replies/agent-status.js';
 import { LiveLines, PACE } from '../replies/live-lines.js';
 import { Bookmarks } from './bookmarks.js';
 
@@ -153,9 +154,14 @@ describe('the agent status', () => {
   test('stays while a turn runs, though one behind it ends', async () => {
     const { message, turn } = await rig.ask();
     const behind = { ...turn, id: 'behind', messageTs: undefined };
+    const end = jest.spyOn(rig.app.get(AgentStatus), 'end');
+    const endOfBehind = () => end.mock.results[end.mock.calls.findIndex(([{ id }]) => id === behind.id)];
     await rig.core.send(queueTurn(behind));
     await rig.end(behind, undefined, { status: 'stopped' });
     await shown(message, 'I was stopped');
+    await (
+      await until('the status to be looked at', endOfBehind)
+    ).value;
     await rig.end(turn, 'Done');
     await statusOf(message, 'active');
     const calls = (await slack.calls('agents.sessions.setStatus')).filter(({ args }) => args.thread_ts === message.ts);
