@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ConnectorAuth } from './connector.js';
 import { Id, idFrom, Repo, Sha, TextRef, Time } from './ids.js';
 import { command, event, Nothing, query } from './message.js';
 import { Driver } from './screen.js';
@@ -62,6 +63,8 @@ export const Call = z.object({
   /** The call as the agent is told to make it again. */
   repeat: TextRef.optional(),
   digest: z.string().min(1).max(100),
+  /** Set for a connector's tool, which `title` then names. */
+  connector: z.object({ title: z.string(), auth: ConnectorAuth }).optional(),
   taskId: Id.optional(),
 });
 export type Call = z.infer<typeof Call>;

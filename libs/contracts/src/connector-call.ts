@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import { Id, Time } from './ids.js';
-import { action, event, query } from './message.js';
+import { action, command, event, query } from './message.js';
+import { Turn } from './turn.js';
 
 export const CALL_BUDGET = { calls: 60, changes: 10 };
+export const MAX_TOOL_NAME = 200;
 
 /** What a call is part of. Only a turn may change anything, and only a turn has a budget. */
 export const CallRun = z.object({ kind: z.enum(['turn', 'subscription']), id: Id, taskId: Id.optional() });
 export type CallRun = z.infer<typeof CallRun>;
 
-/** `refused` and `failed` changed nothing that is known of. `unknown`: it was sent, and no answer came. */
+/** `refused`: a rule of Adjutant's kept it from being sent. `unknown`: a change was sent, and no answer came. */
 export const CallOutcome = z.enum(['succeeded', 'failed', 'refused', 'unknown']);
 export type CallOutcome = z.infer<typeof CallOutcome>;
 
@@ -19,7 +21,7 @@ const call = z.object({
   connectorId: Id,
   /** The connector's name at the time. */
   connector: z.string(),
-  tool: z.string().max(200),
+  tool: z.string().max(MAX_TOOL_NAME),
   personId: Id,
   /** Whose credential went with it. */
   identity: z.enum(['none', 'workspace', 'personal']),
@@ -33,36 +35,72 @@ const call = z.object({
 });
 export type ConnectorCall = z.infer<typeof call>;
 
+const ending = z.object({ id: Id, outcome: CallOutcome });
+
+// A turn's calls share a stream, so that one decision sees its budget. Any other call has its own.
+/** Refused (`already-begun`, `over-budget`) unless this attempt is the one that may send the call. */
+export class BeginConnectorCall extends command('calls.begin', call) {}
+export class NoteRefusedCall extends command('calls.note-refused', call) {}
+export class EndConnectorCall extends command('calls.end', ending) {}
+
 export const CallsEvent = z.discriminatedUnion('type', [
   event('calls.begun', call),
   event('calls.refused', call),
-  event('calls.ended', z.object({ id: Id, outcome: CallOutcome })),
+  event('calls.ended', ending),
 ]);
 export type CallsEvent = z.infer<typeof CallsEvent>;
 
 export const CallAnswer = z.object({
   outcome: CallOutcome,
-  /** What the server said, which is untrusted, or else why there is no result. */
+  /** What the server said, or else why there is no result. */
   text: z.string(),
-  /** Whether `text` is the server's. */
+  /** Whether `text` is the server's, or may quote it. It is then untrusted. */
   fromServer: z.boolean(),
   structured: z.unknown().optional(),
-  /** In base64. */
-  images: z.array(z.object({ mimeType: z.string(), data: z.string() })).optional(),
+  /** A turn's change that nothing stands against but the lack of an approval. It has not been logged. */
+  needsApproval: z.boolean().optional(),
 });
 export type CallAnswer = z.infer<typeof CallAnswer>;
 
+const request = call.pick({ id: true, connectorId: true, tool: true }).extend({
+  input: z.record(z.string(), z.unknown()),
+});
+
 /**
- * Makes a logged call as `personId`, through a connector that the project or the bot may use. Whatever goes wrong with
- * the server comes back as an outcome. Sent again with the same `id`, a read is made again and a change is not.
+ * Makes a logged call, through a connector that the turn or the project may use. Whatever goes wrong with the server
+ * comes back as an outcome. Sent again with the same `id`, a read is made again and a change is not.
  */
 export class CallConnector extends action(
   'calls.call',
-  call
-    .pick({ id: true, connectorId: true, tool: true, personId: true, projectId: true, botId: true, run: true })
-    .extend({ input: z.record(z.string(), z.unknown()), approvalId: Id.optional() }),
+  z.union([
+    // With `alwaysAsks`, a change needs an approval even where the owner has waived that.
+    request.extend({ turn: Turn, approvalId: Id.optional(), alwaysAsks: z.boolean().optional() }),
+    request.extend({ personId: Id, projectId: Id, run: CallRun.extend({ kind: z.literal('subscription') }) }),
+  ]),
   CallAnswer,
 ) {}
+
+/** All of it is the server's word. `inputSchema` is left out when it is too large. */
+export const ConnectorTool = z.object({
+  name: z.string(),
+  description: z.string(),
+  readOnly: z.boolean(),
+  inputSchema: z.record(z.string(), z.unknown()).optional(),
+});
+export type ConnectorTool = z.infer<typeof ConnectorTool>;
+
+/** The tools that a turn may call. `quick` gives up early on a slow server. `problem` may quote the server. */
+export class ListConnectorTools extends query(
+  'calls.tools',
+  z.object({ turn: Turn, connectorId: Id, quick: z.boolean().optional() }),
+  z.object({ tools: z.array(ConnectorTool), problem: z.string().optional() }),
+) {}
+
+export const Change = call.pick({ connector: true, tool: true, approvalId: true }).extend({ outcome: CallOutcome });
+export type Change = z.infer<typeof Change>;
+
+/** The changes that a turn sent, in order. */
+export class ListChanges extends query('calls.changes', z.object({ turnId: Id }), z.array(Change)) {}
 
 export const LoggedCall = call.extend({ at: Time, outcome: z.enum([...CallOutcome.options, 'running']) });
 export type LoggedCall = z.infer<typeof LoggedCall>;

@@ -1,7 +1,8 @@
 import { Module } from '@nestjs/common';
+import { callProviders } from './calls/index.js';
 import { catalogProviders } from './catalog/index.js';
 import { connections } from './connections/index.js';
 import { accessProviders } from './credentials/index.js';
 
-@Module({ providers: [...catalogProviders, ...accessProviders, ...connections] })
+@Module({ providers: [...callProviders, ...catalogProviders, ...accessProviders, ...connections] })
 export class ConnectorsModule {}

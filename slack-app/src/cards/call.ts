@@ -1,14 +1,25 @@
-import type { Call } from '#contracts';
+import type { Call, ConnectorAuth } from '#contracts';
 import { clip, revealed } from '#platform';
 import { plainPassage, richText, span, type Card, type Passage, type Text } from './blocks.js';
 import type { Face } from './face.js';
-import { chunks, counted, oneLine } from './text.js';
+import { chunks, counted, escaped, inert, oneLine } from './text.js';
 
 const PER_MESSAGE = 8000;
 const GIST = 100;
 
 const TITLES: Record<Call['what'], string> = { command: 'Run a command', edit: 'Change files', tool: 'Use a tool' };
 const LEGEND = 'A marker such as ⟦U+200B⟧ stands for one character that Slack would hide or act on.';
+
+const AS_YOU = 'It acts as you, with your own account there.';
+const IDENTITIES: Record<ConnectorAuth, string> = {
+  none: 'It acts with no account.',
+  workspace: "It acts with the workspace's shared account.",
+  token: AS_YOU,
+  oauth: AS_YOU,
+};
+
+const titleOf = ({ what, connector }: Call): string =>
+  connector ? `Make a change in ${escaped(oneLine(connector.title), GIST)}` : TITLES[what];
 
 function gistOf({ what, title }: Call, shown: string): string {
   if (what === 'tool') return title;
@@ -19,11 +30,12 @@ function gistOf({ what, title }: Call, shown: string): string {
 export function callFace(call: Call, detail: string): Face {
   const shown = revealed(detail);
   const [first, ...rest] = chunks(shown, PER_MESSAGE);
-  const passages: Passage[] = [{ heading: oneLine(call.title), code: first }];
+  const passages: Passage[] = [{ heading: inert(oneLine(call.title)), code: first }];
   if (rest.length) passages.push({ heading: `It goes on in ${counted(rest.length, 'more message')} below.` });
   if (shown !== detail) passages.push({ lines: [[span(LEGEND)]] });
+  if (call.connector) passages.push({ lines: [[span(IDENTITIES[call.connector.auth])]] });
   return {
-    title: TITLES[call.what],
+    title: titleOf(call),
     gist: clip(oneLine(gistOf(call, shown)), GIST),
     passages,
     rest: rest.map((code, index): Card<Text> => {

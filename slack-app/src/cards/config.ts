@@ -23,9 +23,6 @@ export type Modal = Omit<ModalView, 'blocks'> & { blocks: KnownBlock[] };
 type Project = { id: string; name: string };
 
 const MAX_VALUE = 1000;
-/** They are checked and kept with each job, but no agent is given them. */
-const UNUSED = ['verify', 'connectors', 'mcp'];
-const COORDINATORS = ['instructions', 'skills'];
 
 export const configButton = ({ id }: { id: string }): Button => button('Config', CONFIG_ACTIONS.open, { value: id });
 
@@ -54,9 +51,7 @@ export const invalidFileNote = (name?: string): KnownBlock[] =>
 
 function keyRow({ key, value, source }: ConfigView['keys'][number]): KnownBlock {
   const shown = value === undefined ? span('not set') : span(clip(revealed(value), MAX_VALUE), 'code');
-  const unused = source !== 'default' && UNUSED.includes(key) ? ', has no effect yet' : '';
-  const reach = source !== 'default' && COORDINATORS.includes(key) ? ', for the coordinator only' : unused;
-  return richText({ lines: [[span(key, 'bold'), span('  '), shown, span(`  ·  ${source}${reach}`)]] });
+  return richText({ lines: [[span(key, 'bold'), span('  '), shown, span(`  ·  ${source}`)]] });
 }
 
 export function configModal(project: Project, { file, keys, warnings, settings, unreachable }: ConfigView): Modal {

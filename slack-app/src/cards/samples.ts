@@ -3,10 +3,11 @@ import { accessModal } from './access.js';
 import { approvalCard } from './approval.js';
 import type { Card } from './blocks.js';
 import { callFace } from './call.js';
+import { changesCard } from './changes.js';
 import { stepLine, wakingLine } from './live-line.js';
 import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
-import { SAMPLE_COMMAND, sampleCall } from './sample-access.js';
+import { SAMPLE_CHANGES, SAMPLE_COMMAND, sampleCall, sampleConnectorCall } from './sample-access.js';
 import { GRANT_SAMPLES } from './sample-grants.js';
 import { HISTORY_SAMPLES } from './sample-history.js';
 import { HOME_SAMPLES } from './sample-home.js';
@@ -88,6 +89,11 @@ export const SAMPLES: Sample[] = [
     approvalCard(sampleApproval({ action: sampleCall }), { ...asked, body: SAMPLE_COMMAND }),
   ),
   ...callFace(sampleCall, SAMPLE_COMMAND).rest.flatMap((card) => formsOf('rest of a command', card)),
+  ...formsOf(
+    'change through a connector',
+    approvalCard(sampleApproval({ action: sampleConnectorCall }), { ...asked, body: '{ "title": "Add a footer" }' }),
+  ),
+  ...formsOf("a turn's changes", changesCard(SAMPLE_CHANGES)),
   { name: 'access mode', surface: 'modal', blocks: accessModal({ id: 'bot', name: 'Chief of Staff' }, 'auto').blocks },
   ...WORKSPACE_SAMPLES,
   ...GRANT_SAMPLES,

@@ -8,13 +8,15 @@ import {
   isJob,
   isQuiet,
   laneOf,
+  ListChanges,
   REPLY_DELTAS,
   ReplyDelta,
   replyIn,
 } from '#contracts';
-import type { Destination, Turn, TurnOutcome } from '#contracts';
+import type { Change, Destination, Turn, TurnOutcome } from '#contracts';
 import { Context, Live, Transcripts } from '#eventing';
 import { KeyedQueue, logger, messageOf } from '#platform';
+import { changeLines, changesCard } from '../cards/changes.js';
 import { endingOf, withFooter } from '../cards/notices.js';
 import { noteOf } from '../cards/terms.js';
 import { Outbox } from '../outbox/outbox.js';
@@ -81,7 +83,8 @@ export class Replies implements OnModuleDestroy {
   async finish(turn: Turn, outcome: TurnOutcome): Promise<void> {
     this.followed.delete(turn.id);
     this.drafts.delete(turn.id);
-    if (isJob(turn.agent) || isQuiet(turn)) return;
+    const changes = await this.context.send(new ListChanges({ turnId: turn.id }));
+    if (isJob(turn.agent) || isQuiet(turn)) return this.postChanges(turn, changes);
     await this.turns.run(turn.id, async () => {
       const parts = partsOf(replyIn(await this.transcripts.read(turn)));
       const [to, terms] = await Promise.all([
@@ -89,12 +92,14 @@ export class Replies implements OnModuleDestroy {
         this.context.send(new FindTerms({ turnId: turn.id })),
       ]);
       const footer = terms && (await footerOf(turn, terms, this.context));
+      const below = [...changeLines(changes), ...(footer ? [footer] : [])].join('\n') || undefined;
       for (const [index, part] of parts.entries()) {
-        const stage = { complete: true, footer: index === parts.length - 1 ? footer : undefined };
+        const stage = { complete: true, footer: index === parts.length - 1 ? below : undefined };
         await this.streams.write(partId(turn, index), to, part, stage);
       }
       // The preview may have run to more messages than the reply has.
       for (let index = parts.length; await this.outbox.remove(partId(turn, index));) index++;
+      if (!parts.length) await this.postChanges(turn, changes);
       const ending = endingOf(outcome, { unanswered: !parts.length && turn.messageTs !== undefined });
       if (ending) {
         await this.outbox.postOnce(
@@ -112,6 +117,11 @@ export class Replies implements OnModuleDestroy {
   onModuleDestroy(): void {
     this.stopListening();
     this.followed.clear();
+  }
+
+  private async postChanges(turn: Turn, changes: Change[]): Promise<void> {
+    if (!changes.length) return;
+    await this.outbox.postOnce(idFrom('changes', turn.id), await this.destinationOf(turn), changesCard(changes));
   }
 
   private async keepUp(turnId: string): Promise<void> {

@@ -10,7 +10,7 @@ export const modeOf = async ({ agent }: Turn, { send }: Context): Promise<Access
 
 export const gatedIn = (mode: AccessMode, tools: Tool[]): Gated => ({
   effects: RuntimeEffect.options.filter((effect) => asks(mode, effect)),
-  tools: tools.filter((one) => asksBeforeTool(mode, one)).map(({ definition }) => definition.name),
+  tools: tools.filter((one) => one.oneAtATime || asksBeforeTool(mode, one)).map(({ definition }) => definition.name),
   outsideWrites: asks(mode, 'outside-write'),
 });
 

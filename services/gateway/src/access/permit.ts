@@ -36,10 +36,11 @@ export async function permitTool(tool: Tool, input: unknown, caller: Caller): Pr
   await permit(wishOfTool(tool.definition.name, input ?? {}), caller);
 }
 
-async function permit({ detail, repeat, ...wish }: Wish, caller: Caller): Promise<void> {
+/** Gives the id of the card that allows it, or refuses. */
+export async function permit({ detail, repeat, ...wish }: Wish, caller: Caller): Promise<string> {
   const since = Date.now();
   const { turn, callId, texts } = caller;
-  if (await useGrant(wish.digest, caller)) return;
+  if (turn.grant && (await useGrant(wish.digest, caller))) return turn.grant;
 
   const { length } = revealed(detail);
   if (length > MAX_SHOWN) {
@@ -59,6 +60,7 @@ async function permit({ detail, repeat, ...wish }: Wish, caller: Caller): Promis
   const card = await hold({ id, turn, action, since }, caller);
   if (!card) throw new Refusal('held', `This has not run. It is ${HELD}`);
   if (card.status !== 'granted') throw new Refusal('not-granted', card.outcome ?? 'This was not approved.');
+  return id;
 }
 
 /** Only the turn that brings the approval holds it, so it lapses when that turn ends. */

@@ -19,6 +19,8 @@ export interface AccessTraits {
   readOnly?: boolean;
   /** It asks the person itself, in every mode. */
   hasOwnCard?: boolean;
+  /** Its card, once approved, runs it within the call. A second card of the same step could cut that short. */
+  oneAtATime?: boolean;
   /** It changes something in another system as the person, so every mode but Full access asks. */
   writesOutside?: boolean;
 }

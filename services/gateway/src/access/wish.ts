@@ -3,7 +3,7 @@ import type { Call } from '#contracts';
 import type { Permission } from '#worker-protocol';
 
 /** A call that needs a person's yes. */
-export interface Wish extends Pick<Call, 'what' | 'title' | 'digest'> {
+export interface Wish extends Pick<Call, 'what' | 'title' | 'digest' | 'connector' | 'taskId'> {
   detail: string;
   /** For the agent, which must make it again if its turn parks. */
   repeat: string;

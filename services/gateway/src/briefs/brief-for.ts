@@ -13,6 +13,7 @@ import {
 import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
 import { gatedIn, modeOf } from '../access/mode.js';
+import { connectorOffer } from '../connectors/offer.js';
 import { filesFor } from '../files/attachments.js';
 import { EXPLORE } from '../repo/repo-tools.js';
 import { availableTools } from '../tools/toolbox.js';
@@ -84,14 +85,16 @@ async function roleOf({ agent, requester, messageTs, github }: Turn, context: Co
 }
 
 export async function briefFor(turn: Turn, context: Context): Promise<Brief> {
-  const [role, prompt, files, tools, additions] = await Promise.all([
+  const [role, prompt, files, ownTools, connectors, additions] = await Promise.all([
     roleOf(turn, context),
     promptOf(turn, context),
     filesFor(turn, context),
     availableTools(turn, context),
+    connectorOffer(turn, context),
     Promise.all(ADDITIONS.map(async (addition) => addition(turn, context))),
   ]);
-  const instructions = [role.instructions, ...additions].filter(Boolean).join('\n\n');
+  const tools = [...ownTools, ...connectors.tools];
+  const instructions = [role.instructions, ...additions, connectors.instructions].filter(Boolean).join('\n\n');
   return {
     ...role,
     instructions,

@@ -36,7 +36,7 @@ export function tool<S extends z.ZodObject>(
     run(input: z.output<S>, caller: Caller): Promise<string | object>;
   },
 ): Tool {
-  const { name, description, readOnly, hasOwnCard, writesOutside, offeredTo, isAvailable } = spec;
+  const { name, description, readOnly, hasOwnCard, oneAtATime, writesOutside, offeredTo, isAvailable } = spec;
   const input = spec.input.strict();
   const { $schema, ...parameters } = z.toJSONSchema(input, { io: 'input' });
   const parse = (raw: unknown): z.output<S> => parseOrRefuse(input, raw ?? {}, `arguments for ${name}`) as z.output<S>;
@@ -44,6 +44,7 @@ export function tool<S extends z.ZodObject>(
     definition: { name, description, parameters },
     readOnly,
     hasOwnCard,
+    oneAtATime,
     writesOutside,
     offeredTo,
     isAvailable,

@@ -5,6 +5,7 @@ import type { ToolCall, ToolResult } from '#worker-protocol';
 import { permitTool } from '../access/permit.js';
 import { computerTool } from '../desktop/computer-tool.js';
 import { configTools } from '../config/config-tools.js';
+import { connectorToolCalled } from '../connectors/connector-tools.js';
 import { contextTools } from '../context/context-tools.js';
 import { sendFile } from '../files/send-file.js';
 import { noteTools } from '../memory/note-tools.js';
@@ -65,7 +66,8 @@ export async function availableTools(turn: Turn, context: Context): Promise<Tool
 }
 
 export async function callTool(turn: Turn, call: ToolCall, context: Context): Promise<ToolResult> {
-  const found = toolsFor(turn).find(({ definition }) => definition.name === call.name);
+  const found =
+    toolsFor(turn).find(({ definition }) => definition.name === call.name) ?? connectorToolCalled(call.name);
   if (!found) return { ok: false, text: `You have no tool called ${call.name}.` };
   const callId = idFrom(turn.id, call.callId);
   const cause = { causationId: callId, correlationId: turn.id, actor: `${turn.agent.kind} for ${turn.requester}` };

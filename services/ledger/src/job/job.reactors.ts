@@ -30,6 +30,7 @@ import { reactor, Transcripts, type Context } from '#eventing';
 import { endSteps } from '../task/end-steps.js';
 import { loadTask } from '../task/load-task.js';
 import { wakeCoordinator } from '../task/wake-coordinator.js';
+import { callToRepeat, grantAmong } from './granted-calls.js';
 import { jobPrompt } from './job-prompt.js';
 import { RECOVERED } from './recovery-rules.js';
 import { withSetupKnown } from './recovery.js';
@@ -67,7 +68,7 @@ export const runJobs = reactor('run-jobs', {
     const knowsTask = isJob(turn.agent) && turn.agent.resumed && notes.length > 0 && !notes.includes(RECOVERED);
     const parts = knowsTask ? told : [await jobPrompt(task, job, context.texts), ...told];
     await context.texts.put(task.projectId, runId, parts.join('\n\n'));
-    return [queueTurn(turn)];
+    return [queueTurn({ ...turn, grant: await grantAmong(notes, task, context) })];
   },
 
   'lane.turn-ended': async ({ data: { turn, outcome } }, context) => {
@@ -129,8 +130,10 @@ export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
   },
 
   'approval.closed': async ({ streamId: approvalId, data: { turn, taskIds, via, note, reply } }, { send }) => {
-    const resume = isJob(turn.agent) ? { jobId: turn.agent.jobId, note, reply } : undefined;
     const card = await send(new FindApproval({ id: approvalId }));
+    const resume = isJob(turn.agent)
+      ? { jobId: turn.agent.jobId, note, reply: callToRepeat(card) ?? reply }
+      : undefined;
     const status = card?.status;
     const withdrawn = status === 'withdrawn';
     // A push that a pause caught on its way has a landing open, and may since have been taken back.

@@ -1,6 +1,7 @@
 import type { Completion, CompletionRequest } from './completions.js';
 import { accessDemo } from './demos/access.js';
 import { whoAreYouDemo } from './demos/bots.js';
+import { commentDemo, searchIssuesDemo } from './demos/connectors.js';
 import { desktopDemo } from './demos/desktop.js';
 import { filesDemo } from './demos/files.js';
 import { readPageDemo, recallDemo, rememberDemo } from './demos/memory.js';
@@ -27,6 +28,8 @@ export const DEMOS: Demo[] = [
   desktopDemo,
   questionDemo,
   takeOverDemo,
+  searchIssuesDemo,
+  commentDemo,
   accessDemo,
   rememberDemo,
   recallDemo,

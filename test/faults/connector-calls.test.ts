@@ -1,0 +1,47 @@
+import { expect, test } from '@jest/globals';
+import { CallConnector, ListRunningTurns } from '#contracts';
+import { useConnectors } from '../support/connector-calls.js';
+import { startMcpMock } from '../support/mcp-mock.js';
+import { contentOf } from '../support/playground.js';
+import { until } from '../support/until.js';
+
+// No card parks, so an approved change is made within the call that asked.
+const rig = useConnectors({ ADJUTANT_HOLD_SECONDS: '300' });
+
+async function approveASlowChange() {
+  let answer!: (text: string) => void;
+  const answered = new Promise<string>((resolve) => (answer = resolve));
+  const server = await rig.add('mail', await startMcpMock({ tools: [{ name: 'send', run: () => answered }] }));
+  rig.model.script = ({ results }) => (results.length ? { text: results[0] } : { tool: 'mail__send', input: {} });
+  const thread = await rig.ask('Send it');
+  await thread.answerNextCard();
+  await until('the change to arrive', () => server.calls.length);
+  return { server, thread, answer };
+}
+
+test('a change that is asked for again, while on its way or after, is sent once and answered alike', async () => {
+  const { server, thread, answer } = await approveASlowChange();
+  const [[{ id, connectorId, outcome }], [{ turn }]] = await Promise.all([
+    rig.logOf(server),
+    rig.send(new ListRunningTurns({})),
+  ]);
+  expect(outcome).toBe('running');
+  const ask = (callId = id) =>
+    rig.send(new CallConnector({ id: callId, connectorId, tool: 'send', input: {}, turn, approvalId: 'card' }));
+  const twin = ask();
+  answer('Sent as 7.');
+  expect(contentOf(await thread.waitForText('1 change recorded'))).toMatch(/Sent as 7[^]*: done/);
+  for (const again of [await twin, await ask()])
+    expect(again).toMatchObject({ outcome: 'succeeded', text: 'Sent as 7.' });
+  expect(await ask('late')).toMatchObject({ outcome: 'refused', text: expect.stringContaining('turn has ended') });
+  expect(server.calls).toHaveLength(1);
+});
+
+test('a change that a kill cuts short is not sent again, and everyone is told that its fate is unknown', async () => {
+  const { server, thread } = await approveASlowChange();
+  await rig.instance.killAndAwaitRestart('services');
+  const answer = contentOf(await thread.waitForText('1 change recorded'));
+  expect(answer).toMatch(/It may have taken effect[^]*sent, but no answer came/);
+  expect(server.calls).toHaveLength(1);
+  expect(await rig.logOf(server)).toMatchObject([{ outcome: 'unknown' }]);
+});
