@@ -63,7 +63,7 @@ function text(
   };
 }
 
-const select = (id: string, label: string, options: PlainTextOption[], chosen?: string): InputBlock => ({
+export const select = (id: string, label: string, options: PlainTextOption[], chosen?: string): InputBlock => ({
   type: 'input',
   block_id: id,
   label: plain(label),

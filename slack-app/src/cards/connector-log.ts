@@ -3,13 +3,13 @@ import type { LoggedCall } from '#contracts';
 import { clip } from '#platform';
 import { button, buttons, context, richText, section, span } from './blocks.js';
 import { CALL_LOG, type Modal } from './config.js';
-import { MOST_OPTIONS, option } from './connector-forms.js';
+import { MOST_OPTIONS, option, select } from './connector-forms.js';
 import { infoModal } from './connectors.js';
 import type { Page } from './home.js';
 import { dateAndTime, escaped, mention, oneLine } from './text.js';
+import { plain } from './workspaces.js';
 
 export const LOG_ACTIONS = {
-  pick: `${CALL_LOG}.pick`,
   newer: `${CALL_LOG}.newer`,
   older: `${CALL_LOG}.older`,
 } as const;
@@ -62,12 +62,12 @@ function callRow(call: ShownCall): KnownBlock[] {
 function picker(shown: LogScope, scopes: LogScope[]): KnownBlock {
   const first = scopes.slice(0, MOST_OPTIONS);
   const listed = first.includes(shown) ? first : [shown, ...first.slice(0, -1)];
-  const options = listed.map(({ key, label }) => option(key, label));
-  const initial_option = options[listed.indexOf(shown)];
-  return {
-    type: 'actions',
-    elements: [{ type: 'static_select', action_id: LOG_ACTIONS.pick, options, initial_option }],
-  };
+  return select(
+    'scope',
+    'Calls of',
+    listed.map(({ key, label }) => option(key, label)),
+    shown.key,
+  );
 }
 
 export function callLogModal(shown: LogScope, scopes: LogScope[], calls: ShownCall[], page: Page): Modal {
@@ -76,10 +76,11 @@ export function callLogModal(shown: LogScope, scopes: LogScope[], calls: ShownCa
     ...(from > 0 ? [button('Newer', LOG_ACTIONS.newer, { value: `${shown.key}/${number - 1}` })] : []),
     ...(to < total ? [button('Older', LOG_ACTIONS.older, { value: `${shown.key}/${number + 1}` })] : []),
   ];
-  return infoModal('Connector calls', [
+  const modal = infoModal('Connector calls', [
     picker(shown, scopes),
     ...(total ? calls.flatMap(callRow) : [section('No call has been made here.')]),
     context(`${total ? `${from + 1} to ${to} of ${total}, newest first. ` : ''}The log holds no arguments or results.`),
     ...(turns.length ? [buttons(...turns)] : []),
   ]);
+  return { ...modal, callback_id: CALL_LOG, submit: plain('Show') };
 }

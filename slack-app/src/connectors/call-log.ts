@@ -38,4 +38,5 @@ async function showCalls({ user: by, value }: Press, { send }: Context): Promise
 
 export const callLogControls: Controls = {
   buttons: Object.fromEntries([CALL_LOG, ...Object.values(LOG_ACTIONS)].map((action) => [action, showCalls])),
+  forms: { [CALL_LOG]: ({ user, values }, context) => showCalls({ user, value: values.scope ?? '' }, context) },
 };
