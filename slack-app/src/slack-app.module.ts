@@ -22,6 +22,7 @@ import { Streams } from './replies/streams.js';
 import { routineProviders } from './routines/index.js';
 import { showSignIns } from './sign-in/sign-in.reactors.js';
 import { Slack } from './slack/slack.js';
+import { tellOfSubscriptions } from './subscriptions/subscription.reactors.js';
 import { SetupFollower } from './tasks/setup-follower.js';
 import { tellFollowers } from './tasks/followers.js';
 import { showReviewAnswers } from './jobs/review-answers.js';
@@ -43,6 +44,7 @@ import { writeToSlack } from './write.reactor.js';
     showReceipts,
     writeToSlack,
     tellFollowers,
+    tellOfSubscriptions,
     showVerdicts,
     showReviewAnswers,
     showCapCards,

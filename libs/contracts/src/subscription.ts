@@ -88,7 +88,7 @@ export const SubscriptionEvent = z.discriminatedUnion('type', [
   event('subscription.task-filed', filed),
   event('subscription.paused', order),
   event('subscription.resumed', plan.extend({ by: Id })),
-  event('subscription.closed', order.extend(definition.shape)),
+  event('subscription.closed', order),
 ]);
 export type SubscriptionEvent = z.infer<typeof SubscriptionEvent>;
 
@@ -133,6 +133,7 @@ export class OrderSubscription extends action(
   Nothing,
 ) {}
 
+/** It finds a removed one too. */
 export class FindSubscription extends query('subscription.find', z.object({ id: Id }), SubscriptionView.optional()) {}
 /** Oldest first. Refused unless `by` is a member. */
 export class ListSubscriptions extends query(

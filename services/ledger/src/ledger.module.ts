@@ -23,6 +23,7 @@ import { removalHandlers } from './removal/removal.handlers.js';
 import { dropRemovedMembers } from './removal/removal.reactors.js';
 import { taskSearchProviders } from './search/task-search.js';
 import { secretProviders } from './secrets/index.js';
+import { subscriptionProviders } from './subscriptions/index.js';
 import { outsidePushProviders } from './task/outside-pushes.js';
 import { taskActions } from './task/task.actions.js';
 import { task, taskCommands } from './task/task.js';
@@ -39,6 +40,7 @@ import { taskQueries } from './task/task.queries.js';
     ...configProviders,
     ...contextProviders,
     ...secretProviders,
+    ...subscriptionProviders,
     ...taskActions,
     ...outsidePushProviders,
     ...followThroughProviders,

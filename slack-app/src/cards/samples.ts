@@ -23,6 +23,7 @@ import { ANSWERING_SAMPLES, QUESTION_CARDS } from './sample-questions.js';
 import { READINESS_SAMPLES } from './sample-readiness.js';
 import { ROUTINE_SAMPLES } from './sample-routines.js';
 import { ACCOUNT_SECTIONS, SIGN_IN_CARDS } from './sample-sign-in.js';
+import { SUBSCRIPTION_SAMPLES } from './sample-subscriptions.js';
 import { USAGE_SAMPLES } from './sample-usage.js';
 import { sampleApproval, sampleDraft, samplePullRequest, sampleTask } from './sample-work.js';
 import { WORKSPACE_SAMPLES } from './sample-workspaces.js';
@@ -108,6 +109,7 @@ export const SAMPLES: Sample[] = [
   ...ACCOUNT_SECTIONS.map(([name, blocks]): Sample => ({ name, surface: 'home', blocks })),
   ...USAGE_SAMPLES,
   ...ROUTINE_SAMPLES,
+  ...SUBSCRIPTION_SAMPLES,
   ...formsOf(
     'tool step',
     stepLine({ number: 3, tool: 'bash', detail: 'npm test' }, { kind: 'conversation', id: 'thread' }),

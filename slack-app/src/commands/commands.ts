@@ -5,6 +5,7 @@ import { search } from '../memory/search-command.js';
 import { projectCommand } from '../projects/project-command.js';
 import { routines } from '../routines/routines-command.js';
 import { screen } from '../screenshots/screen-command.js';
+import { subscriptionsCommand } from '../subscriptions/subscriptions-command.js';
 import { tasksCommand } from '../tasks/tasks-command.js';
 import { pause, resume } from '../writing/turn-switch.js';
 import { model } from './model.js';
@@ -26,6 +27,7 @@ export const COMMANDS: TypedCommand[] = [
   why,
   projectCommand,
   connectorsCommand,
+  subscriptionsCommand,
   pause,
   resume,
   help,

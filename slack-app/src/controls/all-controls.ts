@@ -17,6 +17,7 @@ import { routineControls } from '../routines/routine-controls.js';
 import { secretControls } from '../secrets/secret-controls.js';
 import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
+import { subscriptionControls } from '../subscriptions/subscription-controls.js';
 import { taskControls } from '../tasks/task-controls.js';
 import { usageControls } from '../usage/usage-controls.js';
 import { runningControls } from '../work/running.js';
@@ -46,6 +47,7 @@ export const ALL_CONTROLS: Controls[] = [
   noteControls,
   pageControls,
   routineControls,
+  subscriptionControls,
   configControls,
   catalogControls,
   connectorControls,

@@ -65,7 +65,7 @@ export class TaskCards {
   }
 
   /** Where a turn's words go. If that is with a task, its card is posted first. */
-  async audienceOf({ audience, requester }: Turn): Promise<Destination> {
+  async audienceOf({ audience, requester }: Pick<Turn, 'audience' | 'requester'>): Promise<Destination> {
     if (audience.kind === 'thread') return { channel: audience.channel, threadTs: audience.ts, person: requester };
     const task = await this.load(audience.taskId);
     const card = (await this.outbox.find(taskCardId(task))) ?? (await this.show(task.id)).card;

@@ -1,0 +1,20 @@
+import type { Happening, SubscriptionView } from '#contracts';
+import { buttons, context, richText, section, span, type Text } from './blocks.js';
+import { projectName } from './projects.js';
+import { sourceInWords, subscriptionsButton, type Project } from './subscriptions.js';
+import { escaped, link, oneLine } from './text.js';
+
+/** `news` is mrkdwn, and finishes "A subscription of shop". `quote` is a server's words. */
+export function subscriptionNotice(project: Project, { source }: SubscriptionView, news: string, quote?: string): Text {
+  const text = `A subscription of ${projectName(project)} ${news}`;
+  const which = richText({ lines: [[span(sourceInWords(source, 300))]], quote });
+  return { text, blocks: [section(text), which, buttons(subscriptionsButton(project))] };
+}
+
+/** For a task's thread: where the task came from. */
+export function happeningNote({ source }: SubscriptionView, { headline, url }: Happening): Text {
+  const from = `From the subscription ${escaped(sourceInWords(source, 200), 600)}`;
+  const address = url ? [context(link(url, source.kind === 'ci' ? 'Open the run' : 'Open the issue'))] : [];
+  const lines = [[span('From the subscription '), span(sourceInWords(source, 200), 'bold')]];
+  return { text: from, blocks: [richText({ lines, quote: oneLine(headline) }), ...address] };
+}
