@@ -76,8 +76,13 @@ test('Stale result: a push while the verifier checks is not covered by its pass'
     return playScript(request);
   };
   const first = await github().commit('ada', branch, 'A.md', 'A');
+  const { sha } = await until('the push during the check', () => second);
+  await until('the check of that push', () =>
+    rig.model.requests.some(
+      ({ tools, messages }) => tools.includes('report_verdict') && JSON.stringify(messages).includes(sha),
+    ),
+  );
   await doneFor(3);
-  const { sha } = await second;
   const { jobs, verdict } = await theTask();
   expect(jobs.slice(-2).map((job) => job.sha)).toEqual([first.sha, sha]);
   expect(verdict).toMatchObject({ result: 'pass', sha });
