@@ -11,6 +11,7 @@ import { Secrets, type RunningServices } from '#eventing';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import { ConnectorsModule } from '../../services/connectors/src/index.js';
 import { McpClient } from '../../services/connectors/src/mcp/mcp-client.js';
+import { Locks } from '../../services/connectors/src/oauth/locks.js';
 import { IdentityModule } from '../../services/identity/src/index.js';
 import { Sessions } from '../../services/web/src/access/sessions.js';
 import { WebModule } from '../../services/web/src/index.js';
@@ -223,14 +224,14 @@ test('a sign-in works in one browser, and not in one that belongs to someone els
 
   const page = await own.begin(link);
   await expect(other.begin(link)).rejects.toThrow('has been used');
-  await expect(other.finish(await other.consent(page))).rejects.toThrow('another browser');
+  expect(await own.begin(link)).toBe(page);
+  const callback = await other.consent(page);
+  await expect(other.finish(callback)).rejects.toThrow('another browser');
+  await expect(own.finish(callback)).rejects.toThrow('expired');
   await expect(own.begin(`${link}x`)).rejects.toThrow('not valid');
   const fromElsewhere = await fetch(link, { method: 'POST', headers: { origin: oauth.origin } });
   expect(fromElsewhere.status).toBe(403);
   expect([oauth.issued, await state(connector)]).toEqual([[], 'connect']);
-
-  expect(await own.begin(link)).toBe(page);
-  await own.finish(await own.consent(page));
 });
 
 test('a sign-in that is declined, answered by another server or replaced says so', async () => {
@@ -273,6 +274,32 @@ test('a server that asks for tokens meant for another is refused', async () => {
   mcp.intercept = (_request, response) => void response.sendStatus(401);
   await expect(signIn(connector)).rejects.toThrow('a sign-in to another server');
   expect(oauth.clients.size).toBe(0);
+});
+
+test('a server that asks for a token only at a call, as Google does, is found by its well-known address', async () => {
+  const { oauth, mcp, connector } = await serve();
+  oauth.protect(mcp, '/.well-known/oauth-protected-resource/mcp');
+  const check = mcp.intercept!;
+  mcp.intercept = (request, response, next) =>
+    request.body?.method === 'tools/call' ? check(request, response, next) : next();
+  await signIn(connector);
+  oauth.accessTokens.clear();
+  await call(connector);
+  expect([oauth.refreshes, mcp.calls.length]).toEqual([1, 1]);
+});
+
+test('a server with no OAuth is named as such', async () => {
+  const { mcp, connector } = await serve();
+  mcp.intercept = undefined;
+  await expect(signIn(connector)).rejects.toThrow('does not seem to offer OAuth');
+});
+
+test('a process that ends in the middle of a refresh does not hold up the others', async () => {
+  const second = await runServices(servers, { connectors: ConnectorsModule }, env, { passive: true });
+  await new Promise((held) => void second.get(Locks).hold('abandoned', () => new Promise(() => held(true))));
+  const next = services.get(Locks).hold('abandoned', async () => 'ran');
+  await second.close();
+  expect(await next).toBe('ran');
 });
 
 test('a browser is sent only to a web address', async () => {

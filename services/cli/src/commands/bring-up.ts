@@ -70,11 +70,14 @@ const ourChild = (name: string, args: string[], env: Environment): ChildSpec => 
   stopSignal: 'SIGTERM',
 });
 
-async function standInVariables({ home, playgroundPort: port }: Settings, { standIns }: Plan): Promise<Environment> {
+async function standInVariables(settings: Settings, { standIns }: Plan): Promise<Environment> {
   if (!standIns.length) return {};
   const { playgroundEnvironment } = await import('../../../playground/src/index.js');
-  const variables = playgroundEnvironment({ home, port });
-  return Object.fromEntries(standIns.flatMap((part) => Object.entries(variables[part])));
+  const variables = playgroundEnvironment({ home: settings.home, port: settings.playgroundPort });
+  const chosen: Environment = Object.fromEntries(standIns.flatMap((part) => Object.entries(variables[part])));
+  // The playground's hosts add to the operator's.
+  const hosts = [...settings.connectorHosts, chosen.ADJUTANT_CONNECTOR_HOSTS ?? ''];
+  return { ...chosen, ADJUTANT_CONNECTOR_HOSTS: hosts.join(' ') };
 }
 
 const Health = z.object({ unready: z.array(z.string()) });

@@ -5,6 +5,7 @@ import {
   selectClientAuthMethod,
   startAuthorization,
 } from '@modelcontextprotocol/sdk/client/auth.js';
+import { ServerError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
 import type { OAuthClientInformation } from '@modelcontextprotocol/sdk/shared/auth.js';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { Injectable } from '@nestjs/common';
@@ -127,7 +128,14 @@ export class Authorities {
       response_types: ['code'],
       token_endpoint_auth_method: ['none', 'client_secret_post'].find((method) => methods.includes(method)),
     };
-    return Authority.shape.registered.parse(await registerClient(url, { metadata, clientMetadata, scope, fetchFn }));
+    const client = await registerClient(url, { metadata, clientMetadata, scope, fetchFn }).catch((error: unknown) => {
+      // With no metadata, the address was only the protocol's default.
+      if (metadata || !(error instanceof ServerError)) throw error;
+      throw new Error(
+        "It does not seem to offer OAuth. The workspace's owner can check its URL and its kind of sign-in.",
+      );
+    });
+    return Authority.shape.registered.parse(client);
   }
 
   private async clientOf(connector: Connector, { registered }: Authority): Promise<OAuthClientInformation> {

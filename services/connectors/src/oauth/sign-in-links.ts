@@ -66,9 +66,12 @@ export class SignInLinks {
     return state;
   }
 
+  /** A code that another browser brings is someone else's, so it ends the sign-in: it must not work if handed on. */
   async findSignIn(state: string, visit: Visit): Promise<Link> {
-    const elsewhere = 'This sign-in began in another browser, so nothing was connected.';
-    return usable(await this.links.get(stateKey(state)), visit, elsewhere);
+    const link = await this.links.get(stateKey(state));
+    if (link && !link.done && link.browser !== visit.browser)
+      await this.links.put(stateKey(state), { ...link, endsAt: 0 });
+    return usable(link, visit, 'This sign-in began in another browser, so nothing was connected.');
   }
 
   finishSignIn(state: string, link: Link): Promise<void> {
