@@ -49,3 +49,12 @@ cli:
     - commands
     - version
     - ... --help
+
+check:
+  probes:
+    - name: Problems
+      url: '{{url}}/platform/classic/environment-api/v2/problems?problemSelector=status(%22open%22)&pageSize=1'
+      headers:
+        authorization: Bearer {{token}}
+      expect:
+        - { at: totalCount, is: 0, otherwise: Open problems }

@@ -3,6 +3,7 @@ import { MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
 import { handlersFor } from '#eventing';
 import { showConfigChanges } from './config/config.reactor.js';
 import { redrawChecklists } from './connectors/redraw.reactor.js';
+import { HealthFollower } from './health/health-follower.js';
 import { Places } from './home/place.js';
 import { redrawHomes } from './home/redraw.reactor.js';
 import { Redraws } from './home/redraws.js';
@@ -52,6 +53,7 @@ import { writeToSlack } from './write.reactor.js';
     sendWorkspaceNews,
     redrawHomes,
     redrawChecklists,
+    HealthFollower,
     redrawHomesOfMembers,
     ...fileProviders,
     ...projectProviders,

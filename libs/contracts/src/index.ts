@@ -18,7 +18,7 @@ export * from './files.js';
 export * from './follow-through.js';
 export * from './github.js';
 export * from './handoff.js';
-export * from './health-check.js';
+export * from './health.js';
 export * from './history.js';
 export * from './identity.js';
 export * from './ids.js';

@@ -9,7 +9,7 @@ export * from './keyed-queue.js';
 export * from './log.js';
 export * from './loopback.js';
 export * from './namespaces.js';
-export { publicOr, type AddressRule } from './outbound/addresses.js';
+export { allButMetadata, publicOr, type AddressRule } from './outbound/addresses.js';
 export * from './outbound/guarded-fetch.js';
 export * from './outbound/guarded-routes.js';
 export * from './outbound/not-reached.js';

@@ -6,6 +6,7 @@ export const TABS = {
   bots: 'Bots',
   projects: 'Projects',
   tools: 'Tools',
+  health: 'Health',
   settings: 'Settings',
 } as const;
 export type Tab = keyof typeof TABS;

@@ -9,6 +9,7 @@ import { replyCard } from './notices.js';
 import { restOfBody } from './pull-request.js';
 import { SAMPLE_CHANGES, SAMPLE_COMMAND, sampleCall, sampleConnectorCall } from './sample-access.js';
 import { GRANT_SAMPLES } from './sample-grants.js';
+import { HEALTH_SAMPLES } from './sample-health.js';
 import { HISTORY_SAMPLES } from './sample-history.js';
 import { HOME_SAMPLES } from './sample-home.js';
 import { CONNECTION_SAMPLES } from './sample-connections.js';
@@ -119,6 +120,7 @@ export const SAMPLES: Sample[] = [
   ...formsOf('waking', wakingLine()),
   ...formsOf('reply', replyCard('The footer is **done**.')),
   ...HOME_SAMPLES,
+  ...HEALTH_SAMPLES,
   ...LEDGER_SAMPLES,
   ...READINESS_SAMPLES,
   ...HISTORY_SAMPLES,

@@ -1,5 +1,6 @@
 import { helpCard } from '../cards/help.js';
 import { connectorsCommand } from '../connectors/connector-list.js';
+import { health } from '../health/health-command.js';
 import { why } from '../history/why-command.js';
 import { search } from '../memory/search-command.js';
 import { projectCommand } from '../projects/project-command.js';
@@ -23,6 +24,7 @@ export const COMMANDS: TypedCommand[] = [
   model,
   search,
   routines,
+  health,
   tasksCommand,
   why,
   projectCommand,

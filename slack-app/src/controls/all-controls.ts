@@ -7,6 +7,7 @@ import { configControls } from '../config/config-controls.js';
 import { callLogControls } from '../connectors/call-log.js';
 import { connectorControls } from '../connectors/member-controls.js';
 import { catalogControls } from '../connectors/owner-controls.js';
+import { healthControls } from '../health/health-controls.js';
 import { historyControls } from '../history/why-command.js';
 import { homeControls } from '../home/home-controls.js';
 import { noteControls } from '../memory/note-controls.js';
@@ -30,6 +31,7 @@ export const ALL_CONTROLS: Controls[] = [
   homeControls,
   taskControls,
   historyControls,
+  healthControls,
   stallControls,
   runningControls,
   accountControls,

@@ -3,6 +3,7 @@ import { parseOrRefuse } from '#contracts';
 import type { Context } from '#eventing';
 import { NEXT_PAGE, openTab, PREVIOUS_PAGE, TABS, type Tab } from '../cards/home.js';
 import type { Controls, Press } from '../controls/controls.js';
+import { refreshHealth } from '../health/health-section.js';
 import { moveInHome } from './show-home.js';
 
 const PageOfList = z.tuple([z.string().max(100), z.coerce.number().int().min(0)]);
@@ -14,8 +15,10 @@ function turnPage({ user, value }: Press, context: Context): Promise<void> {
 
 const switchTo =
   (tab: Tab) =>
-  ({ user }: Press, context: Context): Promise<void> =>
-    moveInHome(user, () => ({ tab, pages: {} }), context);
+  async ({ user }: Press, context: Context): Promise<void> => {
+    await moveInHome(user, () => ({ tab, pages: {} }), context);
+    if (tab === 'health') await refreshHealth(user, context);
+  };
 
 export const homeControls: Controls = {
   buttons: {

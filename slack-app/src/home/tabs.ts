@@ -4,6 +4,7 @@ import type { Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { aboutBlocks, listBlocks, pageOf, rowsPerPage, tabBar, unavailableBlocks, type Tab } from '../cards/home.js';
 import { writingBlocks } from '../cards/writing.js';
+import { healthSection } from '../health/health-section.js';
 import { modelsSection } from '../models/models-section.js';
 import { accountSection } from '../sign-in/account.js';
 import { usageSection } from '../usage/usage-section.js';
@@ -40,6 +41,7 @@ const SECTIONS: Record<Tab, Section[]> = {
   bots: [ifSignedOut, ...paged(BOT_LISTS)],
   projects: [ifSignedOut, ...paged(PROJECT_LISTS)],
   tools: [ifSignedOut, ...paged(TOOL_LISTS)],
+  health: [ifSignedOut, healthSection],
   settings: [accountSection, workspacesSection, modelsSection, usageSection, writingSection],
 };
 

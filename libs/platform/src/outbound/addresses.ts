@@ -47,3 +47,25 @@ export const publicOr = (listed: string[]): AddressRule => ({
   mayReach: (host, address) => mayReach(host, address, { listed, own: ownAddresses() }),
   mayAskFor: (host) => listed.includes(host) || isOutsideName(host),
 });
+
+/** Link-local ranges, and where AWS, Google, Oracle, Alibaba and Azure serve credentials outside them. */
+const METADATA = [
+  ...['169.254.0.0/16', 'fe80::/10', 'fd00:ec2::/32', 'fd20:ce::254', 'fd00:c1::a9fe:a9fe'],
+  ...['192.0.0.192', '100.100.100.200', AZURE_METADATA],
+];
+const METADATA_NAME = /^metadata\.(google\.internal|goog)\.?$/;
+/** IPv6 ranges that lead to an IPv4 address, and the byte at which they hold it. */
+const TRANSLATED = { '::/96': 12, '::ffff:0:0:0/96': 12, '64:ff9b::/32': 12, '2002::/16': 2 };
+
+function isMetadata(address: Address): boolean {
+  const [, from] = Object.entries(TRANSLATED).find(([range]) => isWithin(address, range)) ?? [];
+  const meant = from ? ipaddr.fromByteArray(address.toByteArray().slice(from, from + 4)) : address;
+  return METADATA.some((entry) => isWithin(meant, entry));
+}
+
+/** Private and loopback addresses too. */
+export const allButMetadata: AddressRule = {
+  mayReach: (host, address) =>
+    !METADATA_NAME.test(host) && ipaddr.isValid(address) && !isMetadata(ipaddr.process(address)),
+  mayAskFor: (host) => !METADATA_NAME.test(host) && isOutsideName(host),
+};

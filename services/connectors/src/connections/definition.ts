@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ConnectionField } from '#contracts';
 import { scalars } from '#platform';
+import { Check } from '../health/check.js';
 
 const { flag, text, words } = scalars;
 
@@ -56,7 +57,7 @@ export const Definition = z.strictObject(
       .refine((fields) => Object.keys(fields).length > 0, 'is empty')
       .refine((fields) => Object.keys(fields).length <= MAX_FIELDS, `has more than ${MAX_FIELDS}`),
     cli: Cli.optional(),
-    check: z.unknown().optional(),
+    check: Check.optional(),
   },
   { error: ({ code }) => (code === 'invalid_type' ? 'must hold title, description and fields' : undefined) },
 );
