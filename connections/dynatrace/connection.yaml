@@ -1,5 +1,5 @@
 title: Dynatrace
-description: Logs, problems, dashboards and workflows, through dtctl.
+description: Logs, problems, dashboards and workflows.
 help: https://docs.dynatrace.com/docs/manage/identity-access-management/access-tokens-and-oauth-clients/platform-tokens
 
 fields:

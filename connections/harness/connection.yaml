@@ -1,5 +1,5 @@
 title: Harness
-description: Pipelines, their runs and logs, through the Harness CLI.
+description: Pipelines, their runs and logs.
 help: https://developer.harness.io/docs/platform/automation/api/add-and-manage-api-keys
 
 fields:

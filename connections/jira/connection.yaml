@@ -1,5 +1,5 @@
 title: Jira
-description: Work items, boards and sprints in Jira Cloud, through Atlassian's acli.
+description: Work items, boards and sprints in Jira Cloud.
 help: https://id.atlassian.com/manage-profile/security/api-tokens
 
 fields:

@@ -31,11 +31,7 @@ const homeComesTo = (pattern) =>
   rig.playground.waitFor(`Home to match ${pattern}`, views, ({ home }) => pattern.test(JSON.stringify(home)));
 
 async function open(label, user = 'ada') {
-  const offers = (home) => JSON.stringify(home).includes(`"${label}"`);
-  if (!offers(await rig.playground.openHomeTab(user, 'Tools'))) {
-    await rig.playground.clickInView(user, 'home', 'Next');
-    await rig.playground.waitFor(label, async () => (await views(user)).home, offers);
-  }
+  await rig.playground.openHomeTab(user, 'Tools');
   await rig.playground.clickInView(user, 'home', label);
 }
 async function modalOf(label, user = 'ada') {
@@ -124,6 +120,15 @@ test('in Auto a write waits on a card, runs once, and cannot hide in a script', 
   expect(results[2]).toContain('your owner must see it on a card');
   expect(tickets.created).toEqual(['Approved']);
   expect(filesHolding(rig.instance.home, [TICKETS_TOKEN])).toEqual([]);
+});
+
+// The session's file then holds it, so this comes after the tests that search the disk.
+test('a token that the bot has come by is masked on its card and in its answer', async () => {
+  play([command(`tickets issue create ${TICKETS_TOKEN}`)], [{ text: `It was ${TICKETS_TOKEN}.` }]);
+  const thread = await rig.ask('Go');
+  expect(codeIn(await thread.answerNextCard('Decline'))).toBe('tickets issue create ***');
+  await thread.waitForText('It was ***.');
+  expect(JSON.stringify(await thread.replies())).not.toContain(TICKETS_TOKEN);
 });
 
 test('the stricter modes ask even before a read, and Full access before nothing', async () => {
