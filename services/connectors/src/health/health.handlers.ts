@@ -55,7 +55,7 @@ const saveEnvironment = handler(SaveEnvironment, async ({ data }, context) => {
   const part = environmentPart(withEnvironment(await store.of(personId), data).environment);
   const reading = testFirst ? await checker.test(personId, part) : undefined;
   if (reading?.state === 'down' || reading?.state === 'unknown') {
-    throw new Refusal('bad-test', `Not saved. ${reading.detail}. Correct it, or untick this to save it as it is.`);
+    throw new Refusal('bad-test', `Not saved. ${reading.detail}. Correct it, or untick Test first to save it anyway.`);
   }
   await store.change(personId, (services) => withEnvironment(services, data).services);
   if (reading) await context.get(Readings).add(personId, part, reading);
