@@ -14,7 +14,13 @@ const ci: SubscriptionView = {
 };
 const troubled: SubscriptionView = {
   ...ci,
-  ...{ problem: 'jira answered: the field is unknown.', failures: 3, hold: 'damped', waiting: 2, partial: true },
+  ...{
+    problem: 'The call to jira failed: the field is unknown.',
+    failures: 3,
+    hold: 'damped',
+    waiting: 2,
+    partial: true,
+  },
   source: { kind: 'jira-issues', connector: 'jira', site: 'acme.atlassian.net', query: 'project = SHOP' },
 };
 const paused: SubscriptionView = { ...ci, paused: {}, source: { kind: 'schedule', prompt: 'Sum up the week.' } };

@@ -30,7 +30,7 @@ async function callerOf(name: string, { id, project, member: personId }: Look, {
   return async (tool, input) => {
     const { outcome, text, fromServer } = await send(new CallConnector({ ...as, id: randomUUID(), tool, input }));
     if (outcome === 'succeeded') return text;
-    throw fromServer ? unreadable(`${name} answered: ${text}`) : new Refusal('bad-connector', text);
+    throw fromServer ? unreadable(`The call to ${name} failed: ${text}`) : new Refusal('bad-connector', text);
   };
 }
 
