@@ -5,8 +5,7 @@ import { startMcpMock } from '../support/mcp-mock.js';
 import { contentOf } from '../support/playground.js';
 import { until } from '../support/until.js';
 
-// No card parks, so an approved change is made within the call that asked.
-const rig = useConnectors({ ADJUTANT_HOLD_SECONDS: '300' });
+const rig = useConnectors();
 
 async function approveASlowChange() {
   let answer!: (text: string) => void;

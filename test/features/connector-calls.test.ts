@@ -194,6 +194,18 @@ describe('a bot', () => {
     expect([await outcomesOf(dead), await outcomesOf(dropping)]).toEqual([['read_note failed'], ['send unknown']]);
   });
 
+  test("shows the playground's two examples on its GitHub", async () => {
+    const { token } = await rig.playground.post('/github/personal-tokens', { user: 'ada' });
+    const server = await rig.add('github', { url: `${rig.instance.playgroundUrl}/github/mcp/`, token, stop() {} });
+    const thread = await rig.ask('List the open issues');
+    await thread.waitForText('These are open in acme/shop');
+    expect(rig.model.requests.at(-1)!.tools).not.toContain('github__create_or_update_file');
+    await thread.say('Comment on issue 1: we are on it');
+    await thread.answerNextCard();
+    expect(contentOf(await thread.waitForText('1 change recorded'))).toContain('#issuecomment-');
+    expect(await outcomesOf(server)).toEqual(['search_issues succeeded', 'add_issue_comment succeeded']);
+  });
+
   test('is told what is not connected, and has no connectors in a channel', async () => {
     const server = await rig.add('notes', await startMcpMock({ token: TOKEN }));
     await rig.send(new DisconnectConnector(server.ref));
