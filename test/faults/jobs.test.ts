@@ -34,6 +34,7 @@ describe('a job whose cards park at once', () => {
     await instance.killAndAwaitRestart('services');
     await playground.click('ada', push, 'Approve');
     await thread.answerNextCard();
+    await thread.waitForText('Verifying again.');
     await thread.waitForText('the verifier passed its head');
 
     const head = (await playground.repo()).branches[branch];
