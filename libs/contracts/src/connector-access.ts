@@ -51,7 +51,10 @@ export class TestConnector extends action(
   'credential.test',
   member,
   z.discriminatedUnion('ok', [
-    z.object({ ok: z.literal(true), tools: z.array(z.object({ name: z.string(), readOnly: z.boolean() })) }),
+    z.object({
+      ok: z.literal(true),
+      tools: z.array(z.object({ name: z.string(), readOnly: z.boolean(), writesRepo: z.boolean().optional() })),
+    }),
     z.object({ ok: z.literal(false), problem: z.string() }),
   ]),
 ) {}

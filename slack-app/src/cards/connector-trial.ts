@@ -1,12 +1,12 @@
 import type { KnownBlock } from '@slack/types';
 import { allowsTool, type Connector } from '#contracts';
 import { clip } from '#platform';
-import { buttons, context, firstLines, richText, section, span } from './blocks.js';
+import { buttons, firstLines, richText, section, span } from './blocks.js';
 import type { Modal } from './config.js';
 import { infoModal, testButton, titleOf } from './connectors.js';
 import { counted, oneLine } from './text.js';
 
-type Tool = { name: string; readOnly: boolean };
+type Tool = { name: string; readOnly: boolean; writesRepo?: boolean };
 type Trial = { ok: true; tools: Tool[] } | { ok: false; problem: string };
 
 const ROOM = 2500;
@@ -18,7 +18,7 @@ function group(heading: string, names: string[]): KnownBlock[] {
 
 function toolBlocks(connector: Connector, tools: Tool[]): KnownBlock[] {
   const named = (matches: (tool: Tool) => boolean): string[] => tools.filter(matches).map(({ name }) => name);
-  const isAllowed = ({ name }: Tool): boolean => allowsTool(connector, name);
+  const isAllowed = ({ name, writesRepo }: Tool): boolean => !writesRepo && allowsTool(connector, name);
   const changes = named((tool) => isAllowed(tool) && !tool.readOnly);
   const absent = connector.allowedTools?.filter((name) => !tools.some((tool) => tool.name === name)) ?? [];
   return [
@@ -31,9 +31,12 @@ function toolBlocks(connector: Connector, tools: Tool[]): KnownBlock[] {
     ...group(`These may change things, and ${connector.approvalWaived ? 'run without' : 'wait on'} a card`, changes),
     ...group(
       "Not allowed by the workspace's owner",
-      named((tool) => !isAllowed(tool)),
+      named((tool) => !isAllowed(tool) && !tool.writesRepo),
     ),
-    ...(changes.length ? [context("A tool that writes a repo's contents or merges is always refused.")] : []),
+    ...group(
+      "Always refused, since they write a repo's contents or merge",
+      named((tool) => Boolean(tool.writesRepo)),
+    ),
   ];
 }
 
