@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { FindTask } from '#contracts';
+import { FindTask, ResumeSubscription } from '#contracts';
 import { Context } from '#eventing';
+import { subscription } from '../../services/ledger/src/subscriptions/subscription.js';
 import { fileSubscribedTasks } from '../../services/ledger/src/subscriptions/subscription.reactors.js';
 import { keep } from '../../services/ledger/src/config/project-file.js';
 import { startSubscriptions } from '../support/subscriptions.js';
@@ -41,4 +42,13 @@ test('an event makes one task and one turn, across a restart and checks that ove
   await rig.order(id, 'check');
   expect((await rig.playCoordinator()).task).toMatchObject({ title: third, number: 3 });
   expect(await rig.find(id)).toMatchObject({ tasks: 3 });
+});
+
+test('a check that is due is made with nobody asking, as after a crash in the middle of Resume', async () => {
+  const id = await rig.subscribe('ci', { branch: 'main' });
+  await rig.order(id, 'pause');
+  const now = new Date().toISOString();
+  await rig.core.get(Context).store.run(subscription, new ResumeSubscription(id, { by: 'ada', now }));
+  await until('the timer to check', async () => (await rig.find(id)).nextAt > now);
+  expect(await rig.find(id)).toMatchObject({ failures: 0 });
 });
