@@ -7,11 +7,10 @@ import {
   TestConnector,
   type Connector,
 } from '#contracts';
-import { Secrets, type RunningServices } from '#eventing';
+import { Locks, Secrets, type RunningServices } from '#eventing';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import { ConnectorsModule } from '../../services/connectors/src/index.js';
 import { McpClient } from '../../services/connectors/src/mcp/mcp-client.js';
-import { Locks } from '../../services/connectors/src/oauth/locks.js';
 import { IdentityModule } from '../../services/identity/src/index.js';
 import { Sessions } from '../../services/web/src/access/sessions.js';
 import { WebModule } from '../../services/web/src/index.js';

@@ -14,6 +14,7 @@ export { searchable, SEARCHABLE_COLUMNS, SearchableRow, searchRows } from './ful
 export { handler, handlersFor } from './handlers.js';
 export { Leases } from './leases.js';
 export { Live } from './live.js';
+export { Locks } from './locks.js';
 export type { Recorded } from './log.js';
 export { Pipe } from './pipe.js';
 export { onEvery, projection, type Projection } from './projection.js';

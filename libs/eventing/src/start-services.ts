@@ -14,6 +14,7 @@ import { EventStore } from './event-store.js';
 import { MessageHandler } from './handlers.js';
 import { Leases } from './leases.js';
 import { Live } from './live.js';
+import { Locks } from './locks.js';
 import { ensureConsumer, PATIENCE, ReactorRun, type Patience } from './reactor-run.js';
 import { Reactor } from './reactor.js';
 import { ReadModel } from './read-model.js';
@@ -52,7 +53,8 @@ const readModelsOf = (module: Type): Type[] =>
 
 function rootModule({ settings, services, projectionsOnly }: ServicesOptions, connection: Connection): DynamicModule {
   const shared = [
-    ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Secrets, SetupSteps, Texts, Transcripts],
+    ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Locks],
+    ...[Secrets, SetupSteps, Texts, Transcripts],
     { provide: Settings, useValue: settings },
     { provide: Connection, useValue: connection },
   ];

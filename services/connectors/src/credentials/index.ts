@@ -2,7 +2,6 @@ import { Http } from '../mcp/http.js';
 import { McpClient } from '../mcp/mcp-client.js';
 import { testConnector } from '../mcp/test-connector.js';
 import { Authorities } from '../oauth/authorities.js';
-import { Locks } from '../oauth/locks.js';
 import { Renewals } from '../oauth/renewals.js';
 import { signInHandlers } from '../oauth/sign-in.handlers.js';
 import { SignInLinks } from '../oauth/sign-in-links.js';
@@ -13,6 +12,6 @@ import { Credentials } from './credentials.js';
 
 export const accessProviders = [
   ...[Credentials, ...credentialHandlers, dropOrphanedCredentials],
-  ...[Authorities, Locks, Renewals, SignInLinks, SignIns, ...signInHandlers],
+  ...[Authorities, Renewals, SignInLinks, SignIns, ...signInHandlers],
   ...[Http, McpClient, testConnector],
 ];

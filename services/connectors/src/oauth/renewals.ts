@@ -1,5 +1,6 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Connector } from '#contracts';
+import { Locks } from '#eventing';
 import type { Credential } from '../credentials/credential.js';
 import { Credentials } from '../credentials/credentials.js';
 import { credentialName } from '../credentials/names.js';
@@ -7,7 +8,6 @@ import { unless } from '../mcp/deadline.js';
 import { mustReconnect, notConnected } from '../mcp/explain.js';
 import { ConnectorFailure } from '../mcp/failure.js';
 import { Authorities } from './authorities.js';
-import { Locks } from './locks.js';
 import { OAuthProblem } from './problem.js';
 
 const DRAIN_MS = 3000;

@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { FindPerson, Refusal, type Connector, type FinishConnectorSignIn, type SignInOffer } from '#contracts';
-import { Bus, Secrets } from '#eventing';
+import { Bus, Locks, Secrets } from '#eventing';
 import { Authority } from '../credentials/credential.js';
 import { Credentials } from '../credentials/credentials.js';
 import { asMember, type Membership } from '../credentials/membership.js';
 import { signInName } from '../credentials/names.js';
 import { Authorities } from './authorities.js';
-import { Locks } from './locks.js';
 import { OAuthProblem } from './problem.js';
 import { deadLink, SignInLinks, type Link, type Visit } from './sign-in-links.js';
 

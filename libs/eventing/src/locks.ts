@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Buckets, Live, type Bucket } from '#eventing';
+import { Buckets, type Bucket } from './buckets.js';
+import { Live } from './live.js';
 
 const LOOK_AGAIN_MS = 100;
 /** Longer than any work under a lock may take. */
@@ -17,7 +18,7 @@ export class Locks {
     buckets: Buckets,
     private readonly live: Live,
   ) {
-    this.holders = buckets.open('connector-locks', z.string(), { ttlMs: FROZEN_MS });
+    this.holders = buckets.open('locks', z.string(), { ttlMs: FROZEN_MS });
   }
 
   /** The signal ends only the wait for the lock. */
