@@ -3,6 +3,7 @@ import { MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
 import { handlersFor } from '#eventing';
 import { showConfigChanges } from './config/config.reactor.js';
 import { redrawChecklists } from './connectors/redraw.reactor.js';
+import { tellOfVoidedCredentials } from './connectors/voided.reactor.js';
 import { HealthFollower } from './health/health-follower.js';
 import { Places } from './home/place.js';
 import { redrawHomes } from './home/redraw.reactor.js';
@@ -53,6 +54,7 @@ import { writeToSlack } from './write.reactor.js';
     sendWorkspaceNews,
     redrawHomes,
     redrawChecklists,
+    tellOfVoidedCredentials,
     HealthFollower,
     redrawHomesOfMembers,
     ...fileProviders,

@@ -3,8 +3,11 @@ import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { AddConnector, AddMember, AddPreset, CallConnector, connectorDigest, CreateWorkspace } from '#contracts';
 import { DeleteConnector, EditConnector, FindConnector, ListConnectorAccess, ListConnectors } from '#contracts';
 import { ListUsableConnectors, ReadProjectConfig, RemoveMember, SaveSettings, SetConnectorToken } from '#contracts';
+import { ConnectorsModule } from '../../services/connectors/src/index.js';
+import { McpClient } from '../../services/connectors/src/mcp/mcp-client.js';
 import { aTurn } from '../support/examples.js';
 import { startMcpMock } from '../support/mcp-mock.js';
+import { runServices } from '../support/services.js';
 import { startSlackApp } from '../support/slack-app.js';
 import { until } from '../support/until.js';
 
@@ -12,7 +15,7 @@ const TOKEN = 'the-token-that-works';
 let rig, slack, guarded, open;
 beforeAll(async () => {
   [guarded, open] = await Promise.all([startMcpMock({ token: TOKEN }), startMcpMock()]);
-  rig = await startSlackApp({ ADJUTANT_CONNECTOR_HOSTS: '127.0.0.1' });
+  rig = await startSlackApp();
   slack = rig.slack;
   await send(new CreateWorkspace('labs', { name: 'labs', owner: 'dee' }));
 });
@@ -124,7 +127,7 @@ test('a declared name is defined by the owner, connected by a member, and kept c
   await homeShows('ben', /Not defined/);
 });
 
-test('an edit keeps credentials unless the host changes, and a token form from before that is turned down', async () => {
+test('an edit keeps credentials unless the address changes, and a token form from before that is turned down', async () => {
   const wiki = await add('wiki');
   await send(new SetConnectorToken({ ...refOf(wiki), token: TOKEN }));
   await press('ada', 'Edit');
@@ -140,6 +143,53 @@ test('an edit keeps credentials unless the host changes, and a token form from b
   await modalShows('ada', /everyone has to connect again.*Connect your own account.*without a card/);
   await expectRefused('ben', { token: TOKEN }, 'token', /has just changed/);
   expect(await accessOf(wiki, 'ben')).toMatchObject({ stored: false });
+});
+
+test("another path on the same host gets no member's token, and each who gave one is told", async () => {
+  const wiki = await add('wiki', { title: 'Moved wiki' });
+  for (const by of ['ada', 'ben']) await send(new SetConnectorToken({ ...refOf(wiki, by), token: TOKEN }));
+  const moved = await edit(wiki, { url: `${guarded.origin}/another-tenant/mcp` });
+  expect(await accessOf(moved, 'ben')).toMatchObject({ state: 'connect', stored: false });
+
+  const notice = await slack.waitForMessage('dm-ben', ({ text }) => text.includes('Moved wiki'));
+  expect(notice.text).toMatch(/<@ada> changed .* what you connected it with was deleted/);
+  await closeModals('ben');
+  await slack.click('ben', notice, 'Connect');
+  await modalShows('ben', /sent only to `127[^`]*\/another-tenant\/mcp`/);
+});
+
+test("a client's secret is not lost to an edit unawares, nor refused after its connector is saved", async () => {
+  await pickService('Another MCP server, by URL');
+  await modalShows('ada', /Add an MCP server/);
+  const form = { name: 'wiki', url: guarded.url, auth: 'oauth', clientId: 'ours' };
+  await expectRefused('ada', { ...form, clientSecret: 'abc' }, 'clientSecret', /too short/);
+  expect(await defined()).toEqual([]);
+  await slack.submitModal('ada', { ...form, clientSecret: 'our-secret' });
+  await modalShows('ada', /Connector saved/);
+
+  await press('ada', 'Edit');
+  await modalShows('ada', /One is saved/);
+  await expectRefused('ada', { url: open.url }, 'clientSecret', /Give it again/);
+  await slack.submitModal('ada', { url: open.url, clientSecret: 'our-secret' });
+  await modalShows('ada', /Connector saved/);
+  expect(await accessOf((await defined())[0])).toMatchObject({ hasClientSecret: true });
+});
+
+test("with a real Slack, the playground's GitHub opens only its MCP server to connectors", async () => {
+  const { github: env } = rig.environment;
+  const [github] = await send(new AddPreset({ workspaceId: 'acme', by: 'ada', requestId: 'mixed', preset: 'github' }));
+  const { token } = await slack.post('/github/personal-tokens', { user: 'ada' });
+  await send(new SetConnectorToken({ ...refOf(github), token }));
+  const mixed = await runServices(rig.servers, { connectors: ConnectorsModule }, env, { passive: true });
+  try {
+    const list = (connector) => mixed.get(McpClient).listTools(connector, 'ada', { timeoutMs: 60_000 });
+    expect(await list(github)).not.toEqual([]);
+    for (const url of [open.url, env.ADJUTANT_GITHUB_API_URL]) {
+      await expect(list({ ...github, url })).rejects.toThrow('ADJUTANT_CONNECTOR_HOSTS');
+    }
+  } finally {
+    await mixed.close();
+  }
 });
 
 test("the owner gives the workspace's secret, which makes it ready for everyone", async () => {
@@ -192,7 +242,7 @@ test('`connectors` lists them in a DM, keeps them out of a channel, and gives a 
   await add('diary', { auth: 'oauth' });
   await declare('diary');
   await slack.say('ben', 'dm-ben', 'Connectors');
-  const list = await slack.waitForButton('dm-ben', 'Connect');
+  const list = await slack.waitForMessage('dm-ben', (message) => JSON.stringify(message).includes('`diary`'));
   expect(list.text).toBe('Your projects still need 1 connector.');
 
   await closeModals('ben');

@@ -10,10 +10,12 @@ import {
 import { callToRepeat } from '../../services/playground/src/model/demos/access.js';
 import { chooseAccess, codeIn } from '../support/access.js';
 import { useConnectors } from '../support/connector-calls.js';
+import { signInBrowser } from '../support/connector-sign-in.js';
 import { startEverything } from '../support/everything.js';
 import { filesHolding } from '../support/files-holding.js';
 import { exportOf } from '../support/job.js';
 import { startMcpMock } from '../support/mcp-mock.js';
+import { startOAuthServer } from '../support/oauth-server.js';
 import { contentOf } from '../support/playground.js';
 import { bash } from '../support/scripted.js';
 import { until } from '../support/until.js';
@@ -69,6 +71,32 @@ describe('a bot', () => {
     expect(JSON.stringify(log)).not.toContain('Hello there');
     const { workspaceId } = server.ref;
     await expect(rig.send(new ListConnectorCalls({ workspaceId, by: 'nobody' }))).rejects.toThrow('no such workspace');
+  });
+
+  test("uses the account that its owner signs in to from Slack's Connect button, and renews it", async () => {
+    const [oauth, mcp] = await Promise.all([startOAuthServer(), startMcpMock()]);
+    oauth.protect(mcp);
+    const { url, calls } = mcp;
+    await rig.add('diary', { url, stop: () => [mcp, oauth].forEach((one) => one.stop()) }, { auth: 'oauth' });
+    const slack = rig.playground;
+    await slack.say('ada', 'dm-ada', 'connectors');
+    const list = await slack.waitForButton('dm-ada', 'Connect', (card) => JSON.stringify(card).includes('`diary`'));
+    await slack.click('ada', list, 'Connect');
+    const link = await until('the link', async () => {
+      const { modal } = await slack.views('ada');
+      return /http[^"]+\/connectors\/sign-in#[^"]+/.exec(JSON.stringify(modal ?? ''))?.[0];
+    });
+    await slack.closeModal('ada');
+    expect(await signInBrowser().signIn(link)).toEqual({ title: 'The diary' });
+
+    const read = general('diary', 'read_note');
+    const results = await rig.makeCalls([read, () => (oauth.accessTokens.clear(), read)]);
+    expect(results).toEqual(Array(2).fill(expect.stringContaining('The note says hello.')));
+    const [first, , renewed] = oauth.issued;
+    expect(calls.map(({ authorization }) => authorization)).toEqual([`Bearer ${first}`, `Bearer ${renewed}`]);
+    expect(filesHolding(rig.instance.home, oauth.issued)).toEqual([]);
+    const seen = JSON.stringify([rig.model.requests, await slack.calls()]);
+    expect(oauth.issued.filter((token) => seen.includes(token))).toEqual([]);
   });
 
   test('asks before a change even with Full access, and writes once though the session expired meanwhile', async () => {

@@ -252,6 +252,12 @@ test('a token does not follow a redirect to another server', async () => {
   expect(other.requests).toEqual([]);
 });
 
+test('a write whose result its own server finds invalid is not said to have done nothing', async () => {
+  const { mcp, connector } = await serve({ tools: [{ name: 'write_note', run: () => ({ content: 'No list' }) }] });
+  const failure = await failureOf(client.callTool(connector, 'bob', { name: 'write_note' }, PATIENT));
+  expect([mcp.calls.length, failure.mayHaveRun]).toEqual([1, true]);
+});
+
 test('a private address is refused unless it is listed for connectors', async () => {
   const { mcp, connector } = await serve();
   const env = { ADJUTANT_PRIVATE_HOSTS: '127.0.0.1' };

@@ -45,7 +45,7 @@ export async function startSlackApp(coreEnvironment = {}) {
         approvals: ApprovalsModule,
         connectors: ConnectorsModule,
       },
-      { ...playground.environment.github, ...env },
+      { ...playground.environment.slack, ...playground.environment.github, ...env },
     );
   let core = await launchCore(coreEnvironment);
   for (const command of seed) await core.send(command);

@@ -98,12 +98,15 @@ export class FinishConnectorSignIn extends action(
   z.object({ title: z.string() }),
 ) {}
 
-/** `personId` is absent for what the whole workspace shares. `rejected`: the server stopped taking it. */
+/**
+ * `personId` is absent for what the whole workspace shares. `rejected`: the server stopped taking it. `voided`: the
+ * owner changed or deleted the connector.
+ */
 const change = z.object({
   workspaceId: Id,
   connectorId: Id,
   personId: Id.optional(),
-  change: z.enum(['connected', 'disconnected', 'rejected']),
+  change: z.enum(['connected', 'disconnected', 'rejected', 'voided']),
 });
 
 /** Its stream is the connector's id. */

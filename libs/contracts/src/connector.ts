@@ -39,8 +39,8 @@ export const Connector = ConnectorSettings.extend({
   name: z.string(),
   preset: ConnectorPreset.optional(),
   /**
-   * Credentials are filed under this, not under `id`. It is new whenever the origin, the kind of auth or the OAuth
-   * client changes, so no credential reaches a server that it was not given for, however late it is cleared.
+   * Credentials are filed under this, not under `id`. It is new whenever the address, the kind of auth, the header or
+   * the OAuth client changes, so no credential goes where it was not given for, however late it is cleared.
    */
   credentialsId: Id,
 });
@@ -48,12 +48,6 @@ export type Connector = z.infer<typeof Connector>;
 
 export const connectorDigest = (settings: ConnectorSettings): string =>
   idFrom(JSON.stringify(ConnectorSettings.parse(settings)));
-
-/** Whether credentials given under the one are of no use, or not safe, under the other. */
-export const voidsCredentials = (before: ConnectorSettings, after: ConnectorSettings): boolean =>
-  new URL(before.url).origin !== new URL(after.url).origin ||
-  before.auth !== after.auth ||
-  before.clientId !== after.clientId;
 
 export const allowsTool = ({ allowedTools }: Pick<Connector, 'allowedTools'>, tool: string): boolean =>
   allowedTools?.includes(tool) ?? true;

@@ -4,7 +4,7 @@ import type { Connector, ConnectorPreset, WorkspaceView } from '#contracts';
 import { clip } from '#platform';
 import { context, section } from './blocks.js';
 import type { Modal } from './config.js';
-import { AUTH_LABELS, CONNECTOR_ACTIONS, hostOf, titleOf } from './connectors.js';
+import { AUTH_LABELS, CONNECTOR_ACTIONS, titleOf } from './connectors.js';
 import { escaped, link, oneLine } from './text.js';
 import { plain } from './workspaces.js';
 
@@ -139,7 +139,10 @@ function settingsFields(callbackUrl: string, held?: Connector, hasClientSecret =
     context(`Most servers need none of the rest. ${redirectNote(callbackUrl)}`),
     text('header', { initial: held?.header }),
     text('clientId', { initial: held?.clientId }),
-    text('clientSecret', hasClientSecret ? { hint: 'One is saved. Leave this empty to keep it.' } : {}),
+    text(
+      'clientSecret',
+      hasClientSecret ? { hint: 'One is saved. Leave this empty to keep it for the same URL and client.' } : {},
+    ),
     text('scopes', { initial: held?.scopes?.join('\n') }),
   ];
 }
@@ -154,7 +157,7 @@ export function editConnectorForm(connector: Connector, callbackUrl: string, has
   const about = { connectorId: connector.id, basedOn: connectorDigest(connector) };
   return form('Edit connector', 'Save', CONNECTOR_ACTIONS.edit, about, [
     section(
-      `\`${connector.name}\`\nAnother host, port, kind of sign-in or OAuth client deletes every credential for it.`,
+      `\`${connector.name}\`\nAnother URL, kind of sign-in, header or OAuth client deletes every credential for it.`,
     ),
     ...settingsFields(callbackUrl, connector, hasClientSecret),
   ]);
@@ -171,9 +174,10 @@ function tokenAdvice({ preset, auth }: Connector, githubUrl: string): string {
 export function tokenForm(connector: Connector, githubUrl: string): Modal {
   const isShared = connector.auth === 'workspace';
   const about = { connectorId: connector.id, credentialsId: connector.credentialsId };
+  const address = connector.url.replace(/^https?:\/\//, '');
   return form(isShared ? 'Set the secret' : 'Connect', 'Save', CONNECTOR_ACTIONS.connect, about, [
     section(`${titleOf(connector)}\n${tokenAdvice(connector, githubUrl)}`),
     text('token', { required: true, ...(isShared && { label: 'Secret' }) }),
-    context(`It is sent only to ${hostOf(connector)}, and no agent or computer ever sees it.`),
+    context(`It is sent only to \`${escaped(address, 1000)}\`, and no agent or computer ever sees it.`),
   ]);
 }

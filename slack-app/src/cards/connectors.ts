@@ -36,7 +36,7 @@ const MOST_PROJECTS = 3;
 type Defined = Exclude<Entry, { state: 'not-defined' }>;
 
 export const titleOf = ({ title }: Connector): string => `*${escaped(oneLine(title), 120)}*`;
-export const hostOf = ({ url }: Connector): string => `\`${escaped(new URL(url).host, 200)}\``;
+const hostOf = ({ url }: Connector): string => `\`${escaped(new URL(url).host, 200)}\``;
 const valueOf = ({ id }: Connector): { value: string } => ({ value: id });
 
 export const infoModal = (title: string, blocks: KnownBlock[]): Modal => ({
@@ -163,6 +163,11 @@ export const checklistModal = (entries: Entry[]): Modal =>
 export function privateChecklistCard(): Card<Text> {
   const text = "Each person's connectors are shown to them alone.";
   return [{ text, blocks: [section(text), buttons(button('Show mine', CONNECTOR_ACTIONS.list))] }];
+}
+
+export function voidedNotice(entry: Defined): Card<Text> {
+  const text = `${mention(entry.owner)} changed the address or sign-in of ${titleOf(entry.connector)}, so what you connected it with was deleted. Your agents and subscriptions cannot use it for now.`;
+  return [{ text, blocks: [section(text), ...shortRow(entry)] }];
 }
 
 export function savedModal(entries: Entry[], { voided = false } = {}): Modal {

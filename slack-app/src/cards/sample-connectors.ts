@@ -4,7 +4,14 @@ import type { Modal } from './config.js';
 import { editConnectorForm, googleForm, newConnectorForm, pickServiceForm, tokenForm } from './connector-forms.js';
 import { callLogModal, CALLS_A_PAGE, type ShownCall } from './connector-log.js';
 import { trialModal } from './connector-trial.js';
-import { checklistCard, connectorRow, listFooter, privateChecklistCard, savedModal } from './connectors.js';
+import {
+  checklistCard,
+  connectorRow,
+  listFooter,
+  privateChecklistCard,
+  savedModal,
+  voidedNotice,
+} from './connectors.js';
 import { pageOf } from './home.js';
 import type { Sample } from './samples.js';
 
@@ -45,6 +52,7 @@ export const sampleLoggedCall = (fields: Partial<ShownCall> = {}): ShownCall => 
 
 const connector = sampleConnector({ allowedTools: ['get_issue', 'save_issue'], approvalWaived: true });
 const entry = { name: 'tracker', workspaceId: 'acme', owner, isOwner: true, neededBy: ['shop'] };
+const voided = voidedNotice({ ...entry, isOwner: false, state: 'connect', stored: false, connector });
 const entries: Entry[] = [
   { ...entry, state: 'not-defined' },
   { ...entry, state: 'reconnect', stored: true, connector },
@@ -69,5 +77,6 @@ export const CONNECTOR_SAMPLES: Sample[] = [
   { name: 'connectors', surface: 'home', blocks: [...entries.flatMap(connectorRow), listFooter()] },
   { name: 'connectors in a DM', surface: 'message', blocks: checklistCard(entries)[0].blocks ?? [] },
   { name: 'connectors in a channel', surface: 'message', blocks: privateChecklistCard()[0].blocks ?? [] },
+  { name: 'voided credential', surface: 'message', blocks: voided[0].blocks ?? [] },
   ...Object.entries(MODALS).map(([name, { blocks }]): Sample => ({ name, surface: 'modal', blocks })),
 ];

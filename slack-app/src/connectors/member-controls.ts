@@ -25,9 +25,12 @@ async function connect({ user, value }: Press, context: Context): Promise<Modal>
 async function saveToken({ user, metadata, values }: Submission, context: Context): Promise<Modal> {
   const { connectorId, credentialsId } = aboutIn(Connecting, metadata);
   const { connector, ref } = await connectorOfMember(connectorId, user, context);
-  // The form named the host that the token would go to, and whose it would be.
+  // The form named the address that the token would go to, and whose it would be.
   if (connector.credentialsId !== credentialsId) {
-    throw new FieldError('token', "This connector's host or sign-in has just changed. Close this and connect again.");
+    throw new FieldError(
+      'token',
+      "This connector's address or sign-in has just changed. Close this and connect again.",
+    );
   }
   await context.send(new SetConnectorToken({ ...ref, token: values.token ?? '' })).catch((error: unknown) => {
     throw error instanceof Refusal ? new FieldError('token', error.message) : error;

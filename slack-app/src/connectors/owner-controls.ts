@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { AddConnector, AddPreset, ConnectorPreset, DeleteConnector, EditConnector, Id } from '#contracts';
 import { ListConnectorAccess, ListWorkspaces, OAUTH_CALLBACK_PATH, parseOrRefuse, Refusal } from '#contracts';
-import { SetOAuthClientSecret, type Connector, type WorkspaceView } from '#contracts';
+import { SetOAuthClientSecret, type Connector, type ConnectorRef, type WorkspaceView } from '#contracts';
 import type { Context } from '#eventing';
 import { Settings } from '#platform';
 import type { Modal } from '../cards/config.js';
@@ -81,17 +81,28 @@ async function saveNew({ user: by, metadata, values }: Submission, context: Cont
   return finish([await context.send(new AddConnector(request)).catch(underField(values))], { by, secret }, context);
 }
 
+async function hasClientSecret(
+  { by: personId, ...ref }: ConnectorRef & { by: string },
+  { send }: Context,
+): Promise<boolean> {
+  const [access] = await send(new ListConnectorAccess({ personId, connectors: [ref] }));
+  return access?.hasClientSecret ?? false;
+}
+
 async function edit({ user, value }: Press, context: Context): Promise<Modal> {
   const { connector, ref } = await connectorOfMember(value, user, context);
   await ownedBy(user, context, connector.workspaceId);
-  const [access] = await context.send(new ListConnectorAccess({ personId: user, connectors: [ref] }));
-  return editConnectorForm(connector, callbackUrl(context), access?.hasClientSecret ?? false);
+  return editConnectorForm(connector, callbackUrl(context), await hasClientSecret(ref, context));
 }
 
 async function saveEdit({ user: by, metadata, values }: Submission, context: Context): Promise<Modal> {
   const { connectorId, basedOn } = aboutIn(AboutEditing, metadata);
   const { connector: before, ref } = await connectorOfMember(connectorId, by, context);
   const [settings, secret] = [settingsFrom(values, before.name), clientSecretFrom(values)];
+  const movesClient = settings.auth === 'oauth' && settings.clientId === before.clientId && settings.url !== before.url;
+  if (movesClient && !secret && (await hasClientSecret(ref, context))) {
+    throw new FieldError('clientSecret', 'The saved secret does not follow to another URL. Give it again.');
+  }
   const after = await context.send(new EditConnector({ ...ref, settings, basedOn })).catch(underField(values));
   const voided = before.auth !== 'none' && after.auth !== 'none' && after.credentialsId !== before.credentialsId;
   return finish([after], { by, secret, voided }, context);

@@ -1,4 +1,5 @@
 import { ConnectorAuth, ConnectorSettings, parseOrRefuse, Refusal, wrongField } from '#contracts';
+import { MIN_TELLING } from '#worker-protocol';
 import { FieldError, type Submission } from '../controls/controls.js';
 
 type Values = Submission['values'];
@@ -13,6 +14,7 @@ export function clientSecretFrom({ clientId, clientSecret }: Values): string | u
   if (!clientSecret) return undefined;
   if (!clientId) throw new FieldError('clientId', 'A client secret needs its client id.');
   if (!/^[!-~]+$/.test(clientSecret)) throw new FieldError('clientSecret', 'It must be one word of plain characters.');
+  if (clientSecret.length < MIN_TELLING) throw new FieldError('clientSecret', 'That is too short to be a secret.');
   return clientSecret;
 }
 

@@ -80,24 +80,36 @@ describe('adding', () => {
 });
 
 describe('changing', () => {
-  test.each([{ url: 'https://wiki.test/v2' }, { title: 'Docs' }, { allowedTools: ['a'] }, { approvalWaived: true }])(
-    '%j keeps credentials',
-    (fields) =>
-      withWiki
-        .when(change(wiki, fields))
-        .thenEmits(event('catalog.connector-changed', { connector: { ...wiki, ...fields }, by: 'ada' })),
+  test.each([{ title: 'Docs' }, { allowedTools: ['a'] }, { approvalWaived: true }])('%j keeps credentials', (fields) =>
+    withWiki
+      .when(change(wiki, fields))
+      .thenEmits(event('catalog.connector-changed', { connector: { ...wiki, ...fields }, by: 'ada' })),
   );
 
-  test.each([{ url: 'https://other.test/mcp' }, { url: 'https://wiki.test:8443/mcp' }, { auth: 'workspace' }])(
-    '%j voids them',
-    (fields) => {
-      const [changed, ...rest] = catalog.decide([wiki], change(wiki, fields));
-      expect(changed.data.connector.credentialsId).not.toBe(wiki.credentialsId);
-      expect(rest).toEqual([voided]);
-    },
-  );
+  test.each([
+    { url: 'https://other.test/mcp' },
+    { url: 'https://wiki.test:8443/mcp' },
+    { url: 'https://wiki.test/tenant/mcp' },
+    { url: 'https://wiki.test/mcp?tenant=other' },
+    { url: 'https://wiki.test/mcp/readonly' },
+    { header: 'User-Agent' },
+    { auth: 'workspace' },
+  ])('%j voids them', (fields) => {
+    const [changed, ...rest] = catalog.decide([wiki], change(wiki, fields));
+    expect(changed.data.connector.credentialsId).not.toBe(wiki.credentialsId);
+    expect(rest).toEqual([voided]);
+  });
 
-  test('so does another OAuth client', () => {
+  test.each([
+    ['/mcp/', false],
+    ['/mcp', false],
+    ['/other/readonly', true],
+  ])("GitHub's /mcp/readonly changed to %s voids them: %s", (path, voids) => {
+    const github = stored({ preset: 'github', url: 'https://github.test/mcp/readonly' });
+    expect(catalog.decide([github], change(github, { url: `https://github.test${path}` }))).toHaveLength(voids ? 2 : 1);
+  });
+
+  test('another OAuth client voids them', () => {
     const oauth = stored({ auth: 'oauth', clientId: 'one' });
     expect(catalog.decide([oauth], change(oauth, { clientId: 'two' }))).toContainEqual(voided);
   });

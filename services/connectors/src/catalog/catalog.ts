@@ -1,4 +1,4 @@
-import { connectorDigest, idFrom, Refusal, unknownConnector, voidsCredentials, wrongField } from '#contracts';
+import { connectorDigest, idFrom, Refusal, unknownConnector, wrongField } from '#contracts';
 import type { CatalogEvent, Connector } from '#contracts';
 import type { RecordConnectorChange, RecordConnectorRemoval, RecordConnectors } from '#contracts';
 import type { Decider } from '#eventing';
@@ -16,6 +16,15 @@ const voided = ({ id: connectorId, credentialsId }: Connector): CatalogEvent => 
   type: 'catalog.credentials-voided',
   data: { connectorId, credentialsId },
 });
+
+/** A host may serve many tenants, so the whole address counts. GitHub's `/readonly` is known to be the same server. */
+const serverOf = ({ url, preset }: Connector): string =>
+  preset === 'github' || preset === 'github-actions' ? url.replace(/\/(readonly)?$/, '') : url;
+
+/** Whether credentials given under the one are of no use, or not safe, under the other. */
+const voidsCredentials = (before: Connector, after: Connector): boolean =>
+  serverOf(before) !== serverOf(after) ||
+  (['auth', 'header', 'clientId'] as const).some((key) => before[key] !== after[key]);
 
 function requireClient({ preset, auth, clientId }: Connector): void {
   if (preset !== 'google-workspace' || auth !== 'oauth' || clientId) return;

@@ -1,16 +1,24 @@
-import { FindWorkspace, isPersonalAuth, ListConnectors } from '#contracts';
+import { FindWorkspace, idFrom, isPersonalAuth, ListConnectors, NoteCredentialChange } from '#contracts';
 import { reactor, Secrets } from '#eventing';
 import { Authorities } from '../oauth/authorities.js';
+import { credentialChanges } from './changes.js';
 import { Credential } from './credential.js';
 import { Credentials } from './credentials.js';
-import { credentialsFolderOf, folderOf, signInName } from './names.js';
+import { credentialsFolderOf, folderOf, holderOf, signInName } from './names.js';
 
 export const dropOrphanedCredentials = reactor('drop-orphaned-connector-credentials', {
-  'catalog.credentials-voided': async ({ data }, { get }) => {
+  'catalog.credentials-voided': async ({ streamId: workspaceId, data }, { get, store }) => {
+    const { connectorId } = data;
     const secrets = get(Secrets);
     const names = await secrets.namesUnder(folderOf(data));
     const dropping = names.map(async (name) => {
       const held = name.startsWith(credentialsFolderOf(data)) ? await secrets.read(name, Credential) : undefined;
+      const personId = holderOf(name);
+      // First, since afterwards nothing says who had one.
+      if (personId) {
+        const note = { workspaceId, connectorId, personId, change: 'voided' } as const;
+        await store.run(credentialChanges, new NoteCredentialChange(connectorId, note, idFrom('voided', name)));
+      }
       await secrets.delete(name);
       await get(Authorities).revoke(held?.value);
     });

@@ -46,12 +46,15 @@ const TURNED_AWAY: number[] = [
   ErrorCode.MethodNotFound,
   ErrorCode.InvalidParams,
 ];
+/** Servers on the SDK also say "invalid params" of what a tool gave back, after it ran. */
+const ABOUT_A_RESULT = /result|output|structured content/i;
 
 /** Whether a request that failed like this is known to have done nothing. */
 export function didNothing(error: unknown): boolean {
   const status = statusOf(error);
   if (status >= 400 && status < 500) return !GAVE_UP.includes(status);
-  return error instanceof NotReached || (error instanceof McpError && TURNED_AWAY.includes(error.code));
+  if (error instanceof McpError) return TURNED_AWAY.includes(error.code) && !ABOUT_A_RESULT.test(error.message);
+  return error instanceof NotReached;
 }
 
 export const whyNotReached = ({ reason, host, message }: NotReached): string =>

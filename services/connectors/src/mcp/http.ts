@@ -1,13 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { guardedFetch, publicOr, Settings } from '#platform';
+import { guardedFetch, hostOf, publicOr, Settings } from '#platform';
 
 /** The one way to a connector's server, and to whichever other servers it names. */
 @Injectable()
 export class Http {
   readonly fetch: typeof fetch;
 
-  constructor({ connectorHosts }: Settings) {
-    this.fetch = guardedFetch(publicOr(connectorHosts));
+  constructor({ connectorHosts, githubMcpUrl }: Settings) {
+    const github = githubMcpUrl ? new URL(`${githubMcpUrl}/`) : undefined;
+    this.fetch = (input, init) => {
+      const { href } = new URL(input instanceof Request ? input.url : input);
+      // The operator chose that server, which opens nothing else on its host.
+      const chosen = github && `${href}/`.startsWith(github.href) ? [hostOf(github)] : [];
+      return guardedFetch(publicOr([...connectorHosts, ...chosen]))(input, init);
+    };
   }
 }
 

@@ -30,7 +30,6 @@ export function githubEnvironment({ dir, origin }: { dir: string; origin: string
     ADJUTANT_GITHUB_URL: `${origin}/github`,
     ADJUTANT_GITHUB_API_URL: `${origin}/github/api/v3`,
     ADJUTANT_GITHUB_MCP_URL: `${origin}/github/mcp/`,
-    ADJUTANT_CONNECTOR_HOSTS: '127.0.0.1,localhost',
     ADJUTANT_COPILOT_API_URL: `${origin}/copilot`,
     // Here a check begins with the push that causes it.
     ADJUTANT_NO_CHECKS_SECONDS: '0',

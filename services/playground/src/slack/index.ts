@@ -50,5 +50,7 @@ export function slackEnvironment({ dir, origin }: { dir: string; origin: string 
     ADJUTANT_SLACK_BOT_TOKEN: tokens.bot,
     ADJUTANT_SLACK_APP_TOKEN: tokens.app,
     ADJUTANT_SLACK_API_URL: `${origin}/slack/api`,
+    // Whoever uses this Slack is at this machine already.
+    ADJUTANT_CONNECTOR_HOSTS: '127.0.0.1,localhost',
   };
 }
