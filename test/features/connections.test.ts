@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { callToRepeat } from '../../services/playground/src/model/demos/access.js';
 import { chooseAccess, codeIn, command, isCallCard } from '../support/access.js';
-import { startTickets, TICKETS_TOKEN } from '../support/connection.js';
+import { connectInSlack, startTickets, TICKETS_TOKEN } from '../support/connection.js';
 import { filesHolding } from '../support/files-holding.js';
 import { expectOneLine, Instance } from '../support/instance.js';
 import { contentOf } from '../support/playground.js';
@@ -38,15 +38,7 @@ async function modalOf(label, user = 'ada') {
   await open(label, user);
   return JSON.stringify(await rig.playground.waitForView(user, 'modal'));
 }
-async function connect(title, values, verb = 'Connect') {
-  await modalOf(`${verb} ${title}`);
-  expect((await rig.playground.submitModal('ada', values)).errors).toBeUndefined();
-  // A slow save shows "One moment", and then that it is done.
-  const over = ({ modal }) => !modal || JSON.stringify(modal.blocks).includes('Done');
-  await rig.playground.waitFor('the form to be saved', views, over);
-  while ((await views()).modal) await rig.playground.closeModal('ada');
-  await homeComesTo(new RegExp(`Edit ${title}`));
-}
+const connect = (title, values, verb?) => connectInSlack(rig.playground, title, values, verb);
 async function runsOf(user) {
   const shown = await modalOf('Connection runs', user);
   await rig.playground.closeModal(user);
@@ -120,6 +112,15 @@ test('in Auto a write waits on a card, runs once, and cannot hide in a script', 
   expect(results[2]).toContain('your owner must see it on a card');
   expect(tickets.created).toEqual(['Approved']);
   expect(filesHolding(rig.instance.home, [TICKETS_TOKEN])).toEqual([]);
+});
+
+test('approving a loop covers its runs, and nothing after it', async () => {
+  play([command('for title in One Two; do tickets issue create $title; done')], [callToRepeat, command('sh s.sh')]);
+  const thread = await rig.ask('Go');
+  await thread.answerNextCard();
+  await thread.waitForText('Turn 1 gave');
+  expect(tickets.created).toEqual(['Approved', 'One', 'Two']);
+  expect(rig.model.requests.at(-1).results[1]).toContain('your owner must see it on a card');
 });
 
 // The session's file then holds it, so this comes after the tests that search the disk.

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { expect } from '@jest/globals';
+import type { PlaygroundClient } from './playground.js';
 import { serve, startSite } from './site.js';
 
 export const TICKETS_TOKEN = 'tkt-5f2c9a71d04be863';
@@ -67,4 +69,18 @@ export async function startTickets() {
     count: (path: string) => site.requests.filter((request) => request.path === path).length,
     stop: () => rm(folder, { recursive: true }).finally(site.stop),
   };
+}
+
+/** As Ada, in App Home. */
+export async function connectInSlack(playground: PlaygroundClient, title: string, values, verb = 'Connect') {
+  const views = () => playground.views('ada');
+  await playground.openHomeTab('ada', 'Tools');
+  await playground.clickInView('ada', 'home', `${verb} ${title}`);
+  await playground.waitForView('ada', 'modal');
+  expect((await playground.submitModal('ada', values)).errors).toBeUndefined();
+  // A slow save shows "One moment", and then that it is done.
+  const over = ({ modal }) => !modal || JSON.stringify(modal.blocks).includes('Done');
+  await playground.waitFor('the form to be saved', views, over);
+  while ((await views()).modal) await playground.closeModal('ada');
+  await playground.waitFor(`${title} to be on`, views, ({ home }) => JSON.stringify(home).includes(`Edit ${title}`));
 }

@@ -11,12 +11,16 @@ const ONE_AT_A_TIME: ToolResult = {
   text: 'This did not run, and nobody declined it: calls that need approval go one at a time. Make it again, by itself.',
 };
 
+/** How the result of a shell command ends, unless the command is still running. */
+const EXITED = /<[^<>]*exit code -?\d+>\s*$/;
+
 interface OpenCall {
   id: string;
   agentId?: string;
   name: string;
   input: unknown;
   asked: boolean;
+  endApproval?: () => void;
 }
 
 /** Puts to the gateway whatever the turn's access mode may ask about, from the agent and its sub-agents alike. */
@@ -36,7 +40,9 @@ export class Gate {
       const { toolCallId: id, toolName: name, arguments: input } = event.data;
       this.open.push({ id, agentId, name, input, asked: false });
     } else if (event.type === 'tool.execution_complete') {
-      this.open = this.open.filter((call) => call.id !== event.data.toolCallId || call.agentId !== agentId);
+      const done = this.open.filter((call) => call.id === event.data.toolCallId && call.agentId === agentId);
+      this.open = this.open.filter((call) => !done.includes(call));
+      if (EXITED.test(event.data.result?.content ?? '')) for (const call of done) call.endApproval?.();
     }
   }
 
@@ -52,8 +58,12 @@ export class Gate {
       onPermissionRequest: async (request) => {
         const plain = describeRequest(request);
         const description = (request.kind === 'shell' && this.clis?.describe(plain)) || plain;
-        const { ok, text } = await this.ask(description, this.find(request.toolCallId));
-        if (ok && description.effect === 'outside-write' && this.gated.outsideWrites) this.clis?.approve(description);
+        const call = this.find(request.toolCallId);
+        const { ok, text } = await this.ask(description, call);
+        if (ok && description.effect === 'outside-write' && this.gated.outsideWrites) {
+          const endApproval = this.clis?.approve(description);
+          if (call) call.endApproval = endApproval;
+        }
         // A rejection with no feedback would end the turn without a word.
         return ok ? { kind: 'approve-once' } : { kind: 'reject', feedback: text || 'This was not approved.' };
       },

@@ -31,18 +31,20 @@ export function useOf(text: string, all: Listed[]): Use | undefined {
 
 /** What the person has approved in one turn. A script can run a tool that its command line never names. */
 export class Approvals {
-  private readonly runs: string[] = [];
-  private readonly unread = new Set<string>();
+  private readonly uses = new Set<{ commands: string[]; runs?: string[] }>();
 
-  add({ clis, writes }: Use): void {
-    if (writes) this.runs.push(...writes.map((words) => JSON.stringify(words)));
-    else for (const { command } of clis) this.unread.add(command);
+  /** Gives the way to end it. */
+  add({ clis, writes }: Use): () => void {
+    const use = { commands: clis.map(({ command }) => command), runs: writes?.map((words) => JSON.stringify(words)) };
+    this.uses.add(use);
+    return () => void this.uses.delete(use);
   }
 
   /** A run whose words were known counts once. A line that could not be read may make any number. */
   take(command: string, args: string[]): boolean {
-    const place = this.runs.indexOf(JSON.stringify([command, ...args]));
-    if (place >= 0) this.runs.splice(place, 1);
-    return place >= 0 || this.unread.has(command);
+    const [uses, run] = [[...this.uses], JSON.stringify([command, ...args])];
+    const spelt = uses.find(({ runs }) => runs?.includes(run))?.runs;
+    spelt?.splice(spelt.indexOf(run), 1);
+    return !!spelt || uses.some(({ commands, runs }) => !runs && commands.includes(command));
   }
 }

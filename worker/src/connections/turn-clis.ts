@@ -61,9 +61,10 @@ export class TurnClis {
     return { ...command, effect, connections: use.clis.map(({ name }) => name) };
   }
 
-  approve({ detail }: Description): void {
+  /** Gives the way to end the approval. */
+  approve({ detail }: Description): (() => void) | undefined {
     const use = useOf(detail, this.clis);
-    if (use) this.approvals.add(use);
+    return use && this.approvals.add(use);
   }
 
   async anyRunning(): Promise<boolean> {
