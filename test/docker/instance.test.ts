@@ -7,6 +7,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { packageRoot } from '#platform';
 import { DockerObjects } from '../../services/computers/src/providers/docker/objects.js';
+import { command } from '../support/access.js';
+import { connectInSlack, startTickets, TICKETS_TOKEN } from '../support/connection.js';
 import { engine, objectsOf, removeObjectsOf } from '../support/engine.js';
 import { branchOn, exportOf, FOOTER_REQUEST, ThreadView } from '../support/job.js';
 import { deleteInSlack } from '../support/projects.js';
@@ -37,8 +39,11 @@ afterAll(async () => {
   await rig.instance.stop();
   await removeObjectsOf(rig.instance.home);
 });
+const tickets = await startTickets();
+afterAll(tickets.stop);
 // No provider is named, so it is chosen.
 const rig = useScripted({
+  ...tickets.env,
   ADJUTANT_COMPUTERS: '',
   DOCKER_HOST: `unix://${scratch}/engine.sock`,
   ADJUTANT_COMPUTER_IMAGE: repo,
@@ -97,6 +102,18 @@ test('the main job runs on Docker, and deleting the project leaves nothing of it
   await deleteInSlack(rig.instance, 'shop');
   await until("the project's computers to go", async () => (await objects()).volumes.length === before.volumes.length);
   expect(await objects()).toEqual(before);
+});
+
+test("a connection's tool is installed and runs, and its token is gone with the turn", async () => {
+  // The pattern does not hold the token itself, since the session's file keeps each command.
+  const pattern = TICKETS_TOKEN.replace('-', '[-]');
+  const holders = bash(`grep -rlsa -D skip '${pattern}' /dev/shm /tmp ~ /proc/[0-9]*/environ | wc -l`);
+  await connectInSlack(rig.playground, 'Tickets', { Address: tickets.url, Token: TICKETS_TOKEN });
+  expect(await rig.makeCalls([command('tickets issue list'), holders])).toEqual([
+    expect.stringContaining('T-1 Broken footer'),
+    expect.stringMatching(/^1\n/),
+  ]);
+  expect(await rig.makeCalls([holders])).toEqual([expect.stringMatching(/^0\n/)]);
 });
 
 describe('a new image', () => {

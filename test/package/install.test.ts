@@ -67,6 +67,7 @@ afterAll(() => rm(scratch, { recursive: true, force: true }));
 
 test("the tarball holds no sources, and no tests but the sample shop's", () => {
   expect(packed).toEqual(expect.arrayContaining(['LICENSE', 'slack-app/manifest.json', `${SAMPLE}test/shop.test.js`]));
+  expect(packed).toEqual(expect.arrayContaining(['connections/jira/install.sh', 'connections/jira/SKILL.md']));
   const unwanted = /\.(spec|test)\.|(^|\/)test\/|\.(ts|map|tsbuildinfo)$/;
   expect(packed.filter((path) => !path.startsWith(SAMPLE) && unwanted.test(path))).toEqual([]);
 });
