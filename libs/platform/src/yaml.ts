@@ -14,7 +14,8 @@ export interface YamlFile {
 /** As copied from a README or a chat. The opening line's end is kept, so that lines keep their numbers. */
 const FENCED = /^```\w* *([\r\n][^]*)```\s*$/;
 
-function decode(bytes: Uint8Array): string {
+/** The text of a file that a person saved, without its byte-order mark. */
+export function decodeText(bytes: Uint8Array): string {
   const start = Buffer.from(bytes.subarray(0, 2)).toString('hex');
   // Without a byte-order mark, UTF-16 shows by the zero half of its first character.
   const encoding = /^(fffe|..00)$/.test(start) ? 'utf-16le' : /^(feff|00..)$/.test(start) ? 'utf-16be' : 'utf-8';
@@ -56,7 +57,7 @@ function offsetOf(node: unknown, [step, ...rest]: PropertyKey[]): number | undef
 }
 
 function open(bytes: Uint8Array): YamlFile {
-  const lines = decode(bytes)
+  const lines = decodeText(bytes)
     .replace(FENCED, '$1')
     .split(/\r\n?|\n/);
   // It looks like a space, as pasted from a web page, but neither YAML nor a shell takes it for one.

@@ -65,6 +65,14 @@ test.each(['connection.yaml', 'SKILL.md', 'install.sh'])('a folder needs its %s'
   expect(read).toThrow(`Invalid connection ${root}/jira. It has no ${file}`);
 });
 
+test.each(['utf8', 'utf16le'] as const)(
+  'an install step that Windows saved as %s is read as plain text',
+  (encoding) => {
+    writeFileSync(at('install.sh'), '\uFEFF# Pinned\r\nversion=1\r\n', encoding);
+    expect(read().find(({ name }) => name === 'jira').cli.install).toBe('# Pinned\nversion=1\n');
+  },
+);
+
 test('a wrong name, and a folder that is not there, are named', () => {
   renameSync(at(''), join(root, 'Our Jira'));
   expect(read).toThrow('Our Jira. Its name must be');

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ConnectionName } from '#contracts';
-import { OperatorError, readYamlFile } from '#platform';
+import { decodeText, messageOf, OperatorError, readYamlFile } from '#platform';
 import { Definition, type Connection } from './definition.js';
 import { fieldsIn, textsIn } from './placeholders.js';
 import { readValue } from './values.js';
@@ -13,15 +13,16 @@ const wrong = (file: string, problem: string): OperatorError =>
   new OperatorError(`Invalid connection ${file}. ${problem}`);
 
 function textOf(folder: string, name: string): string {
+  if (!existsSync(join(folder, name))) throw wrong(folder, `It has no ${name}`);
   let text: string;
   try {
-    text = readFileSync(join(folder, name), 'utf8');
-  } catch {
-    throw wrong(folder, `It has no ${name} that can be read`);
+    text = decodeText(readFileSync(join(folder, name)));
+  } catch (error) {
+    throw wrong(join(folder, name), messageOf(error));
   }
   if (!text.trim()) throw wrong(join(folder, name), 'It is empty');
   if (text.length > MAX_FILE) throw wrong(join(folder, name), `It is over ${MAX_FILE} characters`);
-  return text.replaceAll('\r\n', '\n');
+  return text.replace(/\r\n?/g, '\n');
 }
 
 function* problemsIn({ fields, cli, check }: Omit<Connection, 'name'>): Generator<string> {
