@@ -14,7 +14,7 @@ fields:
   token:
     label: API token
     kind: secret
-    hint: Give it an expiry date.
+    hint: Make one without scopes, which is the kind that acli takes. Give it an expiry date.
 
 cli:
   command: acli

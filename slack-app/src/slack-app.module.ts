@@ -15,7 +15,7 @@ import { Intake } from './inbox/intake.js';
 import { runKeptMessages } from './inbox/lobby.reactors.js';
 import { Outbox } from './outbox/outbox.js';
 import { Directory } from './people/directory.js';
-import { mayUseApp } from './people/doorman.js';
+import { isDeactivated, mayUseApp } from './people/doorman.js';
 import { projectProviders } from './projects/project.reactors.js';
 import { receivers } from './receivers/index.js';
 import { showReceipts } from './replies/progress.reactors.js';
@@ -43,6 +43,7 @@ import { writeToSlack } from './write.reactor.js';
     runKeptMessages,
     showSignIns,
     mayUseApp,
+    isDeactivated,
     showReceipts,
     writeToSlack,
     tellFollowers,

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, jest, test } from '@jest/globals';
 import { ListRunningTurns, ReadHealth, ReadHealthHistory, RefreshHealth, RemoveConnection } from '#contracts';
-import { Disconnect, RemoveService, SaveConnection, SaveEnvironment, SignIn } from '#contracts';
-import { Texts } from '#eventing';
+import { Disconnect, IsDeactivated, RemoveService, SaveConnection, SaveEnvironment, SignIn } from '#contracts';
+import { Secrets, Texts } from '#eventing';
 import { Prober } from '../../services/connectors/src/health/prober.js';
 import { Rounds } from '../../services/connectors/src/health/rounds.js';
 import { startCompanyProxy } from '../support/company.js';
@@ -182,6 +182,46 @@ describe('connections', () => {
     expect(await checks()).toBe(3);
     await expect(refresh('ben')).rejects.toThrow('Sign in first');
     await send(new SignIn('ben', { github: { login: 'ben', id: 2 } }));
+  });
+
+  test('the timer runs a round that is due', async () => {
+    site.problems = 0;
+    await connect('dynatrace', 'Dynatrace', { url: site.origin, token: 'dynatrace-token' });
+    site.problems = 7;
+    await rig.core.get(Rounds).due.put('ada', { personId: 'ada', dueAt: 0 });
+    await until('the round', async () => (await resultOf('Dynatrace')) === 'down: Open problems: 7');
+  });
+
+  test('what someone connects while signed out is not dialled', async () => {
+    await send(new Disconnect('ben', {}));
+    const values = { url: `${site.origin}/signed-out`, token: 'dynatrace-token' };
+    const plan = jest.spyOn(rig.core.get(Rounds), 'plan');
+    const whose = { personId: 'ben', name: 'dynatrace' };
+    await send(new SaveConnection({ ...whose, values }));
+    await send(new SaveConnection({ ...whose, values }));
+    await until('the first save to be dealt with', () => plan.mock.calls.filter(([id]) => id === 'ben').length >= 2);
+    await send(new RemoveConnection(whose));
+    await send(new SignIn('ben', { github: { login: 'ben', id: 2 } }));
+    expect(JSON.stringify(site.requests)).not.toContain('/signed-out');
+  });
+
+  test("a deactivated person's tokens are deleted, and nobody else's", async () => {
+    for (const personId of ['ada', 'ben']) {
+      await add('theirs', { personId, auth: 'bearer', secret: 'bearer-of-theirs' });
+      await connect('dynatrace', 'Dynatrace', { url: site.origin, token: 'dynatrace-token' }, personId);
+    }
+    const setDeactivated = async (deleted) => {
+      await slack.post('/slack/people/ben', { deleted });
+      await until('Slack to say so', async () => (await send(new IsDeactivated({ personId: 'ben' }))) === deleted);
+    };
+    await setDeactivated(true);
+    // Its timer looks at each start, and then hourly.
+    await rig.restartCore(site.env);
+    tame();
+    await until('them to go', async () => !(await read('ben')).length);
+    await setDeactivated(false);
+    expect(await rig.core.get(Secrets).namesUnder('connection')).toEqual(['connection.ada.dynatrace']);
+    expect(await read('ada')).toHaveLength(2);
   });
 });
 

@@ -81,6 +81,9 @@ export class ReadAccount extends query('person.read-account', z.object({ personI
 /** Asks Slack whether the person may use the app now. It fails, and never says yes, when Slack cannot tell. */
 export class MayUseApp extends query('person.may-use-app', z.object({ personId: Id }), z.boolean()) {}
 
+/** Whether Slack says that the account is deactivated. It fails, and never says yes, when Slack cannot tell. */
+export class IsDeactivated extends query('person.is-deactivated', z.object({ personId: Id }), z.boolean()) {}
+
 /** The person's GitHub token, with over two hours left. Refused as `sign-in-again` when they have no working one. */
 export class BorrowAccessToken extends action(
   'person.borrow-access-token',

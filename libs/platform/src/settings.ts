@@ -86,6 +86,7 @@ const variables = z.object({
   ...computerVariables,
   ADJUTANT_PRIVATE_HOSTS: privateHosts,
   ADJUTANT_CONNECTOR_HOSTS: privateHosts,
+  ADJUTANT_HEALTH_HOSTS: privateHosts,
 
   ADJUTANT_ALLOW: text
     .transform((list) => list.split(/[\s,]+/).filter(Boolean))
@@ -169,6 +170,8 @@ export class Settings {
   readonly privateHosts: string[];
   /** Private hosts and address ranges at which connectors, and the servers that sign people in to them, may be. */
   readonly connectorHosts: string[];
+  /** With any, the only private hosts and address ranges that people's health checks may reach. */
+  readonly healthHosts: string[];
   /** With an app token Slack is reached by Socket Mode. Without one, Slack sends signed requests over HTTP. */
   readonly slack?: { botToken: string; appToken?: string; signingSecret?: string; apiUrl: string };
   readonly github?: {
@@ -237,6 +240,7 @@ export class Settings {
     this.companyCertificates = companyCertificatesOf(env);
     this.privateHosts = env.ADJUTANT_PRIVATE_HOSTS;
     this.connectorHosts = env.ADJUTANT_CONNECTOR_HOSTS;
+    this.healthHosts = env.ADJUTANT_HEALTH_HOSTS;
     this.holdSeconds = env.ADJUTANT_HOLD_SECONDS;
     this.screenWaitSeconds = env.ADJUTANT_SCREEN_WAIT_SECONDS;
     this.stallSeconds = env.ADJUTANT_STALL_SECONDS;

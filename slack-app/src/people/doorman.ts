@@ -1,6 +1,6 @@
 import type { RespondFn, ViewResponseAction } from '@slack/bolt';
 import { z } from 'zod';
-import { Id, MayUseApp } from '#contracts';
+import { Id, IsDeactivated, MayUseApp } from '#contracts';
 import { handler, type Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { notice } from '../cards/notices.js';
@@ -8,7 +8,7 @@ import { problemModal } from '../controls/interactions.js';
 import { refreshHome } from '../home/show-home.js';
 import { Slack } from '../slack/slack.js';
 import { EXPLANATIONS } from './admission.js';
-import { exclusionFor } from './people.js';
+import { exclusionFor, profileOf } from './people.js';
 
 const log = logger('slack');
 
@@ -66,4 +66,9 @@ export async function admits({ body, ack, respond }: Knock, context: Context): P
 export const mayUseApp = handler(
   MayUseApp,
   async ({ data }, context) => !(await exclusionFor({ user: data.personId }, context)),
+);
+
+export const isDeactivated = handler(
+  IsDeactivated,
+  async ({ data }, context) => (await profileOf(data.personId, context)).isDeactivated,
 );

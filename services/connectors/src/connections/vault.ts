@@ -12,7 +12,8 @@ import { usable, type Values } from './values.js';
 const Saved = z.object({ values: z.record(z.string(), z.string()), secret: z.array(z.string()) });
 export type Saved = z.infer<typeof Saved>;
 
-const nameOf = (personId: string, name: string): string => `connection.${personId}.${name}`;
+const FOLDER = 'connection';
+const nameOf = (personId: string, name: string): string => `${FOLDER}.${personId}.${name}`;
 
 /** What people typed to connect. All of it is sealed, and the log holds only that they did. */
 @Injectable()
@@ -48,6 +49,16 @@ export class ConnectionVault {
   async remove(personId: string, name: string): Promise<void> {
     await this.secrets.delete(nameOf(personId, name));
     await this.note(personId, name, false);
+  }
+
+  async owners(): Promise<string[]> {
+    return (await this.secrets.namesUnder(FOLDER)).flatMap((name) => name.split('.')[1] ?? []);
+  }
+
+  async removeAll(personId: string): Promise<void> {
+    for (const name of await this.secrets.namesUnder(`${FOLDER}.${personId}`)) {
+      await this.remove(personId, name.slice(nameOf(personId, '').length));
+    }
   }
 
   private async note(personId: string, name: string, on: boolean): Promise<void> {

@@ -1,21 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { FindPerson, ReadHealth, ReadHealthHistory, RefreshHealth, Refusal, RemoveService } from '#contracts';
+import { ReadHealth, ReadHealthHistory, RefreshHealth, Refusal, RemoveService } from '#contracts';
 import { RenameService, SaveEnvironment, type HealthPart } from '#contracts';
-import { handler, type Context } from '#eventing';
+import { handler } from '#eventing';
 import { Checker } from './checker.js';
 import { historyOf, unlessStale } from './history.js';
 import { Readings } from './readings.js';
 import { ServiceStore } from './service-store.js';
 import { renamed, withEnvironment, without, type Service } from './services.js';
+import { requireSignedIn } from './signed-in.js';
 import { environmentPart, subjectsOf, type Part } from './subjects.js';
 
 /** Time for a sign-in and a probe that both hang. What takes longer goes on, and shows as being checked. */
 const WAIT_MS = 25_000;
-
-async function requireSignedIn(id: string, { send }: Context): Promise<void> {
-  if ((await send(new FindPerson({ id })))?.github) return;
-  throw new Refusal('sign-in-first', 'Sign in first, in my Home tab.');
-}
 
 const readHealth = handler(ReadHealth, async ({ data: { personId } }, context) => {
   const [readings, now] = [context.get(Readings), new Date()];

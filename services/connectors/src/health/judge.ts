@@ -27,7 +27,9 @@ function unanswered({ failure }: Unanswered, { deadlineMs }: Patience): Finding 
     case 'broken':
       return down('It hung up, or did not answer in HTTP');
     case 'refused':
-      return unknown('It leads to a cloud metadata address, which is never dialled');
+      return unknown(
+        'It leads to a cloud metadata address, or to a private one that the operator has closed to checks',
+      );
     case 'proxy':
       return unknown("The company's proxy did not let the check through");
     case 'unsendable':

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { idFrom } from '#contracts';
-import { allButMetadata, guardedFetch, KeyedQueue, Settings, type Guard } from '#platform';
+import { guardedFetch, KeyedQueue, Settings, type Guard } from '#platform';
 import type { Connection } from '../connections/definition.js';
 import { fill } from '../connections/placeholders.js';
 import type { Values } from '../connections/values.js';
@@ -10,6 +10,7 @@ import { answerTo, jsonOf, type Answer, type Question } from './answer.js';
 import type { Probe, SignIn } from './check.js';
 import { googleGrant } from './google-key.js';
 import { isSuccess, judgeProbe, judgeService, judgeSignIn, PATIENCE, unknown, type Finding } from './judge.js';
+import { reachOf } from './reach.js';
 import type { Environment } from './services.js';
 
 const Token = z.object({ access_token: z.string().min(1), expires_in: z.number().catch(0) });
@@ -40,7 +41,7 @@ export class Prober {
   private readonly signIns = new KeyedQueue();
 
   constructor(settings: Settings) {
-    this.guard = { ...allButMetadata, network: settings };
+    this.guard = { ...reachOf(settings.healthHosts), network: settings };
   }
 
   async environment(environment: Environment): Promise<Finding> {

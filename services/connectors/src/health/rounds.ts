@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { FindPerson, MayUseApp } from '#contracts';
+import { MayUseApp } from '#contracts';
 import { Buckets, Context, reactor, timer, type Bucket } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { ConnectionCatalogue } from '../connections/catalogue.js';
 import { Checker } from './checker.js';
 import { ROUND_MS } from './history.js';
 import { Readings } from './readings.js';
+import { isSignedIn } from './signed-in.js';
 import { checkedConnections, probeParts } from './subjects.js';
 
 const log = logger('health');
@@ -49,7 +50,7 @@ export class Rounds {
   private async check(personId: string): Promise<void> {
     const { send, get } = this.context;
     const parts = (await checkedConnections(personId, this.context)).flatMap(({ parts }) => parts);
-    if (!parts.length || !(await send(new FindPerson({ id: personId })))?.github) return;
+    if (!parts.length || !(await isSignedIn(personId, this.context))) return;
     if (await send(new MayUseApp({ personId }))) await get(Checker).check(personId, parts);
   }
 }
@@ -65,7 +66,8 @@ export const watchConnections = reactor('watch-connections', {
   'connection.saved': async ({ data: { personId, name } }, context) => {
     // Also for one with no check, since its folder may gain one.
     await context.get(Rounds).plan(personId, new Date());
-    await context.get(Checker).check(personId, partsOf(name, context));
+    const parts = partsOf(name, context);
+    if (parts.length && (await isSignedIn(personId, context))) await context.get(Checker).check(personId, parts);
   },
   'connection.removed': ({ data: { personId, name } }, context) =>
     context.get(Readings).forget(

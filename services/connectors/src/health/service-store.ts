@@ -4,7 +4,8 @@ import { Secrets } from '#eventing';
 import { Service } from './services.js';
 
 const Services = z.array(Service);
-const nameOf = (personId: string): string => `health-services.${personId}`;
+const FOLDER = 'health-services';
+const nameOf = (personId: string): string => `${FOLDER}.${personId}`;
 
 /** A person's services are one sealed value, so a secret and the address that it is for only change together. */
 @Injectable()
@@ -13,6 +14,14 @@ export class ServiceStore {
 
   async of(personId: string): Promise<Service[]> {
     return (await this.secrets.read(nameOf(personId), Services)).value ?? [];
+  }
+
+  async owners(): Promise<string[]> {
+    return (await this.secrets.namesUnder(FOLDER)).map((name) => name.slice(FOLDER.length + 1));
+  }
+
+  removeAll(personId: string): Promise<void> {
+    return this.secrets.delete(nameOf(personId));
   }
 
   /** Gives what was there before. */
