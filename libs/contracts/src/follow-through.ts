@@ -44,6 +44,11 @@ export const Feedback = reason.extend({
 });
 export type Feedback = z.infer<typeof Feedback>;
 
+const CAUSES = { review: 'a review', check: 'a failed check', conflict: 'a conflict' };
+
+export const causesOf = (feedback: Feedback[]): string =>
+  [...new Set(feedback.map(({ cause }) => CAUSES[cause]))].join(' and ');
+
 /** `then`: whether done follows by itself, or the coordinator gets a turn. `overdue`: a person has been asked. */
 const wait = z.object({ then: z.enum(['done', 'step']), since: Time, overdue: z.boolean().optional() });
 const ending = z.object({

@@ -11,3 +11,4 @@ export * from './permission.js';
 export * from './screen-stream.js';
 export * from './secrets/finder.js';
 export * from './secrets/forms.js';
+export * from './shell-word.js';

@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/types';
-import { CHECKS_UNREAD, checksLabel, CONFLICT_LABEL, isFinal, readinessOf, VERDICT_CHECK } from '#contracts';
-import type { Readiness, TaskSummary, TaskView } from '#contracts';
+import { causesOf, CHECKS_UNREAD, checksLabel, CONFLICT_LABEL, isFinal, readinessOf, VERDICT_CHECK } from '#contracts';
+import type { Feedback, Readiness, TaskSummary, TaskView } from '#contracts';
 import { context, richText, span, type Text } from './blocks.js';
 import { notice } from './notices.js';
 import { escaped, oneLine } from './text.js';
@@ -12,8 +12,6 @@ const ICONS: Record<Readiness['checks'], string> = {
   passed: ':white_check_mark:',
   none: ':heavy_minus_sign:',
 };
-
-const CAUSES = { review: 'a review', check: 'a failed check', conflict: 'a conflict' };
 
 type Watched = Pick<TaskSummary, 'status' | 'readiness' | 'pullRequest'>;
 
@@ -58,11 +56,11 @@ export function awaitingLine(task: TaskView): string | undefined {
   return `Waiting for ${what}. It goes on by itself.`;
 }
 
-const causesOf = ({ feedback = [] }: TaskView, id: string): string =>
-  [...new Set(feedback.filter(({ jobId }) => jobId === id).map(({ cause }) => CAUSES[cause]))].join(' and ');
+const feedbackFor = ({ feedback = [] }: TaskView, id: string): Feedback[] =>
+  feedback.filter(({ jobId }) => jobId === id);
 
 export function roundNews(task: TaskView, jobId: string): Text | undefined {
-  const causes = causesOf(task, jobId);
+  const causes = causesOf(feedbackFor(task, jobId));
   return causes ? notice(`Task #${task.number} is back at work for ${causes} on its pull request.`) : undefined;
 }
 
@@ -70,6 +68,6 @@ export function roundNews(task: TaskView, jobId: string): Text | undefined {
 export function roundBlocks(task: TaskView): KnownBlock[] {
   const job = task.jobs.at(-1);
   if (!job || !['queued', 'working', 'waiting'].includes(job.status)) return [];
-  const causes = causesOf(task, job.jobId);
+  const causes = causesOf(feedbackFor(task, job.jobId));
   return causes ? [context(`Back at work for ${causes}.`)] : [];
 }

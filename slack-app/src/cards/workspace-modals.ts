@@ -1,6 +1,7 @@
 import type { Button, KnownBlock, ModalView } from '@slack/types';
 import type { Invitation, WorkspaceView } from '#contracts';
 import { button, buttons, context, section } from './blocks.js';
+import { pageOf } from './home.js';
 import { escaped, mention } from './text.js';
 import { confirmed, plain, target, WORKSPACE_ACTIONS, workspaceBlocks, workspaceName } from './workspaces.js';
 
@@ -58,11 +59,9 @@ export const inviteModal = (workspace: WorkspaceView): ModalView => ({
   ],
 });
 
-/** The nearest page that exists, since a list can shrink between two presses. */
-function pageOf<T>(all: T[], wanted: number): { rows: T[]; page: number; pages: number } {
-  const pages = Math.max(1, Math.ceil(all.length / PAGE_SIZE));
-  const page = Math.min(wanted, pages - 1);
-  return { rows: all.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE), page, pages };
+function shownOf<T>(all: T[], wanted: number): { rows: T[]; page: number; pages: number } {
+  const { number, from, to } = pageOf(all.length, PAGE_SIZE, wanted);
+  return { rows: all.slice(from, to), page: number, pages: Math.max(1, Math.ceil(all.length / PAGE_SIZE)) };
 }
 
 function pager({ page, pages }: { page: number; pages: number }, back: string, on: string, id = ''): KnownBlock[] {
@@ -80,7 +79,7 @@ const listModal = (title: string, blocks: KnownBlock[]): ModalView => ({
 });
 
 export function workspacesModal(user: string, workspaces: WorkspaceView[], wanted: number): ModalView {
-  const shown = pageOf(workspaces, wanted);
+  const shown = shownOf(workspaces, wanted);
   return listModal('Your workspaces', [
     ...shown.rows.flatMap((one) => workspaceBlocks(one, user, WORKSPACE_ACTIONS.leaveFromList)),
     ...(workspaces.length ? [] : [context('You are not in any workspace.')]),
@@ -95,7 +94,7 @@ export function membersModal(
   wanted: number,
 ): ModalView {
   const { id, owner, members } = workspace;
-  const shown = pageOf([...invitations.toReversed(), ...members], wanted);
+  const shown = shownOf([...invitations.toReversed(), ...members], wanted);
   const memberRow = (member: string): KnownBlock => {
     const row = section(`${mention(member)}  ·  ${member === owner ? 'Owner' : 'Member'}`);
     if (user !== owner || member === owner) return row;

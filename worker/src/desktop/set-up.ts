@@ -1,5 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { shellWord } from '#worker-protocol';
 import { proxyVariables } from '../gateway/proxy-variables.js';
 import { markOf } from '../turn/processes.js';
 import { browserFlags, prepareProfile } from './browser.js';
@@ -16,9 +17,8 @@ export interface Place {
   environment: { HOME: string; PATH: string; LANG: string };
 }
 
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 export const script = (command: string[], before = ''): string =>
-  `#!/bin/sh\n${before}\nexec ${command.map(quoted).join(' ')} "$@"\n`;
+  `#!/bin/sh\n${before}\nexec ${command.map(shellWord).join(' ')} "$@"\n`;
 
 /** Writes all that the desktop's programs read, and gives their environment. */
 export async function setUp(place: Place, programs: Programs, proxyPort: number): Promise<Record<string, string>> {
@@ -35,7 +35,7 @@ export async function setUp(place: Place, programs: Programs, proxyPort: number)
     // There is no message bus, and programs would wait for one or start their own.
     ...{ DBUS_SESSION_BUS_ADDRESS: 'disabled:', GSETTINGS_BACKEND: 'memory', NO_AT_BRIDGE: '1' },
   };
-  const inWorkspace = `mkdir -p ${quoted(workspace)} && cd ${quoted(workspace)}`;
+  const inWorkspace = `mkdir -p ${shellWord(workspace)} && cd ${shellWord(workspace)}`;
   const scripts: Record<App | 'shell', string> = {
     browser: script([pathOf(programs, 'browser'), ...browserFlags(environment.HOME, proxyPort)]),
     files: script([pathOf(programs, 'files')], inWorkspace),

@@ -1,27 +1,25 @@
 import type { Job, ProjectConfig, TaskView } from '#contracts';
-import type { Brief } from '#worker-protocol';
+import { shellWord, type Brief } from '#worker-protocol';
 import { FILL_CLONE } from './fill-clone.js';
 
 /** A submodule that cannot be read must not fail the fetch. */
 const FETCH = 'git fetch -q --no-recurse-submodules';
 
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-
 /** An engineer's disk outlives its job, so these steps must also suit a clone that is there, with work in it. */
 function checkOutBranch(branch: string, start?: string): string {
-  const [local, remote] = [quoted(branch), quoted(`origin/${branch}`)];
-  const exists = (ref: string): string => `git show-ref -q --verify ${quoted(ref)}`;
+  const [local, remote] = [shellWord(branch), shellWord(`origin/${branch}`)];
+  const exists = (ref: string): string => `git show-ref -q --verify ${shellWord(ref)}`;
   const theirs = start && `refs/remotes/origin/${start}`;
   // Until it has pushed, the task follows the pull request that it was asked on.
   const follow = theirs
-    ? ` || { ! ${exists(`refs/remotes/origin/${branch}`)} && git merge -q --ff-only ${quoted(theirs)} 2>/dev/null; }`
+    ? ` || { ! ${exists(`refs/remotes/origin/${branch}`)} && git merge -q --ff-only ${shellWord(theirs)} 2>/dev/null; }`
     : '';
   const gone = "echo 'The branch of the pull request that this task was asked on is gone.'; false";
   return [
     `if ${exists(`refs/heads/${branch}`)} || ${exists(`refs/remotes/origin/${branch}`)}`,
     `then git checkout -q ${local} -- && { git merge -q --ff-only ${remote} 2>/dev/null${follow} || git status -sb; }`,
     ...(theirs
-      ? [`elif ${exists(theirs)}`, `then git checkout -q --no-track -b ${local} ${quoted(theirs)}`, `else ${gone}`]
+      ? [`elif ${exists(theirs)}`, `then git checkout -q --no-track -b ${local} ${shellWord(theirs)}`, `else ${gone}`]
       : [`else git checkout -q -b ${local}`]),
     'fi',
   ].join('\n');
@@ -32,7 +30,7 @@ export function setupSteps(
   { sha }: Job,
   { commands }: ProjectConfig,
 ): Brief['setup'] {
-  const url = quoted(`https://github.com/${repo}`);
+  const url = shellWord(`https://github.com/${repo}`);
   // A clone cut short leaves a .git with no HEAD commit, and git clones only into an empty folder.
   const clone = `if git rev-parse -q --verify HEAD >/dev/null 2>&1; then rm -f .git/index.lock; ${FETCH} --prune origin; else find . -mindepth 1 -delete && git clone -q ${url} .; fi`;
   const checkOut = sha

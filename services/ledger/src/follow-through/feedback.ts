@@ -26,8 +26,3 @@ export const isOutOfRounds = (task: Task): boolean =>
 /** Only a person wakes a task that asks. While the turn that asked still runs, nobody has. */
 export const wasAnswered = ({ status, openSteps, askedDuring = [] }: Task): boolean =>
   status === 'needs_input' && !openSteps.some((turnId) => askedDuring.includes(turnId));
-
-const CAUSES = { review: 'a review', check: 'a failed check', conflict: 'a conflict with its base branch' };
-
-export const causesOf = (feedback: Feedback[]): string =>
-  [...new Set(feedback.map(({ cause }) => CAUSES[cause]))].join(' and ');

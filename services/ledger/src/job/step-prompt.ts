@@ -1,7 +1,7 @@
-import { checksLabel, CONFLICT_LABEL, fenceUntrusted, readinessOf, shortSha } from '#contracts';
+import { causesOf, checksLabel, CONFLICT_LABEL, fenceUntrusted, readinessOf, shortSha } from '#contracts';
 import type { Job, TaskView } from '#contracts';
 import { clip } from '#platform';
-import { causesOf, pendingFeedback } from '../follow-through/feedback.js';
+import { pendingFeedback } from '../follow-through/feedback.js';
 
 const MAX_REPORT = 8000;
 const MAX_UNREAD = 2000;

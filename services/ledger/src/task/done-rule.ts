@@ -1,5 +1,14 @@
-import { isUnsettled, readinessOf, Refusal, shortSha, type SetStatus, type Task, type TaskEvent } from '#contracts';
-import { causesOf, pendingFeedback } from '../follow-through/feedback.js';
+import {
+  causesOf,
+  isUnsettled,
+  readinessOf,
+  Refusal,
+  shortSha,
+  type SetStatus,
+  type Task,
+  type TaskEvent,
+} from '#contracts';
+import { pendingFeedback } from '../follow-through/feedback.js';
 import { isOutdated, openJobOf, toInProgress, verdictIsOvertaken } from './standing.js';
 
 const mend = (task: Task): string =>

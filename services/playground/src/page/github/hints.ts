@@ -79,7 +79,7 @@ export function pullHint(target: Target, app: string, pull: PullDetail): VNode {
       'p',
       isApps
         ? [
-            'Review the files below, fail the check, push or cause a conflict. Each sends the task back to work, and its next push waits for your approval in ',
+            'Review the files below, fail the check, push or cause a conflict. Each sends the task back to work, and its next push waits for approval in its Slack thread: where it was asked for, or else in ',
             el('a', { href: '#/slack/shop' }, '#shop'),
             '. Merging or closing ends the task.',
           ]
