@@ -1,15 +1,44 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { FindTask, ResumeSubscription } from '#contracts';
+import { AddSubscription, FindTask, ResumeSubscription } from '#contracts';
 import { Context } from '#eventing';
 import { subscription } from '../../services/ledger/src/subscriptions/subscription.js';
 import { fileSubscribedTasks } from '../../services/ledger/src/subscriptions/subscription.reactors.js';
 import { keep } from '../../services/ledger/src/config/project-file.js';
+import { LedgerModule } from '../../services/ledger/src/index.js';
+import { startMcpMock } from '../support/mcp-mock.js';
+import { runServices } from '../support/services.js';
 import { startSubscriptions } from '../support/subscriptions.js';
 import { until } from '../support/until.js';
 
-let rig;
-beforeAll(async () => (rig = await startSubscriptions()));
-afterAll(() => rig?.stop());
+let rig, slow, gate;
+beforeAll(async () => {
+  const run = async () => {
+    await gate;
+    return JSON.stringify({ total_count: 0 });
+  };
+  slow = await startMcpMock({ tools: [{ name: 'search_issues', readOnly: true, run }] });
+  rig = await startSubscriptions(() => ({ slow: slow.url }));
+});
+afterAll(async () => {
+  await rig?.stop();
+  slow?.stop();
+});
+
+/** The slow server answers nothing until the result is called. */
+function holdAnswers() {
+  let release;
+  gate = new Promise((resolve) => (release = resolve));
+  slow.calls.length = 0;
+  return release;
+}
+
+/** Gives a function that says whether the timer has checked it since. */
+async function makeDue(id) {
+  await rig.order(id, 'pause');
+  const now = new Date().toISOString();
+  await rig.core.get(Context).store.run(subscription, new ResumeSubscription(id, { by: 'ada', now }));
+  return async () => (await rig.find(id)).nextAt > now;
+}
 
 const openIssue = async (title) => `Issue #${(await rig.github('/issues', { title })).number}`;
 
@@ -44,11 +73,34 @@ test('an event makes one task and one turn, across a restart and checks that ove
   expect(await rig.find(id)).toMatchObject({ tasks: 3 });
 });
 
-test('a check that is due is made with nobody asking, as after a crash in the middle of Resume', async () => {
-  const id = await rig.subscribe('ci', { branch: 'main' });
-  await rig.order(id, 'pause');
-  const now = new Date().toISOString();
-  await rig.core.get(Context).store.run(subscription, new ResumeSubscription(id, { by: 'ada', now }));
-  await until('the timer to check', async () => (await rig.find(id)).nextAt > now);
-  expect(await rig.find(id)).toMatchObject({ failures: 0 });
+test('a check that is due is made with nobody asking, and does not wait for a slow one', async () => {
+  const stuck = await rig.subscribe('github-issues', { connector: 'slow', query: 'stuck' });
+  const quick = await rig.subscribe('ci', { branch: 'main' });
+  const release = holdAnswers();
+  const stuckIsChecked = await makeDue(stuck);
+  await until('the slow call', () => slow.calls.length);
+  await until('the quick check', await makeDue(quick));
+  expect([await stuckIsChecked(), slow.calls.length]).toEqual([false, 1]);
+  release();
+  await until('the slow check', stuckIsChecked);
+  expect([await rig.find(quick), await rig.find(stuck)]).toMatchObject([{ failures: 0 }, { failures: 0 }]);
+});
+
+test('of two processes that add the same subscription at once, one is refused', async () => {
+  const second = await runServices(rig.servers, { ledger: LedgerModule }, {}, { passive: true });
+  try {
+    const release = holdAnswers();
+    const asked = { projectId: 'shop', by: 'ada', kind: 'github-issues', fields: { connector: 'slow', query: 'twin' } };
+    const outcomes = [rig, second].map(({ send }, index) =>
+      send(new AddSubscription({ ...asked, subscriptionId: `twin-${index}` })).then(
+        () => 'added',
+        ({ code }) => code,
+      ),
+    );
+    await until('both to read the source', () => slow.calls.length === 2);
+    release();
+    expect((await Promise.all(outcomes)).sort()).toEqual(['added', 'duplicate']);
+  } finally {
+    await second.close();
+  }
 });

@@ -51,7 +51,11 @@ test('issues are searched, read and commented on', async () => {
   const { number } = await github.control('/issues', { user: 'ada', repo: 'acme/shop', title: 'The till is slow' });
   const found = await call('search_issues', { ...SHOP, query: 'is:open "till is" -author:ben' });
   expect(found).toMatchObject({ total_count: 1, items: [{ number }] });
-  await expect(call('search_issues', { query: 'label:bug' })).rejects.toThrow('cannot search by label:');
+  const bug = await github.control('/issues', { user: 'ada', repo: 'acme/shop', title: 'A bug', labels: ['Bug'] });
+  expect((await call('search_issues', { query: 'label:bug' })).items).toMatchObject([
+    { ...bug, labels: [{ name: 'Bug' }] },
+  ]);
+  await expect(call('search_issues', { query: 'milestone:1' })).rejects.toThrow('cannot search by milestone:');
 
   await call('add_issue_comment', { ...SHOP, issue_number: number, body: 'Seen' });
   const comments = await call('issue_read', { method: 'get_comments', ...SHOP, issue_number: number });

@@ -1,14 +1,15 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { AddMember, CountCall, DeleteProject, Disconnect, ListConnectorCalls, ListSubscriptions } from '#contracts';
-import { CreateProject, RemoveMember, SetCaps, SignIn } from '#contracts';
+import { CreateProject, FindTask, RemoveMember, SetCaps, SignIn } from '#contracts';
 import { SubscriptionRow, SubscriptionRows } from '../../services/ledger/src/subscriptions/subscription.rows.js';
+import { Directory } from '../../slack-app/src/people/directory.js';
 import { contentOf } from '../support/playground.js';
 import { startSubscriptions } from '../support/subscriptions.js';
 import { until } from '../support/until.js';
 
 let rig, slack;
 beforeAll(async () => {
-  rig = await startSubscriptions();
+  rig = await startSubscriptions((githubUrl) => ({ tracker: `${githubUrl.replace(/\/$/, '')}/x/jira` }));
   slack = rig.slack;
 });
 afterAll(() => rig?.stop());
@@ -36,10 +37,6 @@ test('a member subscribes from App Home, checks and removes', async () => {
   await rig.send(new DeleteProject({ projectId: 'attic', by: 'ada' }));
   await slack.openHomeTab('ada', 'Projects');
   await slack.clickInView('ada', 'home', 'Subscriptions');
-  await modalWith('ada', 'It has no subscriptions');
-  await slack.clickInView('ada', 'modal', 'Add Jira issues');
-  await modalWith('ada', 'has no connector that can read this');
-  await slack.clickInView('ada', 'modal', 'Back');
   await modalWith('ada', 'It has no subscriptions');
   await slack.clickInView('ada', 'modal', 'Add CI failures');
   await modalWith('ada', 'Minutes between checks');
@@ -76,8 +73,8 @@ test('a member subscribes from App Home, checks and removes', async () => {
 
 test('what cannot work is refused with its cause', async () => {
   const refusal = (...given) => rig.subscribe(...given).catch(({ code, message }) => `${code}: ${message}`);
-  expect(await refusal('github-issues', { query: 'label:bug' })).toMatch(
-    /^unreadable: The call to github failed:.*label:/,
+  expect(await refusal('github-issues', { query: 'milestone:1' })).toMatch(
+    /^unreadable: The call to github failed:.*milestone:/,
   );
   expect(await refusal('ci', { branch: 'main', connector: 'jira' })).toMatch(/^bad-connector: .*does not list jira/);
   expect(await refusal('ci', { branch: 'main' }, { by: 'ben' })).toMatch(/^bad-connector: .*connect/i);
@@ -107,6 +104,55 @@ test('an issue makes a task each time that it changes, until it flaps', async ()
   expect((await rig.playCoordinator()).prompt).toContain('Till 3');
   expect(await rig.find(id)).toMatchObject({ tasks: 3, hold: 'damped', waiting: 1 });
   await told('ada', 'is holding events back');
+});
+
+test('a project with no connector is told how to get one', async () => {
+  await rig.send(new CreateProject('shed', { workspaceId: 'acme', name: 'shed', repo: 'acme/shed', createdBy: 'ada' }));
+  await slack.say('ada', 'dm-ada', 'subscriptions shed');
+  await slack.click('ada', await told('ada', 'It has no subscriptions'), 'Subscriptions');
+  await modalWith('ada', 'It has no subscriptions');
+  await slack.clickInView('ada', 'modal', 'Add Jira issues');
+  await modalWith('ada', 'has no connector that can read this');
+  await slack.clickInView('ada', 'modal', 'Back');
+  await modalWith('ada', 'It has no subscriptions');
+});
+
+test('a comment made while the task is at work makes no other, and a later one does', async () => {
+  const id = await rig.subscribe('github-issues', { query: 'label:bug' });
+  const { number: issue } = await rig.github('/issues', { title: 'The bell is loud', labels: ['bug'] });
+  await rig.order(id, 'check');
+  // GitHub's times are whole seconds.
+  const commentAfter = async (time) => {
+    await until('the next second', () => Math.floor(Date.now() / 1000) > Math.floor(time / 1000));
+    await rig.github('/comments', { issue, body: 'Looked into it.' });
+  };
+  await commentAfter(Date.now());
+  const { task } = await rig.playCoordinator();
+  await until('the task to rest', async () => {
+    const { status, openSteps } = await rig.send(new FindTask({ id: task.id }));
+    return status === 'needs_input' && !openSteps.length;
+  });
+  await rig.order(id, 'check');
+  expect(await rig.find(id)).toMatchObject({ folded: 1, waiting: 0 });
+  const note = await slack.waitForMessage('shop', ({ text }) => text.includes('perhaps by its agents'));
+  expect(note.thread_ts).toBeDefined();
+
+  await commentAfter(Date.now());
+  await rig.order(id, 'check');
+  expect((await rig.playCoordinator()).task).toMatchObject({ title: task.title, number: task.number + 1 });
+});
+
+test('a Jira query is polled through a connector that was added by its URL', async () => {
+  const subscribe = (query) => rig.subscribe('jira-issues', { connector: 'tracker', site: 'acme', query });
+  await expect(subscribe('sprint = 1')).rejects.toThrow(/The call to tracker failed.*JQL/);
+  await openIssue('The scales: from before');
+  const id = await subscribe('project = SHOP AND status = “To Do” AND text ~ scales ORDER BY rank');
+  const number = await openIssue('The scales are off', 'By a gram.');
+  await rig.order(id, 'check');
+  const { task, prompt } = await rig.playCoordinator();
+  expect(task.title).toBe(`Issue SHOP-${number}`);
+  expect(prompt).toMatch(/<(untrusted-\w+) [^]*acme\.atlassian\.net\/browse\/SHOP-[^]*By a gram\.\n<\/\1>/);
+  expect(await rig.find(id)).toMatchObject({ tasks: 1, watched: 2 });
 });
 
 test('checks that keep failing are told of, and lose nothing', async () => {
@@ -155,6 +201,21 @@ test("a departed member's subscription pauses until another takes it", async () 
   const number = await openIssue('A receipt, after it');
   await rig.order(id, 'check');
   expect((await rig.playCoordinator()).task).toMatchObject({ title: `Issue #${number}`, requester: 'ada' });
+});
+
+test('a subscription pauses, before its next call, when its member is deactivated in Slack', async () => {
+  const setBen = async (attributes) => {
+    await slack.post('/slack/people/ben', attributes);
+    rig.app.get(Directory).forget('ben');
+  };
+  await rig.connect('ben');
+  const id = await rig.subscribe('github-issues', { query: 'voucher' }, { by: 'ben' });
+  await setBen({ deleted: true });
+  await rig.order(id, 'check').finally(() => setBen({}));
+  expect((await rig.find(id)).paused).toEqual({});
+  await slack.waitForMessage('dm-ada', (message) => /<@ben> has left[^]*voucher/.test(contentOf(message)));
+  const { calls } = await rig.send(new ListConnectorCalls({ workspaceId: 'acme', by: 'ada' }));
+  expect(calls.filter(({ run }) => run.id === id)).toHaveLength(1);
 });
 
 test('a schedule waits for its last task, and goes with its project', async () => {

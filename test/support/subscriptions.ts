@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { AddPreset, AddSubscription, FindSubscription, ListRunningTurns, ListTasks } from '#contracts';
+import { AddConnector, AddPreset, AddSubscription, FindSubscription, ListRunningTurns, ListTasks } from '#contracts';
 import { OrderSubscription, SaveSettings, SetConnectorToken } from '#contracts';
 import { Texts } from '#eventing';
 import { startSlackApp } from './slack-app.js';
 import { until } from './until.js';
 
-/** The Slack app, with a shop that has the playground's GitHub as its two connectors. Only ada has connected them. */
-export async function startSubscriptions() {
+/** The Slack app, with a shop that has both GitHub presets, and `more` URLs by name. Only ada has connected them. */
+export async function startSubscriptions(more: (githubUrl: string) => Record<string, string>) {
   const rig = await startSlackApp();
   const send = (message) => rig.core.send(message);
   const github = (path, body) => rig.slack.post(`/github${path}`, { repo: 'acme/shop', user: 'ada', ...body });
@@ -14,9 +14,12 @@ export async function startSubscriptions() {
   for (const preset of ['github', 'github-actions']) {
     connectors.push(...(await send(new AddPreset({ workspaceId: 'acme', by: 'ada', requestId: preset, preset }))));
   }
-  await send(
-    new SaveSettings({ projectId: 'shop', by: 'ada', text: 'connectors: [github, github-actions]', basedOn: 0 }),
-  );
+  for (const [name, url] of Object.entries(more(rig.environment.github.ADJUTANT_GITHUB_MCP_URL))) {
+    const settings = { title: name, url, auth: 'token' };
+    connectors.push(await send(new AddConnector({ workspaceId: 'acme', by: 'ada', requestId: name, name, settings })));
+  }
+  const text = `connectors: [${connectors.map(({ name }) => name).join(', ')}]`;
+  await send(new SaveSettings({ projectId: 'shop', by: 'ada', text, basedOn: 0 }));
 
   async function connect(by) {
     const { token } = await github('/personal-tokens', { user: by });

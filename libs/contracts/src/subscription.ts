@@ -32,7 +32,19 @@ export type SubscriptionSource = z.infer<typeof SubscriptionSource>;
 const Timing = z.union([z.object({ minutes: z.number() }), z.object({ cron: z.string(), zone: z.string() })]);
 
 /** One workflow, issue or schedule as a check found it. Its words are in `text`, if it is to become a task. */
-const Sighting = z.object({ subject: Id, version: Id, at: Time, isFine: z.boolean(), text: TextRef.optional() });
+const Sighting = z.object({
+  subject: Id,
+  version: Id,
+  at: Time,
+  isFine: z.boolean(),
+  text: TextRef.optional(),
+  /** A digest of an issue's title and description. */
+  wording: Id.optional(),
+  /** When each of a workflow's earlier runs failed. */
+  overtaken: z.array(Time).optional(),
+  /** The task whose agents may have made this change. It needs no other. */
+  coveredBy: Id.optional(),
+});
 export type Sighting = z.infer<typeof Sighting>;
 
 /** What such a text holds. `headline` and `detail` are the source's own words, and `title` is Adjutant's. */
@@ -41,6 +53,8 @@ export const Happening = z.object({
   headline: z.string(),
   detail: z.string(),
   url: z.string().optional(),
+  /** How many earlier failed runs its task covers too. */
+  folded: z.number().optional(),
 });
 export type Happening = z.infer<typeof Happening>;
 
@@ -55,7 +69,7 @@ const reading = z.object({ sightings: z.array(Sighting), partial: z.boolean() })
 const now = z.object({ now: Time });
 /** `after` is the subscription's `checks` when this one began, so of two at once only the first counts. */
 const check = now.extend({ after: z.number() });
-const mark = Sighting.pick({ subject: true, version: true, at: true });
+const mark = Sighting.pick({ subject: true, version: true, at: true, wording: true });
 /** Without `by`, its member has left, or its project is deleted. */
 const order = z.object({ by: Id.optional() });
 const filed = z.object({ taskId: Id, text: TextRef });
@@ -73,7 +87,13 @@ export class CloseSubscription extends command('subscription.close', order) {}
 
 /** `dueAt` is a schedule's next due time. It lies behind `nextAt` while it is held. */
 const plan = z.object({ nextAt: Time.optional(), dueAt: Time.optional() });
-const standing = z.object({ partial: z.boolean(), hold: Hold.optional(), waiting: z.number() });
+/** `watched`: how many workflows or issues the last reading held. */
+const standing = z.object({
+  partial: z.boolean(),
+  hold: Hold.optional(),
+  waiting: z.number(),
+  watched: z.number().optional(),
+});
 
 export const SubscriptionEvent = z.discriminatedUnion('type', [
   event('subscription.opened', definition.extend(plan.shape)),
@@ -81,6 +101,8 @@ export const SubscriptionEvent = z.discriminatedUnion('type', [
   event('subscription.noted', z.object({ marks: z.array(mark), floor: Time.optional() })),
   /** `earlier` is the last task about the same subject. */
   event('subscription.fired', filed.extend({ mark, at: Time, projectId: Id, member: Id, earlier: Id.optional() })),
+  /** Events that get no task of their own: runs that a later one overtook, or a change that `coveredBy` may have made. */
+  event('subscription.folded', z.object({ count: z.number(), coveredBy: Id.optional() })),
   event('subscription.checked', plan.extend({ ...standing.shape, at: Time })),
   event('subscription.held', z.object({ hold: Hold })),
   event('subscription.check-failed', z.object({ problem: z.string(), failures: z.number(), at: Time, nextAt: Time })),
@@ -100,6 +122,7 @@ export const SubscriptionStatus = definition.extend({
   problem: z.string().optional(),
   failures: z.number(),
   tasks: z.number(),
+  folded: z.number().optional(),
 });
 export type SubscriptionStatus = z.infer<typeof SubscriptionStatus>;
 

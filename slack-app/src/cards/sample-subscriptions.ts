@@ -1,7 +1,7 @@
 import { SUBSCRIPTION_LIMITS, SubscriptionKind, type SubscriptionView } from '#contracts';
 import type { Sample } from './samples.js';
 import { noConnectorModal, subscriptionForm } from './subscription-forms.js';
-import { happeningNote, subscriptionNotice } from './subscription-notices.js';
+import { coveredNote, happeningNote, subscriptionNotice } from './subscription-notices.js';
 import { subscriptionsCard, subscriptionsModal } from './subscriptions.js';
 
 const project = { id: 'shop', name: 'shop' };
@@ -9,7 +9,7 @@ const at = '2026-01-05T09:00:00.000Z';
 
 const ci: SubscriptionView = {
   ...{ id: 'ci', projectId: 'shop', member: 'U0000000002', timing: { minutes: 5 }, timingInWords: 'Every 5 minutes' },
-  ...{ checkedAt: at, partial: false, waiting: 0, failures: 0, tasks: 2 },
+  ...{ checkedAt: at, partial: false, waiting: 0, failures: 0, tasks: 2, watched: 0, folded: 3 },
   source: { kind: 'ci', connector: 'github-actions', branch: 'main' },
 };
 const troubled: SubscriptionView = {
@@ -30,6 +30,7 @@ const happening = {
   title: 'CI failed',
   headline: 'CI',
   detail: '',
+  folded: 2,
   url: 'https://github.com/acme/shop/actions/runs/1',
 };
 
@@ -49,5 +50,6 @@ export const SUBSCRIPTION_SAMPLES: Sample[] = [
     'list of subscriptions': subscriptionsCard(project, full)[0],
     'failing subscription': subscriptionNotice(project, troubled, 'keeps failing.', troubled.problem),
     'where a task came from': happeningNote(ci, happening),
+    'a change that a task covers': coveredNote,
   }).map(([name, { blocks = [] }]): Sample => ({ name, surface: 'message', blocks })),
 ];

@@ -55,6 +55,23 @@ function troubleOf({ paused, member, problem, failures, hold, waiting, partial, 
   ].filter((line) => typeof line === 'string');
 }
 
+/** What a list of tasks would not tell. */
+function asidesOf({ source: { kind }, watched, folded, paused }: SubscriptionView): string[] {
+  if (kind === 'schedule') return [];
+  const [nothing, noun, why] =
+    kind === 'ci'
+      ? [
+          'No workflow has finished a run on this branch. Is its name right?',
+          'failed run',
+          'a later run had ended by the next check',
+        ]
+      : ['No issue matches now.', 'change', 'the last task about the issue was at work'];
+  return [
+    ...(watched === 0 && !paused ? [nothing] : []),
+    ...(folded ? [`No separate task for ${counted(folded, noun)}, because ${why}.`] : []),
+  ];
+}
+
 function factsOf({ source, timingInWords, member, checkedAt, dueAt, tasks }: SubscriptionView): string {
   const when =
     source.kind === 'schedule'
@@ -80,7 +97,7 @@ function rowOf(subscription: SubscriptionView): KnownBlock[] {
   return [
     { type: 'divider' },
     richText({ heading: sourceInWords(source, 400) }),
-    context([factsOf(subscription), ...troubleOf(subscription)].join('\n')),
+    context([factsOf(subscription), ...troubleOf(subscription), ...asidesOf(subscription)].join('\n')),
     buttons(
       ...(paused ? [order('Resume as me', 'resume')] : running),
       order('Remove', 'remove', { style: 'danger', confirm }),

@@ -1,7 +1,7 @@
 import { FindProject, FindSubscription, FindWorkspace, Happening, idFrom, IsOutsider } from '#contracts';
 import { SUBSCRIPTION_LIMITS, type SubscriptionView } from '#contracts';
 import { reactor, type Context } from '#eventing';
-import { happeningNote, subscriptionNotice } from '../cards/subscription-notices.js';
+import { coveredNote, happeningNote, subscriptionNotice } from '../cards/subscription-notices.js';
 import { HOLD_REASONS } from '../cards/subscriptions.js';
 import { mention } from '../cards/text.js';
 import { Outbox } from '../outbox/outbox.js';
@@ -37,6 +37,13 @@ export const tellOfSubscriptions = reactor('tell-of-subscriptions', {
     const to = await get(TaskCards).audienceOf({ audience: { kind: 'task', taskId }, requester: subscription.member });
     const note = happeningNote(subscription, Happening.parse(JSON.parse(stored)));
     await get(Outbox).postOnce(idFrom('subscribed-task', taskId), to, [note]);
+  },
+
+  'subscription.folded': async ({ id: key, streamId: id, data: { coveredBy: taskId } }, { send, get }) => {
+    const subscription = taskId && (await send(new FindSubscription({ id })));
+    if (!subscription) return;
+    const to = await get(TaskCards).audienceOf({ audience: { kind: 'task', taskId }, requester: subscription.member });
+    await get(Outbox).postOnce(idFrom('subscription', id, key), to, [coveredNote]);
   },
 
   'subscription.check-failed': async ({ id: key, streamId, data: { failures, problem } }, context) => {

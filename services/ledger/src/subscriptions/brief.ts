@@ -11,10 +11,11 @@ const LEADS: Record<Exclude<SubscriptionKind, 'schedule'>, string> = {
 };
 
 /** What the task asks, which its jobs read too. Only a schedule's words are a member's own. */
-export function detailOf(kind: SubscriptionKind, { headline, detail, url }: Happening): string {
+export function detailOf(kind: SubscriptionKind, { headline, detail, url, folded }: Happening): string {
   if (kind === 'schedule') return `A member scheduled this request. ${headline}.\n\n${detail}`;
   const words = [headline, url, detail].filter(Boolean).join('\n\n');
-  return `${LEADS[kind]}\n\n${fenceUntrusted(kind === 'ci' ? 'the workflow run' : 'the issue', words)}`;
+  const also = folded ? ` This task also covers the failed runs before it that have none: ${folded}.` : '';
+  return `${LEADS[kind]}${also}\n\n${fenceUntrusted(kind === 'ci' ? 'the workflow run' : 'the issue', words)}`;
 }
 
 type Numbered = Pick<TaskView, 'number' | 'status'>;

@@ -1,19 +1,17 @@
-import { LessThanOrEqual } from 'typeorm';
 import { CheckCaps, CloseSubscription, FindPerson, FindProject, FindTask, IsOutsider, MayUseApp } from '#contracts';
 import { PauseSubscription, RecordCheck, RecordFailedCheck, Refusal, SubscriptionSource } from '#contracts';
 import type { ProjectView, SubscriptionHold } from '#contracts';
-import { timer, type Context } from '#eventing';
-import { clip, logger, messageOf } from '#platform';
+import type { Context } from '#eventing';
+import { clip, logger } from '#platform';
 import { keep } from '../config/project-file.js';
+import { taskCovering } from './own-changes.js';
 import { readSource } from './sources/read-source.js';
 import { isWithin, type Subscription } from './state.js';
 import { subscription } from './subscription.js';
-import { SubscriptionRow, SubscriptionRows } from './subscription.rows.js';
-import { triage } from './triage.js';
+import { overtakenOf, triage } from './triage.js';
 
 const log = logger('subscriptions');
 
-const AT_ONCE = 20;
 const PROBLEM_CHARS = 400;
 
 /** Nothing once its project's texts are purged. */
@@ -40,9 +38,13 @@ async function look(id: string, state: Subscription, project: ProjectView, conte
   if (!source) throw new Refusal('unreadable', 'What it listens to is no longer stored. Remove it, and add it again.');
   const now = new Date().toISOString();
   const { sightings, partial } = await readSource({ ...state, id, project, source, now, since: state.readAt }, context);
+  for (const one of sightings) one.coveredBy = await taskCovering(one, state.memory, context);
   const { due } = triage(state, sightings, now);
   const hold = due.length ? await holdOf(state, now, context) : undefined;
-  for (const one of hold ? [] : due) one.text = await keep(project.id, JSON.stringify(one.happening), context);
+  for (const one of hold ? [] : due) {
+    const happening = { ...one.happening, folded: overtakenOf(one, state.memory) };
+    one.text = await keep(project.id, JSON.stringify(happening), context);
+  }
   return new RecordCheck(id, { now, after: state.checks, hold, reading: { sightings, partial } });
 }
 
@@ -65,22 +67,3 @@ export async function check(id: string, context: Context): Promise<void> {
   });
   await store.run(subscription, outcome);
 }
-
-async function checkDue(isSchedule: boolean, now: Date, context: Context): Promise<void> {
-  const rows = await context.get(SubscriptionRows).current();
-  const where = { isSchedule, nextAt: LessThanOrEqual(now) };
-  const due = await rows.find(SubscriptionRow, {
-    select: { id: true },
-    where,
-    order: { nextAt: 'ASC' },
-    take: AT_ONCE,
-  });
-  const stayDue = (id: string, error: unknown): void => log.info({ id }, `A check stays due: ${messageOf(error)}`);
-  await Promise.all(due.map(({ id }) => check(id, context).catch((error: unknown) => stayDue(id, error))));
-}
-
-/** Apart, so that a slow server makes no schedule late. */
-export const subscriptionTimers = [
-  timer('fire-due-schedules', 1000, (now, context) => checkDue(true, now, context)),
-  timer('poll-due-sources', 2000, (now, context) => checkDue(false, now, context)),
-];

@@ -4,7 +4,7 @@ export const HOUR_MS = 3_600_000;
 /** Well over what one check reads. */
 const REMEMBERED = 500;
 
-type Mark = Pick<Sighting, 'subject' | 'version' | 'at'> & { taskId?: string };
+export type Mark = Pick<Sighting, 'subject' | 'version' | 'at' | 'wording'> & { taskId?: string };
 
 export interface Memory {
   /** How each subject stood when it was last dealt with, oldest first. */
@@ -52,10 +52,12 @@ function changeBy({ type, data }: SubscriptionEvent, state: Subscription): Parti
         recent: [...recent, { subject: data.mark.subject, at: data.at }],
       };
     }
+    case 'subscription.folded':
+      return { folded: (state.folded ?? 0) + data.count };
     case 'subscription.checked': {
-      const { at: checkedAt, nextAt, dueAt, partial, hold, waiting } = data;
+      const { at: checkedAt, nextAt, dueAt, partial, hold, waiting, watched } = data;
       const readAt = waiting ? state.readAt : checkedAt;
-      return { ...UNTROUBLED, checks, checkedAt, readAt, nextAt, dueAt, partial, hold, waiting };
+      return { ...UNTROUBLED, checks, checkedAt, readAt, nextAt, dueAt, partial, hold, waiting, watched };
     }
     case 'subscription.check-failed':
       return { checks, checkedAt: data.at, nextAt: data.nextAt, problem: data.problem, failures: data.failures };

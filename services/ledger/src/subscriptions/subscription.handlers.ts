@@ -1,9 +1,8 @@
 import { AddSubscription, CloseSubscription, FindSubscription, ListSubscriptions, OpenSubscription } from '#contracts';
 import { OrderSubscription, PauseSubscription, RecordSubscribedTask, Refusal, ResumeSubscription } from '#contracts';
-import { SUBSCRIPTION_LIMITS, type SubscriptionSource, type SubscriptionStatus } from '#contracts';
-import type { SubscriptionView } from '#contracts';
-import { handler, handlersFor, type Context } from '#eventing';
-import { KeyedQueue } from '#platform';
+import { SUBSCRIPTION_LIMITS, type SubscriptionStatus } from '#contracts';
+import { idFrom, type ProjectView, type SubscriptionView } from '#contracts';
+import { handler, handlersFor, Locks, type Context } from '#eventing';
 import { keep } from '../config/project-file.js';
 import { projectOfMember } from '../project/project.queries.js';
 import { check, sourceOf } from './check.js';
@@ -15,8 +14,7 @@ import { timingInWords } from './timing.js';
 
 const { perProject } = SUBSCRIPTION_LIMITS;
 
-/** A project's subscriptions are added one at a time, so that each sees the last. */
-const projects = new KeyedQueue();
+type Wanted = Pick<SubscriptionView, 'source' | 'timing'>;
 
 export const rowsOf = async (projectId: string, { get }: Context): Promise<SubscriptionRow[]> =>
   (await get(SubscriptionRows).current()).find(SubscriptionRow, { where: { projectId }, order: { sequence: 'ASC' } });
@@ -32,33 +30,41 @@ const listOf = async (projectId: string, context: Context): Promise<Subscription
 };
 
 /** Two that listen to one thing would make two tasks of each event. */
-const gistOf = ({ source, timing }: { source: SubscriptionSource; timing: SubscriptionStatus['timing'] }): string =>
+const gistOf = ({ source, timing }: Wanted): string =>
   JSON.stringify(Object.entries({ ...source, ...('cron' in timing && timing), connector: '' }).sort());
 
-async function add({ data }: AddSubscription, context: Context): Promise<void> {
-  const { subscriptionId: id, projectId, by: member, kind, fields } = data;
-  const project = await projectOfMember(projectId, member, context);
-  if (await context.store.load(subscription, id)) return;
-  const wanted = { source: sourceFrom(kind, fields), timing: timingFrom(kind, fields) };
-  const others = await listOf(projectId, context);
+async function requireRoom(project: ProjectView, id: string, wanted: Wanted, context: Context): Promise<void> {
+  const others = (await listOf(project.id, context)).filter((other) => other.id !== id);
   if (others.some((other) => gistOf(other) === gistOf(wanted))) {
     throw new Refusal('duplicate', `${project.name} already has this subscription.`);
   }
   if (others.length >= perProject) {
     throw new Refusal('too-many', `A project can have ${perProject} subscriptions. Remove one first.`);
   }
+}
+
+async function add({ data }: AddSubscription, context: Context): Promise<void> {
+  const { subscriptionId: id, projectId, by: member, kind, fields } = data;
+  const project = await projectOfMember(projectId, member, context);
+  if (await context.store.load(subscription, id)) return;
+  const wanted = { source: sourceFrom(kind, fields), timing: timingFrom(kind, fields) };
+  await requireRoom(project, id, wanted, context);
   const now = new Date().toISOString();
   const reading = await readSource({ ...wanted, id, project, member, now }, context);
   const source = await keep(projectId, JSON.stringify(wanted.source), context);
   const opening = { projectId, member, source, timing: wanted.timing, now, reading };
-  await context.store.run(subscription, new OpenSubscription(id, opening));
+  // Another may have been added while the source was read, by any process.
+  await context.get(Locks).hold(idFrom('subscriptions', projectId), async () => {
+    await requireRoom(project, id, wanted, context);
+    await context.store.run(subscription, new OpenSubscription(id, opening));
+  });
 }
 
 export const subscriptionHandlers = [
   ...handlersFor(subscription, [PauseSubscription, CloseSubscription, RecordSubscribedTask]),
 
   handler(AddSubscription, async (action, context) => {
-    await projects.run(action.data.projectId, () => add(action, context));
+    await add(action, context);
     return {};
   }),
 

@@ -63,6 +63,25 @@ describe('a polled source', () => {
     expect([...it.check(10, [bad('a', -1)]), ...it.check(15, [bad('a', -9)])]).toEqual([]);
   });
 
+  test('failed runs that get no task of their own are counted, once', () => {
+    const failedAt = (...minutes) => ({ overtaken: minutes.map(at) });
+    const it = opened([{ ...bad('a', -5), ...failedAt(-9) }]);
+    expect(it.state.folded).toBeUndefined();
+    expect(it.check(5, [{ ...bad('a', 3), ...failedAt(-9, -5, 1, 2) }])).toEqual(['a']);
+    expect(it.state.folded).toBe(2);
+    const mended = { ...fine('a', 7), ...failedAt(-9, -5, 1, 2, 3, 6) };
+    expect([...it.check(10, [mended]), ...it.check(15, [mended])]).toEqual([]);
+    expect(it.state.folded).toBe(3);
+  });
+
+  test('a change that the last task covers is counted and makes none', () => {
+    const it = opened();
+    it.check(5, [bad('a', 1)]);
+    expect(it.check(10, [{ ...bad('a', 6), coveredBy: 'task' }])).toEqual([]);
+    expect(it.check(15, [bad('a', 6)])).toEqual([]);
+    expect(it.state.folded).toBe(1);
+  });
+
   test('an issue on two pages makes one task', () => {
     expect(opened().check(5, [bad('a', 2), bad('a', 1)])).toEqual(['a']);
   });

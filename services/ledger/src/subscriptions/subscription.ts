@@ -2,9 +2,9 @@ import { idFrom, Refusal, SUBSCRIPTION_LIMITS, type Sighting, type SubscriptionE
 import type { CloseSubscription, OpenSubscription, PauseSubscription, ResumeSubscription } from '#contracts';
 import type { RecordCheck, RecordFailedCheck, RecordSubscribedTask } from '#contracts';
 import type { Decider } from '#eventing';
-import { evolveSubscription, markOf, type Subscription } from './state.js';
+import { evolveSubscription, markOf, type Mark, type Memory, type Subscription } from './state.js';
 import { planAfter, planWhileHeld, retryAt } from './timing.js';
-import { triage } from './triage.js';
+import { overtakenOf, triage } from './triage.js';
 
 type Order = PauseSubscription | ResumeSubscription | CloseSubscription;
 type Command = OpenSubscription | RecordCheck | RecordFailedCheck | RecordSubscribedTask | Order;
@@ -12,11 +12,13 @@ type Command = OpenSubscription | RecordCheck | RecordFailedCheck | RecordSubscr
 export const noSuchSubscription = (): Refusal =>
   new Refusal('unknown-subscription', 'There is no such subscription. Someone may have removed it.');
 
-const bare = ({ subject, version, at }: Sighting): Pick<Sighting, 'subject' | 'version' | 'at'> => ({
-  subject,
-  version,
-  at,
-});
+const bare = ({ subject, version, at, wording }: Sighting): Mark => ({ subject, version, at, wording });
+
+function foldedIn(sighting: Sighting, memory: Memory | undefined): SubscriptionEvent[] {
+  const { coveredBy } = sighting;
+  const count = coveredBy ? 1 : overtakenOf(sighting, memory);
+  return count ? [{ type: 'subscription.folded', data: { count, coveredBy } }] : [];
+}
 
 function recordCheck(id: string, state: Subscription, check: RecordCheck['data']): SubscriptionEvent[] {
   const { now, reading } = check;
@@ -29,6 +31,7 @@ function recordCheck(id: string, state: Subscription, check: RecordCheck['data']
     const floor = !memory && reading.partial ? noted[0]?.at : undefined;
     events.push({ type: 'subscription.noted', data: { marks: noted.map(bare), floor } });
   }
+  events.push(...noted.flatMap((sighting) => foldedIn(sighting, memory)));
   let waiting = damped.length;
   for (const sighting of due) {
     const { subject, version, at, text } = sighting;
@@ -38,12 +41,12 @@ function recordCheck(id: string, state: Subscription, check: RecordCheck['data']
     }
     const [taskId, earlier] = [idFrom('task', id, subject, version, at), markOf(memory, subject)?.taskId];
     const data = { taskId, text, mark: bare(sighting), at: now, projectId, member, earlier };
-    events.push({ type: 'subscription.fired', data });
+    events.push({ type: 'subscription.fired', data }, ...foldedIn(sighting, memory));
   }
   const hold = waiting ? (check.hold ?? 'damped') : undefined;
   if (hold && hold !== state.hold) events.push({ type: 'subscription.held', data: { hold } });
   const plan = hold ? planWhileHeld(state, now) : planAfter(state.timing, now);
-  const checked = { ...plan, at: now, partial: reading.partial, hold, waiting };
+  const checked = { ...plan, at: now, partial: reading.partial, hold, waiting, watched: reading.sightings.length };
   return [...events, { type: 'subscription.checked', data: checked }];
 }
 

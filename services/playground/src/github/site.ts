@@ -8,7 +8,7 @@ import { Shapes, type Json } from './rest/shapes.js';
 import { isPull, timestamp, type Comment, type Issue, type Pull, type Repo, type Store } from './store.js';
 import type { Webhooks } from './webhooks.js';
 
-type NewIssue = Pick<Issue, 'title' | 'body' | 'user' | 'pull'>;
+type NewIssue = Pick<Issue, 'title' | 'body' | 'user' | 'labels' | 'pull'>;
 
 /** What the git, REST and control routes share. */
 export class Site {

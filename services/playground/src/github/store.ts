@@ -64,6 +64,7 @@ export interface Issue {
   body: string;
   user: string;
   state: 'open' | 'closed';
+  labels?: string[];
   createdAt: string;
   updatedAt?: string;
   /** When its body was last changed. */

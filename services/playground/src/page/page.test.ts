@@ -201,6 +201,22 @@ test('a link button leads to the pull request, with its diff and a comment box',
   await page.getByRole('article', { name: 'Comment by ada' }).getByText('Looks good').waitFor();
 });
 
+test("a branch's CI is failed and passed, and an issue gets labels, from the repo's page", async () => {
+  await visit('/#/github/acme/shop');
+  const main = page.getByRole('region', { name: 'Branches' }).getByRole('listitem').filter({ hasText: 'main' });
+  await press('Fail CI', main);
+  await main.getByText('CI failed').waitFor();
+  await press('Pass CI', main);
+  await main.getByText('CI failed').waitFor({ state: 'detached' });
+  await press('New issue');
+  await page.getByRole('textbox', { name: 'Title' }).fill('Labelled');
+  await page.getByRole('textbox', { name: 'Labels' }).fill('bug, urgent,');
+  await press('Open issue');
+  await page.waitForURL(/issues\/\d+$/);
+  const { issues } = await control.get<{ issues: { labels?: string[] }[] }>('/github/repos/acme/shop');
+  expect(issues.at(-1)?.labels).toEqual(['bug', 'urgent']);
+});
+
 test('on a phone, a pull request goes from a commit, through a review and a red check, to its merge', async () => {
   await visit('/#/github/acme/shop', { viewport: { width: 390, height: 800 } });
   const checks = page.getByRole('region', { name: 'Checks' });

@@ -44,7 +44,10 @@ export async function readCi(branch: string, fullName: string, since: string, ca
     hasMore = oldest !== undefined && runs.length < answer.total_count;
     if (oldest && Date.parse(oldest.created_at) < Date.parse(since) - LOOK_BACK_MS) break;
   }
-  const oldestFirst = runs.filter(counts).sort((a, b) => a.id - b.id);
+  // A run that ends between two pages pushes another onto both.
+  const distinct = [...new Map(runs.map((run) => [run.id, run])).values()];
+  const oldestFirst = distinct.filter(counts).sort((a, b) => a.id - b.id);
+  const failed = oldestFirst.filter(({ conclusion }) => conclusion !== 'success');
   const sightings = [...new Map(oldestFirst.map((run) => [run.workflow_id, run])).values()].map((run) => {
     const name = clip(run.name ?? 'a workflow', 60);
     const facts = [`Run ${run.id} ended in ${run.conclusion}.`, run.head_sha && `Commit: ${run.head_sha}`];
@@ -53,6 +56,9 @@ export async function readCi(branch: string, fullName: string, since: string, ca
       version: [String(run.id), run.conclusion ?? ''],
       at: run.updated_at,
       isFine: run.conclusion === 'success',
+      overtaken: failed
+        .filter((one) => one !== run && one.workflow_id === run.workflow_id)
+        .map((one) => one.updated_at),
       title: `CI failed on ${branch}: ${name}`,
       headline: run.display_title ? `${name}: ${run.display_title}` : name,
       detail: facts.filter(Boolean).join('\n'),

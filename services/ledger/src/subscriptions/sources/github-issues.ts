@@ -26,6 +26,7 @@ function sightingOf({ number, title, body, state, html_url, updated_at }: z.infe
     subject: html_url,
     // GitHub's times are whole seconds.
     version: [updated_at, title, body ?? ''],
+    wording: [title, body ?? ''],
     at: updated_at,
     title: `Issue ${repo.toLowerCase() === own.toLowerCase() ? '' : repo}#${number}`,
     headline: title,

@@ -48,7 +48,8 @@ function sightingOf({ key, fields }: z.infer<typeof Issue>, site: string): Found
   const words = typeof description === 'string' ? description : description ? JSON.stringify(description) : '';
   return found({
     subject: key,
-    version: [updated],
+    version: [updated, summary, words],
+    wording: [summary, words],
     at: updated,
     title: `Issue ${key}`,
     headline: summary,

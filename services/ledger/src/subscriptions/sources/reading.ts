@@ -41,23 +41,26 @@ export function answerIn<S extends z.ZodType>(schema: S, tool: string, text: str
   throw unreadable(`${tool} answered in a form that Adjutant does not know. It differs in ${clip(where, 100)}.`);
 }
 
-interface Seen extends Happening {
+interface Seen extends Happening, Pick<Sighting, 'overtaken'> {
   subject: string;
   version: string[];
   at: string;
   isFine?: boolean;
+  wording?: string[];
 }
 
 /** Only digests of the source's words go into the log. */
-export const found = ({ subject, version, at, isFine = false, title, headline, detail, url }: Seen): Found => ({
+export const found = ({ subject, version, at, isFine = false, wording, overtaken, ...words }: Seen): Found => ({
   subject: idFrom(subject),
   version: idFrom(...version),
   at,
   isFine,
+  wording: wording && idFrom(...wording),
+  overtaken,
   happening: {
-    title: clip(title.replace(/[\s\p{Cc}\p{Cs}]+/gu, ' '), 150),
-    headline: clip(headline, HEADLINE_CHARS),
-    detail: clip(detail, DETAIL_CHARS),
-    url,
+    title: clip(words.title.replace(/[\s\p{Cc}\p{Cs}]+/gu, ' '), 150),
+    headline: clip(words.headline, HEADLINE_CHARS),
+    detail: clip(words.detail, DETAIL_CHARS),
+    url: words.url,
   },
 });

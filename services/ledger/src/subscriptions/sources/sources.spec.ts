@@ -29,8 +29,8 @@ describe('CI', () => {
   test("only each workflow's latest verdict counts", async () => {
     const lint = run(1, 'failure', { workflow_id: 2, name: 'Lint\nall' });
     expect(await read(run(4, 'cancelled'), run(3, 'success'), run(2, 'failure'), lint)).toMatchObject([
-      { isFine: false, happening: { title: 'CI failed on main: Lint all' } },
-      { isFine: true },
+      { isFine: false, overtaken: [], happening: { title: 'CI failed on main: Lint all' } },
+      { isFine: true, overtaken: [new Date(NOW).toISOString()] },
     ]);
   });
 

@@ -13,7 +13,8 @@ import { author, issueNumbered, onIssue, repo, repoNamed, requireWriter, user } 
 const newComment = z.object({ user: author, repo, issue: z.int().positive(), body: commentText });
 const commentEdit = z.object({ user, repo, id: z.int(), body: commentText });
 const issueEdit = onIssue.extend({ title: titleText.optional(), body: bodyText.optional() });
-const newIssue = z.object({ user: author, repo, title: titleText, body: bodyText.default('') });
+const labels = z.array(z.string().trim().min(1).max(50)).max(100).optional();
+const newIssue = z.object({ user: author, repo, title: titleText, body: bodyText.default(''), labels });
 const newRepo = z.object({ repo, from: z.string().refine(isAbsolute, 'must be an absolute path') });
 const newCommit = z.object({
   user,

@@ -19,7 +19,7 @@ import { pullNamed, repoNamed } from './input.js';
 
 type Shown<T extends Comment> = Omit<T, 'reactions'> & { reactions: string[] };
 
-export interface IssueView extends Pick<Issue, 'number' | 'title' | 'body' | 'user' | 'state'> {
+export interface IssueView extends Pick<Issue, 'number' | 'title' | 'body' | 'user' | 'state' | 'labels'> {
   reactions: string[];
   comments: Pick<Shown<Comment>, 'id' | 'user' | 'body' | 'reactions'>[];
 }
@@ -50,8 +50,11 @@ export function viewRoutes(site: Site): Router {
 
   router.get('/repos/:owner/:repo', async ({ params }, response) => {
     const repo = repoNamed(site, `${params.owner}/${params.repo}`);
+    const branches = [...(await site.followBranches(repo))];
+    const isRed = (sha: string): boolean => latestRuns(repo, sha).some(({ conclusion }) => conclusion === 'failure');
     response.json({
-      branches: Object.fromEntries(await site.followBranches(repo)),
+      branches: Object.fromEntries(branches),
+      failing: branches.filter(([, sha]) => isRed(sha)).map(([name]) => name),
       defaultBranch: repo.defaultBranch,
       pulls: repo.issues.filter(isPull).map((pull) => pullView(repo, pull)),
       issues: repo.issues.filter((issue) => !isPull(issue)).map(issueView),
@@ -91,9 +94,9 @@ export function viewRoutes(site: Site): Router {
 
 const contents = (reactions: Comment['reactions'] = []): string[] => reactions.map(({ content }) => content);
 
-function issueView({ number, title, body, user, state, reactions, comments }: Issue): IssueView {
+function issueView({ number, title, body, user, state, labels, reactions, comments }: Issue): IssueView {
   const shown = comments.map(({ id, user, body, reactions }) => ({ id, user, body, reactions: contents(reactions) }));
-  return { number, title, body, user, state, reactions: contents(reactions), comments: shown };
+  return { number, title, body, user, state, labels, reactions: contents(reactions), comments: shown };
 }
 
 function pullView(repo: Repo, issue: Pull): PullView {

@@ -5,9 +5,10 @@ import { credentialOf } from '../auth.js';
 import { holderOfUserToken } from '../login/logins.js';
 import type { Site } from '../site.js';
 import { actionsTools } from './actions-tools.js';
+import { jiraTools } from './jira-tools.js';
 import { repoTools } from './repo-tools.js';
 
-const TOOLS = [...repoTools, ...actionsTools];
+const TOOLS = [...repoTools, ...actionsTools, ...jiraTools];
 /** As on GitHub, Actions must be asked for. */
 const USUAL_TOOLSETS = 'context,repos,issues';
 

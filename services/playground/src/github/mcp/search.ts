@@ -11,6 +11,7 @@ const QUALIFIERS = new Map<string, (value: string) => Match>([
   ['is', (value) => (issue) => value === 'issue' || issue.state === value],
   ['state', (value) => (issue) => issue.state === value],
   ['author', (value) => (issue) => issue.user === value],
+  ['label', (value) => (issue) => (issue.labels ?? []).some((label) => value.split(',').includes(label.toLowerCase()))],
 ]);
 
 function matchOf(qualifier: string | undefined, value: string): Match {

@@ -114,6 +114,17 @@ export class Shapes {
     return {
       ...this.discussion(issue),
       ...{ url, html_url: page, repository_url: this.apiUrl(repo), ...issueLinks(url) },
+      labels: (issue.labels ?? []).map((name, index) => ({
+        ...{
+          id: index + 1,
+          node_id: nodeId('Label', index + 1),
+          name,
+          color: 'ededed',
+          default: false,
+          description: null,
+        },
+        url: `${this.apiUrl(repo)}/labels/${encodeURIComponent(name)}`,
+      })),
       comments: issue.comments.length,
       reactions: reactionCounts(url, issue.reactions ?? []),
       draft: issue.pull?.draft,

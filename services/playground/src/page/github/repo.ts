@@ -4,7 +4,7 @@ import { counted, el } from '../el.js';
 import { useLive } from '../live.js';
 import { useScene } from '../scene.js';
 import { commitButton } from './commit.js';
-import { choice, field, formButton } from './forms.js';
+import { action, choice, field, formButton } from './forms.js';
 import { hint } from './hints.js';
 import { frame, list, shortSha, stateBadge } from './parts.js';
 import type { Issue, Repo } from './shapes.js';
@@ -18,8 +18,9 @@ function openButton(
   more?: ComponentChildren,
 ): VNode {
   const noun = kind === 'issues' ? 'issue' : 'pull request';
-  async function send(values: Record<string, string>): Promise<unknown> {
-    const opened = await act<{ number: number }>(`/github/${kind}`, { user, repo, ...values });
+  async function send({ labels: typed, ...values }: Record<string, string>): Promise<unknown> {
+    const labels = typed?.split(',').filter((label) => label.trim());
+    const opened = await act<{ number: number }>(`/github/${kind}`, { user, repo, labels, ...values });
     if (opened) location.hash = `#/github/${repo}/${kind === 'pulls' ? 'pull' : kind}/${opened.number}`;
     return opened;
   }
@@ -28,7 +29,18 @@ function openButton(
     more,
     field('Title', 'input', { name: 'title', required: true }),
     field('Description', 'textarea', { name: 'body', placeholder }),
+    kind === 'issues' && field('Labels', 'input', { name: 'labels', placeholder: 'Optional, such as bug, urgent' }),
   );
+}
+
+function branchRow(repo: string, ref: string, sha: string, isFailing: boolean): ComponentChildren[] {
+  const [label, conclusion] = isFailing ? ['Pass CI', 'success'] : ['Fail CI', 'failure'];
+  return [
+    el('span.grow', ref),
+    isFailing && el('span.badge', 'CI failed'),
+    shortSha(sha),
+    action(label, () => act('/github/checks', { repo, ref, conclusion })),
+  ];
 }
 
 export function RepoPage({ repo }: { repo: string }): VNode {
@@ -41,6 +53,7 @@ export function RepoPage({ repo }: { repo: string }): VNode {
       .map((issue) => [
         stateBadge(issue),
         el('a.grow', { href: `#/github/${repo}/${kind}/${issue.number}` }, issue.title),
+        issue.labels?.map((label) => el('span.badge', label)),
         el('span.muted', `#${issue.number} by ${issue.user} · ${counted(issue.comments.length, 'comment')}`),
       ]);
   const ask = `@${app.user} add a footer`;
@@ -67,7 +80,7 @@ export function RepoPage({ repo }: { repo: string }): VNode {
     list('Issues', rows('issues', data.issues), 'No issues.'),
     list(
       'Branches',
-      Object.entries(data.branches).map(([name, sha]) => [el('span.grow', name), shortSha(sha)]),
+      Object.entries(data.branches).map(([name, sha]) => branchRow(repo, name, sha, data.failing.includes(name))),
       'No branches.',
     ),
     hint(
@@ -78,6 +91,12 @@ export function RepoPage({ repo }: { repo: string }): VNode {
         ' in an issue, and follow its pull request through a review and a red check to the merge.',
       ),
       el('p', 'Or push a commit to a new branch, open a pull request of your own, and ask for a change there.'),
+      el(
+        'p',
+        'Connectors and subscriptions need ',
+        el('a', { href: '/github/settings/personal-access-tokens/new', target: '_blank' }, 'a token'),
+        '. Then a new issue, or Fail CI, can start a task.',
+      ),
     ),
   ]);
 }

@@ -11,6 +11,8 @@ export interface Post {
 
 export interface Repo {
   branches: Record<string, string>;
+  /** The branches whose last commit has a failed check. */
+  failing: string[];
   defaultBranch: string;
   pulls: PullView[];
   issues: IssueView[];
