@@ -14,7 +14,9 @@ const LEADS: Record<Exclude<SubscriptionKind, 'schedule'>, string> = {
 export function detailOf(kind: SubscriptionKind, { headline, detail, url, folded }: Happening): string {
   if (kind === 'schedule') return `A member scheduled this request. ${headline}.\n\n${detail}`;
   const words = [headline, url, detail].filter(Boolean).join('\n\n');
-  const also = folded ? ` This task also covers the failed runs before it that have none: ${folded}.` : '';
+  const also = folded
+    ? ` The workflow failed ${folded + 1} times since it was last dealt with, and this task covers them all.`
+    : '';
   return `${LEADS[kind]}${also}\n\n${fenceUntrusted(kind === 'ci' ? 'the workflow run' : 'the issue', words)}`;
 }
 
