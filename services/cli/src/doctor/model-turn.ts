@@ -42,7 +42,15 @@ function doctorModule(endings: EventEmitter, seat?: Seat): Type {
 /** One message to a Chief of Staff, through the services that answer a real one, with no Slack at either end. */
 export async function tryModelTurn(settings: Settings, scratch: Scratch, seat?: Seat): Promise<Outcome> {
   const endings = new EventEmitter();
-  const modules = await loadModules(['identity', 'agents', 'ledger', 'approvals', 'computers', 'gateway']);
+  const modules = await loadModules([
+    'identity',
+    'agents',
+    'ledger',
+    'approvals',
+    'computers',
+    'connectors',
+    'gateway',
+  ]);
   const { send, get, close } = await startServices({
     settings,
     services: { ...modules, doctor: doctorModule(endings, seat) },
