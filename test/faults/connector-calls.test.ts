@@ -1,8 +1,11 @@
 import { expect, test } from '@jest/globals';
 import { CallConnector, ListRunningTurns } from '#contracts';
+import { runningOn } from '../../services/cli/src/home/run-record.js';
+import { ConnectorsModule } from '../../services/connectors/src/index.js';
 import { useConnectors } from '../support/connector-calls.js';
 import { startMcpMock } from '../support/mcp-mock.js';
 import { contentOf } from '../support/playground.js';
+import { runServices } from '../support/services.js';
 import { until } from '../support/until.js';
 
 const rig = useConnectors();
@@ -34,6 +37,25 @@ test('a change that is asked for again, while on its way or after, is sent once 
     expect(again).toMatchObject({ outcome: 'succeeded', text: 'Sent as 7.' });
   expect(await ask('late')).toMatchObject({ outcome: 'refused', text: expect.stringContaining('turn has ended') });
   expect(server.calls).toHaveLength(1);
+});
+
+test('with two copies of the service, a change that is asked for many times at once is sent once', async () => {
+  const { home } = rig.instance;
+  const env = { ADJUTANT_CONNECTOR_HOSTS: '127.0.0.1' };
+  const copy = await runServices({ home, ...runningOn(home)!.servers } as never, { connectors: ConnectorsModule }, env);
+  try {
+    const { server, thread, answer } = await approveASlowChange();
+    const [{ turn }] = await rig.send(new ListRunningTurns({}));
+    const call = { id: 'raced', connectorId: server.connector.id, tool: 'send', input: {}, turn, approvalId: 'card' };
+    const twins = Promise.all(Array.from({ length: 12 }, () => rig.send(new CallConnector(call))));
+    await until('the second change to arrive', () => server.calls.length > 1);
+    answer('Sent.');
+    expect(await twins).toMatchObject(Array(12).fill({ outcome: 'succeeded', text: 'Sent.' }));
+    await thread.waitForText('2 changes recorded');
+    expect(server.calls).toHaveLength(2);
+  } finally {
+    await copy.close();
+  }
 });
 
 test('a change that a kill cuts short is not sent again, and everyone is told that its fate is unknown', async () => {

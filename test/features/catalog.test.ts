@@ -301,7 +301,10 @@ test("a project gets what it declares, GitHub nothing personal, and a bot its ow
   expect(await aliases({ agent, requester: 'ben' })).toEqual(['wiki', 'shared']);
   expect(await aliases({ agent: { ...agent, projectId: 'attic' } })).toEqual([]);
   expect(await aliases({ agent, requester: 'dee' })).toEqual([]);
-  expect(await usable({ agent, github: { repo: 'acme/shop', issue: 1 } })).toMatchObject({
+  const github = { repo: 'acme/shop', issue: 1 };
+  expect(await aliases({ agent, github })).toEqual([]);
+  const engineer = { ...agent, kind: 'engineer', taskId: 'task', jobId: 'job', resumed: false };
+  expect(await usable({ agent: engineer, github })).toMatchObject({
     connectors: [{ name: 'shared' }],
     withheld: [
       { name: 'wiki', why: 'personal-on-github' },

@@ -2,10 +2,12 @@ import { describe, expect, test } from '@jest/globals';
 import {
   CallConnector,
   DisconnectConnector,
+  FindTask,
   idFrom,
   ListConnectorCalls,
   ListUsableConnectors,
   SetConnectorToken,
+  UpdateTask,
 } from '#contracts';
 import { callToRepeat } from '../../services/playground/src/model/demos/access.js';
 import { chooseAccess, codeIn } from '../support/access.js';
@@ -13,9 +15,10 @@ import { useConnectors } from '../support/connector-calls.js';
 import { signInBrowser } from '../support/connector-sign-in.js';
 import { startEverything } from '../support/everything.js';
 import { filesHolding } from '../support/files-holding.js';
-import { exportOf } from '../support/job.js';
+import { exportOf, FOOTER_REQUEST } from '../support/job.js';
 import { startMcpMock } from '../support/mcp-mock.js';
 import { startOAuthServer } from '../support/oauth-server.js';
+import { playScript } from '../support/model.js';
 import { contentOf } from '../support/playground.js';
 import { bash } from '../support/scripted.js';
 import { until } from '../support/until.js';
@@ -56,7 +59,8 @@ describe('a bot', () => {
     expect(echo).toMatch(/^<untrusted-\w+ source="the connector everything">\nEcho: Hello there/);
     expect(sum).toContain('42');
     expect(wrong).toContain('The call to everything failed');
-    expect(image).toContain('[An image (image/png) is left out.]');
+    expect(image).toContain('[Image 1]');
+    expect(rig.model.requests.at(-1)!.images.map((bytes) => bytes.toString('latin1', 1, 4))).toEqual(['PNG']);
     expect(looked).toContain('HOME=');
 
     const computers = `${rig.instance.home}/computers`;
@@ -200,6 +204,12 @@ describe('a bot', () => {
     expect(server.calls).toHaveLength(2);
   });
 
+  test('gets the start of a result that no message could carry', async () => {
+    await rig.add('vast', await startMcpMock({ tools: [{ name: 'dump', run: () => 'a'.repeat(2e6) }] }), WAIVED);
+    const [result] = await rig.makeCalls([use('vast__dump')]);
+    expect(result).toContain('of which you can read 300000');
+  });
+
   test('pays one tool error for a dead server, and its turn does not wait for a silent one', async () => {
     const dead = await rig.add('dead', await startMcpMock());
     dead.stop();
@@ -251,11 +261,13 @@ describe('a project', () => {
   const projectId = idFrom('playground', 'project', 'shop');
 
   async function declare(...connectors: string[]) {
-    const file = { path: 'adjutant.project.yaml', content: JSON.stringify({ connectors }) };
+    const commands = { setup: 'node scripts/setup.js' };
+    const file = { path: 'adjutant.project.yaml', content: JSON.stringify({ connectors, commands }) };
     await rig.playground.post('/github/commits', { user: 'ada', repo: 'acme/shop', branch: 'main', ...file });
     await until('the config to be read', async () => {
       const usable = await rig.send(new ListUsableConnectors({ projectId, personId: 'ada' }));
-      return usable.connectors.length + usable.withheld.length === connectors.length;
+      const names = [...usable.connectors, ...usable.withheld].map(({ name }) => name);
+      return names.sort().join() === connectors.toSorted().join();
     });
   }
 
@@ -290,6 +302,63 @@ describe('a project', () => {
       { projectId, identity: 'workspace' },
       { projectId, run: { taskId: expect.any(String) } },
     ]);
+  });
+
+  test("a verifier goes on after its card, and a coordinator's card holds its task until a stop", async () => {
+    const server = await rig.add('notes', await startMcpMock());
+    await declare('notes');
+    rig.model.script = (request) => {
+      const { tools, prompt, results } = request;
+      if (prompt.includes('The verifier on task')) return write('From the coordinator');
+      const repeat = callToRepeat(prompt);
+      if (tools.includes('report_verdict')) {
+        return results.length ? { text: 'I could not check it.' } : (repeat ?? write('From the verifier'));
+      }
+      if (repeat) return results.length ? write('Once more') : repeat;
+      return playScript(request);
+    };
+    const thread = await rig.ask(FOOTER_REQUEST);
+    await thread.answerNextCard();
+    await thread.answerNextCard();
+    expect(codeIn(await thread.answerNextCard())).toContain('From the verifier');
+    expect(codeIn(await thread.answerNextCard())).toContain('From the coordinator');
+    expect(codeIn(await thread.nextCard())).toContain('Once more');
+    expect(server.calls.map((call) => call.arguments.text)).toEqual(['From the verifier', 'From the coordinator']);
+
+    await thread.waitForText('A card is waiting for approval');
+    const taskId = (await rig.logOf(server))[0].run.taskId!;
+    const { automaticSteps } = await until('the task to wait on the last card alone', async () => {
+      const task = (await rig.send(new FindTask({ id: taskId })))!;
+      return task.openCards.length && task.closedCards.length === 4 ? task : undefined;
+    });
+    // One after each job, and none for a card.
+    expect(automaticSteps).toBe(2);
+    await expect(rig.send(new UpdateTask({ taskId, status: 'done' }))).rejects.toThrow('a card still waits');
+    await thread.say('stop');
+    await thread.waitForText('The coordinator was stopped');
+  });
+
+  test('on GitHub only workers have connectors, none personal, and what they read is kept from the issue', async () => {
+    await rig.add('mine', await startMcpMock({ token: TOKEN }));
+    await rig.add('ours', await startMcpMock({ token: TOKEN }), { auth: 'workspace' });
+    await declare('mine', 'ours');
+    const answers = ({ tools }) => tools.includes('post_answer');
+    rig.model.script = (request) => {
+      const { prompt, results } = request;
+      if (!answers(request)) return results.length ? { text: results[0] } : use('ours__read_note');
+      if (!prompt.includes('look it up') || results.length) return { text: `I was told: ${prompt}` };
+      return use('dispatch_worker', { task: Number(/task #(\d+)/.exec(prompt)![1]) });
+    };
+    const { github } = rig.playground;
+    const { number } = await github.openIssue('ada', 'The note', '@adjutant look it up');
+    await github.waitForIssue(number, ({ comments }) => comments.find(({ body }) => body.includes('I was told')));
+
+    const ours = rig.model.requests.filter(({ messages }) => messages[0].content.includes('- ours:'));
+    const [coordinator, engineer] = [ours.filter(answers), ours.filter((request) => !answers(request))];
+    expect(engineer.at(-1)!.tools.filter((name) => name.endsWith('__read_note'))).toEqual(['ours__read_note']);
+    expect(engineer.at(-1)!.results[0]).toContain('says hello');
+    expect(coordinator[0].tools.join()).not.toMatch(/__|connector/);
+    expect(JSON.stringify([coordinator, await github.issue(number)])).not.toContain('says hello');
   });
 
   test('a subscription only reads, and only through what is declared', async () => {

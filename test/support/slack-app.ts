@@ -35,7 +35,7 @@ export async function startSlackApp(coreEnvironment = {}) {
   Object.assign(PACE, { wakingMs: 3_600_000, startingMs: 3_600_000 });
   const [servers, playground] = await Promise.all([startServers(), startTestPlayground()]);
   const slack = playground.client;
-  const launchCore = (env = {}) =>
+  const launchCore = (env = {}, withConnectors = true) =>
     runServices(
       servers,
       {
@@ -43,7 +43,7 @@ export async function startSlackApp(coreEnvironment = {}) {
         agents: AgentsModule,
         ledger: LedgerModule,
         approvals: ApprovalsModule,
-        connectors: ConnectorsModule,
+        ...(withConnectors && { connectors: ConnectorsModule }),
       },
       { ...playground.environment.slack, ...playground.environment.github, ...env },
     );
@@ -77,9 +77,9 @@ export async function startSlackApp(coreEnvironment = {}) {
       }
     },
 
-    async restartCore(env = {}) {
+    async restartCore(env = {}, { withConnectors = true } = {}) {
       await core.close();
-      rig.core = core = await launchCore(env);
+      rig.core = core = await launchCore(env, withConnectors);
     },
 
     async ask(text = 'hello', channel = 'dm-ada') {

@@ -5,6 +5,8 @@ import { Turn } from './turn.js';
 
 export const CALL_BUDGET = { calls: 60, changes: 10 };
 export const MAX_TOOL_NAME = 200;
+/** Of one result. */
+export const MAX_RESULT_IMAGES = 5;
 
 /** What a call is part of. Only a turn may change anything, and only a turn has a budget. */
 export const CallRun = z.object({ kind: z.enum(['turn', 'subscription']), id: Id, taskId: Id.optional() });
@@ -57,6 +59,8 @@ export const CallAnswer = z.object({
   /** Whether `text` is the server's, or may quote it. It is then untrusted. */
   fromServer: z.boolean(),
   structured: z.unknown().optional(),
+  /** The blobs that hold a turn's images, which would not fit in a message. Their reader deletes them. */
+  images: z.array(z.string()).optional(),
   /** A turn's change that nothing stands against but the lack of an approval. It has not been logged. */
   needsApproval: z.boolean().optional(),
 });

@@ -112,7 +112,9 @@ export const UsableConnectors = z.object({
   /** `alias` is the name, made unique where two of a person's workspaces share one. */
   connectors: z.array(Connector.extend({ alias: z.string() })),
   /** What the project declares and cannot have: its workspace has none of that name, or the answer goes to GitHub. */
-  withheld: z.array(z.object({ name: z.string(), why: z.enum(['not-defined', 'personal-on-github']) })),
+  withheld: z.array(
+    z.object({ name: z.string(), why: z.enum(['not-defined', 'personal-on-github', 'answers-on-github']) }),
+  ),
 });
 export type UsableConnectors = z.infer<typeof UsableConnectors>;
 export type UsableConnector = UsableConnectors['connectors'][number];

@@ -172,10 +172,17 @@ export class ResumeJob extends command('task.resume-job', z.object({ runId: Id }
 export class StopJob extends command('task.stop-job', Nothing) {}
 export class ReportVerdict extends command('task.report-verdict', report) {}
 export class OpenCard extends command('task.open-card', card) {}
-/** `resume` is given for any card of a job's. It is `collected` when the call that asked took the outcome. */
+/**
+ * `resume` is given for any card of a job's. It is `collected` when the call that asked took the outcome.
+ * `coordinator` is given for a card of the coordinator's, which either `goes-on` with the outcome or was `stopped`.
+ */
 export class CloseCard extends command(
   'task.close-card',
-  cardClosing.extend({ collected: z.boolean().default(false), withdrawn: z.boolean().default(false) }),
+  cardClosing.extend({
+    collected: z.boolean().default(false),
+    withdrawn: z.boolean().default(false),
+    coordinator: z.enum(['goes-on', 'stopped']).optional(),
+  }),
 ) {}
 /** The coordinator is about to get a turn for this task. */
 export class AwaitStep extends command('task.await-step', step) {}

@@ -57,7 +57,12 @@ export const ToolCall = z.object({
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
-export const ToolResult = z.object({ ok: z.boolean(), text: z.string() });
+export const ToolResult = z.object({
+  ok: z.boolean(),
+  text: z.string(),
+  /** In base64, and unchecked. `text` calls them by number, and one that was lost is empty. */
+  imageData: z.array(z.string()).optional(),
+});
 export type ToolResult = z.infer<typeof ToolResult>;
 
 /** Names the transcript entry of one of `mcp` that did not start. */

@@ -72,7 +72,9 @@ function activityOf(
   // A job counts as working for the first seconds of a card, while its call still waits.
   const standing = job?.status === 'working' && openCards.length ? 'waiting' : job?.status;
   const state = standing === 'waiting' ? `is ${WAIT_LABELS[wait]}` : standing && JOB_STATES[standing];
-  if (!job || !state) return openCards.length ? `A card is ${WAIT_LABELS[wait]}.` : undefined;
+  const isAtWork = standing === 'queued' || standing === 'waiting';
+  if (openCards.length && !isAtWork) return `A card is ${WAIT_LABELS[wait]}.`;
+  if (!job || !state) return undefined;
   return `The ${job.kind} ${state}${job.reason ? `: ${escaped(job.reason, 1500)}` : '.'}`;
 }
 

@@ -1,4 +1,8 @@
 import { afterAll, afterEach, beforeAll, expect, jest, test } from '@jest/globals';
+import { BeginConnectorCall } from '#contracts';
+import { EventStore } from '#eventing';
+import { calls } from '../../../services/connectors/src/calls/calls.js';
+import { contentOf } from '../../../test/support/playground.js';
 import { startSlackApp } from '../../../test/support/slack-app.js';
 import { LIMITS } from '../cards/limits.js';
 
@@ -84,6 +88,21 @@ test('a restart in mid-stream ends with the one whole answer', async () => {
   await rig.restart(() => rig.end(turn, 'Half, and the rest'));
   await statusOf(message, 'active');
   expect(await finalTexts(message)).toEqual(['Half, and the rest']);
+});
+
+test('an answer does not wait for the connectors service, and gets its list of changes later', async () => {
+  const { message, turn } = await rig.ask();
+  const names = { workspaceId: 'acme', connectorId: 'notes', connector: 'notes', tool: 'write', personId: 'ada' };
+  const call = { ...names, id: 'call', identity: 'none', run: { kind: 'turn', id: turn.id }, isChange: true } as const;
+  await rig.core.get(EventStore).run(calls, new BeginConnectorCall(turn.id, call, 'begin'));
+  await rig.restartCore({}, { withConnectors: false });
+  try {
+    await rig.end(turn, 'Written down.');
+    await shown(message, 'Written down.');
+  } finally {
+    await rig.restartCore();
+  }
+  expect((await rig.finalPostsIn(message)).map(contentOf)).toEqual([expect.stringContaining('1 change recorded')]);
 });
 
 const FAULTS = [{ kind: 'drop_response' }, { kind: 'server_error' }, { kind: 'rate_limit', retry_after: 0 }];

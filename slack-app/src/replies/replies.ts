@@ -30,6 +30,7 @@ import { Streams } from './streams.js';
 const log = logger('slack');
 
 const COALESCE_MS = 750;
+const CHANGES_MS = 3000;
 const LONGEST_DRAFT = 200_000;
 
 interface Followed {
@@ -83,7 +84,19 @@ export class Replies implements OnModuleDestroy {
   async finish(turn: Turn, outcome: TurnOutcome): Promise<void> {
     this.followed.delete(turn.id);
     this.drafts.delete(turn.id);
-    const changes = await this.context.send(new ListChanges({ turnId: turn.id }));
+    const changes = this.context.send(new ListChanges({ turnId: turn.id }));
+    // An answer does not wait for the connectors service. Its list is added once that is back.
+    const soon = await Promise.race([changes.catch(() => undefined), delay(CHANGES_MS, undefined, { ref: false })]);
+    if (!soon) await this.show(turn, outcome, []);
+    await this.show(turn, outcome, await changes);
+  }
+
+  onModuleDestroy(): void {
+    this.stopListening();
+    this.followed.clear();
+  }
+
+  private async show(turn: Turn, outcome: TurnOutcome, changes: Change[]): Promise<void> {
     if (isJob(turn.agent) || isQuiet(turn)) return this.postChanges(turn, changes);
     await this.turns.run(turn.id, async () => {
       const parts = partsOf(replyIn(await this.transcripts.read(turn)));
@@ -112,11 +125,6 @@ export class Replies implements OnModuleDestroy {
         await this.outbox.postOnce(idFrom('ending', turn.id), to, [{ text: noteOf(terms) }]);
       }
     });
-  }
-
-  onModuleDestroy(): void {
-    this.stopListening();
-    this.followed.clear();
   }
 
   private async postChanges(turn: Turn, changes: Change[]): Promise<void> {

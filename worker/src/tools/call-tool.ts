@@ -3,6 +3,7 @@ import type { Caller } from '../gateway/requests.js';
 import { forwardCall } from '../gateway/tool-calls.js';
 import type { TurnSecrets } from '../secrets/turn-secrets.js';
 import { useComputer } from './computer.js';
+import { withGivenImages } from './given-images.js';
 import type { LocalHalf, LocalResult, Workbench } from './local-half.js';
 import { reportVerdict } from './report-verdict.js';
 import { sendFile } from './send-file.js';
@@ -24,5 +25,6 @@ export async function callTool(
   // A local half keeps the real input, so a password can still be typed on the screen.
   const input = secrets.hide(call.input);
   const forward = (part?: WorkerPart): Promise<LocalResult> => forwardCall({ ...call, input, part }, caller);
-  return LOCAL_HALVES.get(call.name)?.(call.input, { ...bench, forward }) ?? forward();
+  const local = LOCAL_HALVES.get(call.name);
+  return local ? local(call.input, { ...bench, forward }) : withGivenImages(await forward(), bench.blind);
 }

@@ -3,7 +3,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { BeginConnectorCall, CallAnswer, EndConnectorCall, Refusal, type ConnectorCall } from '#contracts';
 import { Live, type Context } from '#eventing';
-import { clip } from '#platform';
 import { LOST } from './answers.js';
 import { calls } from './calls.js';
 
@@ -11,11 +10,10 @@ const LOOK_EVERY_MS = 250;
 const ASK_MS = 2000;
 /** Longer than any call takes. */
 export const LONGEST_CALL_MS = 120_000;
-const MAX_KEPT = 100_000;
 
 export const streamOf = ({ id, run }: Pick<ConnectorCall, 'id' | 'run'>): string => (run.kind === 'turn' ? run.id : id);
 
-const ownerOf = ({ botId, projectId, workspaceId }: ConnectorCall): string => botId ?? projectId ?? workspaceId;
+export const ownerOf = ({ botId, projectId, workspaceId }: ConnectorCall): string => botId ?? projectId ?? workspaceId;
 const keptId = ({ id }: ConnectorCall): string => `call-answer-${id}`;
 const subjectOf = ({ id }: ConnectorCall): string => `calls.sending.${id}`;
 
@@ -31,10 +29,7 @@ export async function attempt(
     // An id of its own, since the first attempt's receipt would let a second one send the call again.
     await store.run(calls, new BeginConnectorCall(streamOf(call), call, randomUUID()));
     const answer = await make();
-    if (call.isChange) {
-      const text = clip(answer.text || JSON.stringify(answer.structured ?? ''), MAX_KEPT);
-      await texts.put(ownerOf(call), keptId(call), JSON.stringify({ ...answer, text, structured: undefined }));
-    }
+    if (call.isChange) await texts.put(ownerOf(call), keptId(call), JSON.stringify(answer));
     await store.run(calls, ending(call, answer));
     return answer;
   } catch (error) {

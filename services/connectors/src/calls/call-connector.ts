@@ -12,15 +12,17 @@ import type { CallAnswer, Connector, ConnectorCall } from '#contracts';
 import { handler, type Context } from '#eventing';
 import { ConnectorFailure } from '../mcp/failure.js';
 import { McpClient } from '../mcp/mcp-client.js';
-import { answerOf, answerOfFailure, refused } from './answers.js';
+import { answerOf, answerOfFailure, imagesOf, refused } from './answers.js';
 import { attempt, earlierAnswer, ending, streamOf } from './attempts.js';
 import { calls, overBudget } from './calls.js';
+import { keepImages } from './images.js';
 import { whyRefused } from './rules.js';
 
 type Request = CallConnector['data'];
 type Maker = Pick<ConnectorCall, 'personId' | 'projectId' | 'botId' | 'run' | 'approvalId'>;
 
 export const NOT_USABLE = 'That connector is gone, or may not be used here any more.';
+const ENDED = 'This did not run: its turn has ended.';
 
 function makerOf(request: Request): Maker {
   if (!('turn' in request)) return { personId: request.personId, projectId: request.projectId, run: request.run };
@@ -106,12 +108,17 @@ export const callConnector = handler(CallConnector, async ({ data: request }, co
 
   if (why) return refuse(tool ? call : { ...call, tool: loggable(call.tool) }, why, context);
   if (call.isChange) {
-    if (await hasEnded(request, context)) return refuse(call, 'This did not run: its turn has ended.', context);
+    if (await hasEnded(request, context)) return refuse(call, ENDED, context);
     if (lacksApproval(request, connector)) return { ...refused('This needs an approval.'), needsApproval: true };
   }
-  const make = (): Promise<CallAnswer> =>
-    client
-      .callTool(connector, personId, { name: request.tool, arguments: request.input })
-      .then(answerOf, (error: unknown) => answerOfFailure(asFailure(error), call.isChange));
+  const make = async (): Promise<CallAnswer> => {
+    // Again, since the turn's list of changes may have been read just before this one was recorded.
+    if (call.isChange && (await hasEnded(request, context))) return refused(ENDED);
+    const params = { name: request.tool, arguments: request.input };
+    const result = await client.callTool(connector, personId, params).catch(asFailure);
+    if (result instanceof ConnectorFailure) return answerOfFailure(result, call.isChange);
+    const images = run.kind === 'turn' ? await keepImages(call, imagesOf(result), context) : undefined;
+    return { ...answerOf(result), images };
+  };
   return logged(call, make, context);
 });

@@ -4,16 +4,13 @@ import { handler } from '#eventing';
 import { clip } from '#platform';
 import { ConnectorFailure } from '../mcp/failure.js';
 import { McpClient, type McpTool } from '../mcp/mcp-client.js';
+import { MAX_BYTES, sizeOf } from './answers.js';
 import { asFailure, NOT_USABLE } from './call-connector.js';
 import { whyForbidden } from './rules.js';
 
 const QUICK_MS = 4000;
 const MAX_DESCRIPTION = 4000;
 const MAX_SCHEMA_BYTES = 40_000;
-/** An answer has to fit in one message. */
-const MAX_BYTES = 900_000;
-
-const sizeOf = (value: object): number => Buffer.byteLength(JSON.stringify(value));
 
 function fitting(tools: McpTool[]): ConnectorTool[] {
   let room = MAX_BYTES;

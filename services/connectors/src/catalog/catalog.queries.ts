@@ -2,7 +2,7 @@ import { FindConnector, FindProject, isPrivate, ListConnectors, ListUsableConnec
 import { ListWorkspaces, ReadProjectConfig, unknownConnector, type Connector, type UsableConnectors } from '#contracts';
 import { handler, type Context } from '#eventing';
 import { catalog, workspaceIdOf } from './catalog.js';
-import { NONE, usableByBot, usableByProject } from './usable.js';
+import { NONE, usableByBot, usableByProject, withheldFromGitHub } from './usable.js';
 
 export const connectorsOf = async (workspaceId: string, { store }: Context): Promise<Connector[]> =>
   (await store.load(catalog, workspaceId)) ?? [];
@@ -26,7 +26,10 @@ async function ofProject(
 const listUsable = handler(ListUsableConnectors, async ({ data }, context) => {
   if (!('turn' in data)) return ofProject(data, context);
   const { agent, requester: personId, github } = data.turn;
-  if (agent.kind !== 'bot') return ofProject({ projectId: agent.projectId, personId, onGitHub: !!github }, context);
+  if (agent.kind !== 'bot') {
+    const usable = await ofProject({ projectId: agent.projectId, personId, onGitHub: !!github }, context);
+    return github && agent.kind === 'coordinator' ? withheldFromGitHub(usable) : usable;
+  }
   if (github || !isPrivate(data.turn)) return NONE;
   const theirs = await workspacesOf(personId, context);
   return usableByBot((await Promise.all(theirs.map((id) => connectorsOf(id, context)))).flat());

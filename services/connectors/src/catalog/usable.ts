@@ -14,6 +14,12 @@ export function usableByProject(declared: string[], defined: Connector[], onGitH
   return usable;
 }
 
+/** What a coordinator writes on GitHub is posted with no card, and a stranger's comment may have steered it. */
+export const withheldFromGitHub = ({ connectors, withheld }: UsableConnectors): UsableConnectors => ({
+  connectors: [],
+  withheld: [...connectors.map(({ name }) => ({ name, why: 'answers-on-github' as const })), ...withheld],
+});
+
 /** Where workspaces share a name, none keeps it plain, so a name never comes to mean another workspace's server. */
 export function usableByBot(defined: Connector[]): UsableConnectors {
   const aliasOf = ({ id, name }: Connector): string =>

@@ -20,6 +20,7 @@ const STATES: Record<Exclude<AccessState, 'ready'>, string> = {
 const WITHHELD: Record<UsableConnectors['withheld'][number]['why'], string> = {
   'not-defined': `the project declares it, but its workspace has no such connector. The owner can add it ${WHERE}.`,
   'personal-on-github': "it uses a person's own account, so it cannot be used for GitHub. They can ask in Slack.",
+  'answers-on-github': 'anyone may read your answer on GitHub, so only your workers have it. People can ask in Slack.',
 };
 
 const RULES =

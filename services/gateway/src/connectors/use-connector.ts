@@ -1,11 +1,11 @@
-import { CallConnector, fenceUntrusted, isJob, ListConnectorTools, ListUsableConnectors, Refusal } from '#contracts';
-import type { ConnectorTool, UsableConnector } from '#contracts';
+import { CallConnector, fenceUntrusted, ListConnectorTools, ListUsableConnectors, NoteSlackText } from '#contracts';
+import { Refusal, taskOf, type ConnectorTool, type UsableConnector } from '#contracts';
 import { clip } from '#platform';
 import { modeOf } from '../access/mode.js';
 import { permit } from '../access/permit.js';
 import { asks } from '../access/policy.js';
 import { wishOfTool, type Wish } from '../access/wish.js';
-import type { Caller } from '../tools/tool.js';
+import type { Caller, Illustrated } from '../tools/tool.js';
 import { resultOf } from './results.js';
 
 export const CALL_TOOL = 'call_connector_tool';
@@ -31,7 +31,7 @@ export async function toolsOf({ id, alias }: UsableConnector, { turn, send }: Ca
   throw new Refusal('connector-failed', `The tools of ${alias} could not be listed.\n${why}`);
 }
 
-function wishOf({ connector, tool, input }: Use, { turn: { agent } }: Caller): Wish {
+function wishOf({ connector, tool, input }: Use, { turn }: Caller): Wish {
   const { id, url, credentialsId, alias, title, auth } = connector;
   return {
     // An approval holds for this server as it was when the card was shown.
@@ -40,15 +40,21 @@ function wishOf({ connector, tool, input }: Use, { turn: { agent } }: Caller): W
     connector: { title, auth },
     // The one form that is sure to be offered in the turn that brings the approval.
     repeat: wishOfTool(CALL_TOOL, { connector: alias, tool, arguments: input }).repeat,
-    // A job waits on its task. A coordinator's card is its own: closing one of the task's would wake it a second time.
-    taskId: isJob(agent) ? agent.taskId : undefined,
+    taskId: taskOf(turn),
   };
 }
 
+/** What the team's account can read is no more for an issue than its Slack is. Noted first, so never too late. */
+async function noteTeamText({ auth }: UsableConnector, { turn, send }: Caller): Promise<void> {
+  const taskId = turn.github && auth !== 'none' && taskOf(turn);
+  if (taskId) await send(new NoteSlackText(taskId, {}));
+}
+
 /** The connectors service holds every rule. It says when a card is all that is missing. */
-export async function useConnector(use: Use, caller: Caller): Promise<string> {
+export async function useConnector(use: Use, caller: Caller): Promise<string | Illustrated> {
   const { turn, callId, send } = caller;
   const { connector, tool, input } = use;
+  await noteTeamText(connector, caller);
   const request = { id: callId, turn, connectorId: connector.id, tool, input };
   let answer = await send(new CallConnector({ ...request, alwaysAsks: asks(await modeOf(turn, caller), 'tool') }));
   if (answer.needsApproval) {

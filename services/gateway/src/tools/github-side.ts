@@ -22,7 +22,10 @@ export async function noteSlackText(task: TaskView, words: unknown, { turn, send
 export async function checkMayReadWorkers({ id }: TaskView, { turn, send }: Caller): Promise<void> {
   const task = turn.github && (await send(new FindTask({ id })));
   if (task && (await hasHeardSlack(task, send))) {
-    throw new Refusal('heard-slack', "This task's workers have had words from Slack, so what they say stays there.");
+    throw new Refusal(
+      'heard-slack',
+      "This task's workers have had words from Slack or a connector, so what they say stays in Slack.",
+    );
   }
 }
 
@@ -55,7 +58,7 @@ export async function aboutGitHub(turn: Turn, { send }: Context): Promise<string
       'with no change then closes by itself. To ask something yourself, use needs_input, which posts your question.',
     'Write "task 3", since #3 means an issue there.',
     (await hasHeardSlack(task, send)) &&
-      "People have also worked on this task in Slack. Their words and the workers' reports are kept from you, and " +
+      "This task has had words from Slack or a connector. Those and the workers' reports are kept from you, and " +
         'the workers have all of it. If an answer is in a report, say that it is in Slack.',
   ]
     .filter(Boolean)

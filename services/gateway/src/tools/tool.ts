@@ -13,6 +13,14 @@ export interface Caller extends Context {
   part?: WorkerPart;
 }
 
+/** A tool's text, with images in base64 for the model to see. */
+export class Illustrated {
+  constructor(
+    readonly text: string,
+    readonly imageData: string[],
+  ) {}
+}
+
 interface Traits extends AccessTraits {
   /** Narrows which turns of its agent have it. */
   offeredTo?(turn: Turn): boolean;
@@ -24,7 +32,7 @@ export interface Tool extends Traits {
   definition: Brief['tools'][number];
   /** Refuses arguments that `run` would. */
   parse(input: unknown): unknown;
-  /** Gives text, or an object that the model reads as JSON. A `Refusal` reaches the model as the reason. */
+  /** Gives text, `Illustrated` or not, or an object that the model reads as JSON. A `Refusal` reaches the model as the reason. */
   run(input: unknown, caller: Caller): Promise<string | object>;
 }
 

@@ -25,7 +25,7 @@ import { jobTools } from './job-tools.js';
 import { joinTask } from './join-task.js';
 import { ledgerTools } from './ledger-tools.js';
 import { routineTools } from './routine-tools.js';
-import type { Tool } from './tool.js';
+import { Illustrated, type Tool } from './tool.js';
 
 const log = logger('tools');
 
@@ -77,6 +77,7 @@ export async function callTool(turn: Turn, call: ToolCall, context: Context): Pr
       await permitTool(found, call.input, caller);
       return found.run(call.input, caller);
     });
+    if (result instanceof Illustrated) return { ok: true, text: result.text, imageData: result.imageData };
     return { ok: true, text: typeof result === 'string' ? result : JSON.stringify(result) };
   } catch (error) {
     if (error instanceof Refusal) return { ok: false, text: error.message };

@@ -129,7 +129,7 @@ export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
     return [];
   },
 
-  'approval.closed': async ({ streamId: approvalId, data: { turn, taskIds, via, note, reply } }, { send }) => {
+  'approval.closed': async ({ streamId: approvalId, data: { turn, taskIds, via, note, reply, quiet } }, { send }) => {
     const card = await send(new FindApproval({ id: approvalId }));
     const resume = isJob(turn.agent)
       ? { jobId: turn.agent.jobId, note, reply: callToRepeat(card) ?? reply }
@@ -141,6 +141,8 @@ export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
       for (const taskId of taskIds) await send(new EndLanding(taskId, { approvalId, landed: false, unanswered: true }));
     const reason = card && whyUnpushed(card);
     if (reason) for (const taskId of taskIds) await send(new NoteFailedPush(taskId, { reason }));
-    return taskIds.map((taskId) => new CloseCard(taskId, { approvalId, resume, collected: via === 'call', withdrawn }));
+    const coordinator = turn.agent.kind === 'coordinator' ? (quiet ? 'stopped' : 'goes-on') : undefined;
+    const closing = { approvalId, resume, collected: via === 'call', withdrawn, coordinator } as const;
+    return taskIds.map((taskId) => new CloseCard(taskId, closing));
   },
 });

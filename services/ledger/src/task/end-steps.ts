@@ -1,9 +1,29 @@
 import { In, JsonContains } from 'typeorm';
-import { EndStep, hasAnswered, type Turn, type TurnOutcome } from '#contracts';
+import {
+  CloseCard,
+  EndStep,
+  FindApproval,
+  FindTask,
+  hasAnswered,
+  outcomeIdOf,
+  type Turn,
+  type TurnOutcome,
+} from '#contracts';
 import { Transcripts, type Context } from '#eventing';
 import { LedgerRows } from '../ledger.rows.js';
 import { taskInThread } from './task-in-thread.js';
 import { TaskRow } from './task.rows.js';
+
+/** Their own closing may lag behind the turn's end, which would then take the task for one that still waits. */
+async function closeSpentCards(taskId: string, turn: Turn, outcome: TurnOutcome, { send }: Context): Promise<void> {
+  for (const approvalId of (await send(new FindTask({ id: taskId })))?.openCards ?? []) {
+    const card = await send(new FindApproval({ id: approvalId }));
+    if (card?.turn.agent.kind !== 'coordinator') continue;
+    const isHeard = card.turn.id === turn.id ? card.closed === 'call' : outcomeIdOf(approvalId) === turn.id;
+    const isCutOff = card.turn.id === turn.id && outcome.status === 'stopped';
+    if (isHeard || isCutOff) await send(new CloseCard(taskId, { approvalId, coordinator: 'goes-on' }));
+  }
+}
 
 /** Tells the tasks that a coordinator's turn was responsible for that it has ended. */
 export async function endSteps(
@@ -24,7 +44,10 @@ export async function endSteps(
     [...new Set([...tasks, ...visited].map(({ id }) => id))].map(
       (id) => new EndStep(id, { turnId, outcome, answered }),
     );
-  if (audience.kind === 'task') return endFor([{ id: audience.taskId }]);
+  if (audience.kind === 'task') {
+    await closeSpentCards(audience.taskId, turn, outcome, context);
+    return endFor([{ id: audience.taskId }]);
+  }
   // A person may ask for a task to be filed and not begun, so a finished turn leaves an open one alone.
   const statuses = outcome.status === 'finished' ? ['in_progress'] : ['open', 'in_progress'];
   const tasks = await rows.findBy(TaskRow, {

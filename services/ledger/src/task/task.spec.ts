@@ -192,6 +192,11 @@ describe('somebody is always due to act', () => {
     expect(stepsAfter(passed, card, close())).toBe(1));
   test("and a bot's card that is withdrawn", () =>
     expect(stepsAfter(passed, card, close({ withdrawn: true }))).toBe(1));
+  test("a coordinator's own card wakes nobody, and one that a stop withdraws makes the task ask", () => {
+    expect(stepsAfter(passed, card, close({ coordinator: 'goes-on' }))).toBe(0);
+    expect(opened.after(card, close({ coordinator: 'stopped' })).state.status).toBe('needs_input');
+    expect(working.after(card, close({ coordinator: 'stopped' })).state.status).toBe('in_progress');
+  });
   test('a job whose turn is stopped from outside makes the task ask', () =>
     expect(working.after(end('e', { status: 'stopped' })).state.status).toBe('needs_input'));
   test('nor does one declined on a done task', () => expect(stepsAfter(passed.after(done()), card, close())).toBe(0));

@@ -63,7 +63,7 @@ import { dropMember, takeOver } from '../removal/removal-rules.js';
 import { finish } from './done-rule.js';
 import { evolveTask } from './evolve-task.js';
 import { join } from './join.js';
-import { endStep, isAdrift, nextStep } from './next-step.js';
+import { ask, endStep, isAdrift, nextStep } from './next-step.js';
 import { isOutdated, openJobOf, refuseIfFinal } from './standing.js';
 
 export const taskCommands = [
@@ -118,6 +118,7 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
         return [{ type: 'task.card-opened', data }];
       case 'task.close-card':
         if (state.closedCards.includes(data.approvalId)) return [];
+        if (data.coordinator) return closeCoordinatorsCard(state, data);
         // A job's card is withdrawn when the job is stopped, and whoever stopped it is already acting on the task.
         return data.withdrawn && data.resume ? closeCard(state, data) : thenWake(state, closeCard(state, data));
       case 'task.begin-landing':
@@ -184,6 +185,14 @@ export const task: Decider<Task, InstanceType<(typeof taskCommands)[number]>, Ta
 function thenWake(state: Task, events: TaskEvent[]): TaskEvent[] {
   const next = events.reduce<Task | undefined>(evolveTask, state);
   return next && isAdrift(next) ? [...events, nextStep(next)] : events;
+}
+
+/** Nobody is woken: the coordinator hears the outcome by itself, and the end of that turn decides what follows. */
+function closeCoordinatorsCard(state: Task, data: CloseCard['data']): TaskEvent[] {
+  const events = closeCard(state, data);
+  const next = events.reduce<Task | undefined>(evolveTask, state);
+  const isLeft = data.coordinator === 'stopped' && next && isAdrift(next) && !next.openSteps.length && !next.awaiting;
+  return isLeft ? [...events, ask('The coordinator was stopped. How should the task go on?')] : events;
 }
 
 function setStatus(state: Task, { status, question, seen, askedAt, askedIn }: SetStatus['data']): TaskEvent[] {
