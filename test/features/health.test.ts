@@ -2,10 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, jest, test } from '@jest/globals';
 import { ListRunningTurns, ReadHealth, ReadHealthHistory, RefreshHealth, RemoveConnection } from '#contracts';
 import { Disconnect, IsDeactivated, RemoveService, SaveConnection, SaveEnvironment, SignIn } from '#contracts';
+import { AddConnector, ListWorkspaces, SetConnectorToken } from '#contracts';
 import { Secrets, Texts } from '#eventing';
 import { Prober } from '../../services/connectors/src/health/prober.js';
 import { Rounds } from '../../services/connectors/src/health/rounds.js';
 import { startCompanyProxy } from '../support/company.js';
+import { refOf, stateOf } from '../support/connector-access.js';
 import { filesHolding } from '../support/files-holding.js';
 import { startHealthSite } from '../support/health-site.js';
 import { contentOf } from '../support/playground.js';
@@ -206,7 +208,11 @@ describe('connections', () => {
   });
 
   test("a deactivated person's tokens are deleted, and nobody else's", async () => {
+    const [{ id: workspaceId }] = await send(new ListWorkspaces({ personId: 'ben' }));
+    const settings = { title: 'Notes', url: `${site.origin}/mcp`, auth: 'token' };
+    const notes = await send(new AddConnector({ workspaceId, by: 'ada', requestId: 'add', name: 'notes', settings }));
     for (const personId of ['ada', 'ben']) {
+      await send(new SetConnectorToken({ ...refOf(notes, personId), token: 'token-of-theirs' }));
       await add('theirs', { personId, auth: 'bearer', secret: 'bearer-of-theirs' });
       await connect('dynatrace', 'Dynatrace', { url: site.origin, token: 'dynatrace-token' }, personId);
     }
@@ -218,7 +224,9 @@ describe('connections', () => {
     // Its timer looks at each start, and then hourly.
     await rig.restartCore(site.env);
     tame();
-    await until('them to go', async () => !(await read('ben')).length);
+    await until('them to go', async () => (await stateOf(rig.core, notes, 'ben')) === 'connect');
+    expect(await read('ben')).toEqual([]);
+    expect(await stateOf(rig.core, notes, 'ada')).toBe('ready');
     await setDeactivated(false);
     expect(await rig.core.get(Secrets).namesUnder('connection')).toEqual(['connection.ada.dynatrace']);
     expect(await read('ada')).toHaveLength(2);

@@ -52,6 +52,16 @@ export const connectorDigest = (settings: ConnectorSettings): string =>
 export const allowsTool = ({ allowedTools }: Pick<Connector, 'allowedTools'>, tool: string): boolean =>
   allowedTools?.includes(tool) ?? true;
 
+/** The names that a project's list stands for. A preset's name, if no connector has it, means all that it added. */
+export function declaredNames(declared: string[], defined: Pick<Connector, 'name' | 'preset'>[]): string[] {
+  const names = declared.flatMap((written) => {
+    const name = written.toLowerCase();
+    const added = defined.filter(({ preset }) => preset === name);
+    return added.length && !defined.some((one) => one.name === name) ? added.map((one) => one.name) : [name];
+  });
+  return [...new Set(names)];
+}
+
 export const ConnectorRef = z.object({ workspaceId: Id, connectorId: Id });
 export type ConnectorRef = z.infer<typeof ConnectorRef>;
 

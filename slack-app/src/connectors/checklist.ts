@@ -1,4 +1,4 @@
-import type { AccessState, Connector, ConnectorAccess, WorkspaceView } from '#contracts';
+import { declaredNames, type AccessState, type Connector, type ConnectorAccess, type WorkspaceView } from '#contracts';
 
 /** A connector of one of a member's workspaces, or a name that a project declares and its workspace lacks. */
 export type Entry = {
@@ -29,7 +29,7 @@ export function checklistOf(user: string, { workspaces, projects, connectors, ac
     const defined = connectors.filter((one) => one.workspaceId === workspaceId);
     const needs = projects
       .filter((one) => one.workspaceId === workspaceId)
-      .map(({ name, declared }) => ({ name, declared: declared.map((one) => one.toLowerCase()) }));
+      .map(({ name, declared }) => ({ name, declared: declaredNames(declared, defined) }));
     const names = new Set([...defined.map(({ name }) => name), ...needs.flatMap(({ declared }) => declared)]);
     return [...names].sort().flatMap((name): Entry[] => {
       const neededBy = needs.filter(({ declared }) => declared.includes(name)).map((project) => project.name);

@@ -1,11 +1,11 @@
-import { idFrom, isPersonalAuth, type Connector, type UsableConnectors } from '#contracts';
+import { declaredNames, idFrom, isPersonalAuth, type Connector, type UsableConnectors } from '#contracts';
 
 export const NONE: UsableConnectors = { connectors: [], withheld: [] };
 
 /** A project has what it declares. Anyone may read an answer on GitHub, so nobody's own account is used for one. */
 export function usableByProject(declared: string[], defined: Connector[], onGitHub: boolean): UsableConnectors {
   const usable: UsableConnectors = { connectors: [], withheld: [] };
-  for (const name of new Set(declared.map((one) => one.toLowerCase()))) {
+  for (const name of declaredNames(declared, defined)) {
     const connector = defined.find((one) => one.name === name);
     if (!connector) usable.withheld.push({ name, why: 'not-defined' });
     else if (onGitHub && isPersonalAuth(connector.auth)) usable.withheld.push({ name, why: 'personal-on-github' });

@@ -13,7 +13,7 @@ import { Bus, EventStore, Secrets } from '#eventing';
 import { credentialChanges } from './changes.js';
 import { Credential, stateOf } from './credential.js';
 import { asMember } from './membership.js';
-import { clientSecretName, credentialName } from './names.js';
+import { ALL_FOLDERS, clientSecretName, credentialName, holderOf } from './names.js';
 
 /** What connectors' calls are made with. Where the workspace shares one secret, every member's id leads to it. */
 @Injectable()
@@ -27,6 +27,11 @@ export class Credentials {
   async read(connector: Connector, personId: string): Promise<Credential | undefined> {
     if (connector.auth === 'none') return undefined;
     return (await this.secrets.read(credentialName(connector, personId), Credential)).value;
+  }
+
+  /** Everyone who has a credential of their own. */
+  async owners(): Promise<string[]> {
+    return (await this.secrets.namesUnder(ALL_FOLDERS)).flatMap((name) => holderOf(name) ?? []);
   }
 
   async clientSecretOf(connector: Connector): Promise<string | undefined> {

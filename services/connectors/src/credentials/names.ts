@@ -2,7 +2,8 @@ import { isPersonalAuth, type Connector } from '#contracts';
 
 type Filed = Pick<Connector, 'credentialsId'>;
 
-export const folderOf = ({ credentialsId }: Filed): string => `connector.${credentialsId}`;
+export const ALL_FOLDERS = 'connector';
+export const folderOf = ({ credentialsId }: Filed): string => `${ALL_FOLDERS}.${credentialsId}`;
 export const credentialsFolderOf = (connector: Filed): string => `${folderOf(connector)}.credential`;
 
 export const credentialName = (connector: Connector, personId: string): string =>
