@@ -1,5 +1,5 @@
 title: Google Cloud
-description: Shows under Health whether an incident at Google Cloud touches your project.
+description: Incidents at Google Cloud that touch your project.
 help: https://docs.cloud.google.com/service-health/docs/list-events
 
 fields:

@@ -1,5 +1,5 @@
 title: Looker
-description: Shows under Health whether your Looker instance signs you in and answers.
+description: Whether your Looker instance signs you in and answers.
 help: https://docs.cloud.google.com/looker/docs/api-auth
 
 fields:

@@ -7,6 +7,9 @@ const REPO = { owner: 'acme', repo: 'shop' };
 const NOT_SET_UP = {
   text: 'I need the GitHub connector for that. Add and connect it in App Home, under **Tools**, and ask me in a direct message.',
 };
+const ONLY_READS = {
+  text: "The GitHub connector only reads. The workspace's owner can edit it under **Tools**, and take `/readonly` out of its address.",
+};
 
 const shown = (result: string): Completion => ({
   text: `The GitHub connector gave:\n\`\`\`\n${result.replace(/<\/?untrusted-[^>]*>\n?/g, '').slice(0, 1500)}\n\`\`\``,
@@ -28,7 +31,8 @@ export const commentDemo: Demo = {
   example: 'Comment on issue 1: we are on it',
   asked: new RegExp(`${COMMENT.source}|^Tool: call_connector_tool$`, 'im'),
   play({ prompt, tools, results: [result] }) {
-    if (!tools.includes('github__add_issue_comment')) return NOT_SET_UP;
+    if (!tools.includes('github__add_issue_comment'))
+      return tools.includes('github__search_issues') ? ONLY_READS : NOT_SET_UP;
     if (result !== undefined) return result.startsWith('<untrusted-') ? shown(result) : { text: result };
     const [, issue, body] = COMMENT.exec(prompt) ?? [];
     const input = { ...REPO, issue_number: Number(issue), body };
