@@ -17,7 +17,6 @@ test.each([
   [{ readOnly: true }, []],
   [{ hasOwnCard: true }, []],
   [{}, ['supervised', 'auto-accept-edits']],
-  [{ writesOutside: true }, ['supervised', 'auto-accept-edits', 'auto']],
 ])('a tool with %j is asked about in %j', (traits, modes) =>
   expect(AccessMode.options.filter((mode) => asksBeforeTool(mode, traits))).toEqual(modes),
 );

@@ -21,9 +21,7 @@ export interface AccessTraits {
   hasOwnCard?: boolean;
   /** Its card, once approved, runs it within the call. A second card of the same step could cut that short. */
   oneAtATime?: boolean;
-  /** It changes something in another system as the person, so every mode but Full access asks. */
-  writesOutside?: boolean;
 }
 
-export const asksBeforeTool = (mode: AccessMode, { readOnly, hasOwnCard, writesOutside }: AccessTraits): boolean =>
-  !readOnly && !hasOwnCard && asks(mode, writesOutside ? 'outside-write' : 'tool');
+export const asksBeforeTool = (mode: AccessMode, { readOnly, hasOwnCard }: AccessTraits): boolean =>
+  !readOnly && !hasOwnCard && asks(mode, 'tool');

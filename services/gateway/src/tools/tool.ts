@@ -44,7 +44,7 @@ export function tool<S extends z.ZodObject>(
     run(input: z.output<S>, caller: Caller): Promise<string | object>;
   },
 ): Tool {
-  const { name, description, readOnly, hasOwnCard, oneAtATime, writesOutside, offeredTo, isAvailable } = spec;
+  const { name, description, readOnly, hasOwnCard, oneAtATime, offeredTo, isAvailable } = spec;
   const input = spec.input.strict();
   const { $schema, ...parameters } = z.toJSONSchema(input, { io: 'input' });
   const parse = (raw: unknown): z.output<S> => parseOrRefuse(input, raw ?? {}, `arguments for ${name}`) as z.output<S>;
@@ -53,7 +53,6 @@ export function tool<S extends z.ZodObject>(
     readOnly,
     hasOwnCard,
     oneAtATime,
-    writesOutside,
     offeredTo,
     isAvailable,
     parse,
