@@ -40,14 +40,17 @@ test('a change that is asked for again, while on its way or after, is sent once 
 });
 
 test('with two copies of the service, a change that is asked for many times at once is sent once', async () => {
+  // Before the copy starts, since it has no list of tools yet and a brief does not wait long for one.
+  const { server, thread, answer } = await approveASlowChange();
   const { home } = rig.instance;
   const env = { ADJUTANT_CONNECTOR_HOSTS: '127.0.0.1' };
   const copy = await runServices({ home, ...runningOn(home)!.servers } as never, { connectors: ConnectorsModule }, env);
   try {
-    const { server, thread, answer } = await approveASlowChange();
     const [{ turn }] = await rig.send(new ListRunningTurns({}));
     const call = { id: 'raced', connectorId: server.connector.id, tool: 'send', input: {}, turn, approvalId: 'card' };
     const twins = Promise.all(Array.from({ length: 12 }, () => rig.send(new CallConnector(call))));
+    // The turn outlasts them, or one that is still listing tools would be refused for its end.
+    rig.model.script = () => twins.then(() => ({ text: 'Both are sent.' }));
     await until('the second change to arrive', () => server.calls.length > 1);
     answer('Sent.');
     expect(await twins).toMatchObject(Array(12).fill({ outcome: 'succeeded', text: 'Sent.' }));

@@ -97,7 +97,8 @@ test('of two processes that add the same subscription at once, one is refused', 
         ({ code }) => code,
       ),
     );
-    await until('both to read the source', () => slow.calls.length === 2);
+    // A slow request is sent again, perhaps to the other process, which then reads too.
+    await until('both to read the source', () => slow.calls.length >= 2);
     release();
     expect((await Promise.all(outcomes)).sort()).toEqual(['added', 'duplicate']);
   } finally {

@@ -5,6 +5,7 @@ import {
   FindTask,
   idFrom,
   ListConnectorCalls,
+  ListRunningTurns,
   ListUsableConnectors,
   SetConnectorToken,
   UpdateTask,
@@ -326,10 +327,12 @@ describe('a project', () => {
     expect(server.calls.map((call) => call.arguments.text)).toEqual(['From the verifier', 'From the coordinator']);
 
     await thread.waitForText('A card is waiting for approval');
+    // A stop that finds the turn still running is told in other words.
+    await until('the coordinator to park', async () => !(await rig.send(new ListRunningTurns({}))).length);
     const taskId = (await rig.logOf(server))[0].run.taskId!;
     const { automaticSteps } = await until('the task to wait on the last card alone', async () => {
       const task = (await rig.send(new FindTask({ id: taskId })))!;
-      return task.openCards.length && task.closedCards.length === 4 ? task : undefined;
+      return task.openCards.length && task.closedCards.length === 4 && !task.openSteps.length ? task : undefined;
     });
     // One after each job, and none for a card.
     expect(automaticSteps).toBe(2);

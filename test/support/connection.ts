@@ -79,7 +79,7 @@ export async function connectInSlack(playground: PlaygroundClient, title: string
   await playground.waitForView('ada', 'modal');
   expect((await playground.submitModal('ada', values)).errors).toBeUndefined();
   // A slow save shows "One moment", and then that it is done.
-  const over = ({ modal }) => !modal || JSON.stringify(modal.blocks).includes('Done');
+  const over = ({ modal }) => !modal || modal.title.text === 'Done';
   await playground.waitFor('the form to be saved', views, over);
   while ((await views()).modal) await playground.closeModal('ada');
   await playground.waitFor(`${title} to be on`, views, ({ home }) => JSON.stringify(home).includes(`Edit ${title}`));
