@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AccessEvent, GrantEvent } from './access.js';
 import { ConversationEvent } from './agents.js';
 import { ApprovalEvent } from './approval.js';
+import { ArtifactsEvent } from './artifact.js';
 import { StallEvent } from './attention.js';
 import { BackgroundEvent } from './background.js';
 import { BotEvent, RosterEvent } from './bot.js';
@@ -18,6 +19,8 @@ import { IssueEvent } from './issue.js';
 import { NotebookEvent } from './note.js';
 import { NudgeEvent } from './nudge.js';
 import { BillingEvent, ModelEvent, PayerEvent } from './payer.js';
+import { PlanEvent } from './plan-events.js';
+import { PlanPolicyEvent } from './plan-policy.js';
 import { ProjectEvent, QueueEvent } from './project.js';
 import { ReceiptEvent } from './pull-receipt.js';
 import { RegistryEvent } from './registry.js';
@@ -39,6 +42,7 @@ import { WritingEvent } from './writing.js';
 export const AnyEvent = z.discriminatedUnion('type', [
   AccessEvent,
   ApprovalEvent,
+  ArtifactsEvent,
   BackgroundEvent,
   BillingEvent,
   BotEvent,
@@ -63,6 +67,8 @@ export const AnyEvent = z.discriminatedUnion('type', [
   NudgeEvent,
   PayerEvent,
   PersonEvent,
+  PlanEvent,
+  PlanPolicyEvent,
   PostEvent,
   ProjectEvent,
   QueueEvent,

@@ -5,6 +5,7 @@ import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
 import { GitHubPlace, IssueAddress } from './issue.js';
 import { JOB_STEER_EVENTS, JobSteer } from './job-steer.js';
 import { action, command, event, Nothing, query } from './message.js';
+import { TaskHold, TaskStep } from './plan-step.js';
 import { StartingPoint } from './starting-point.js';
 import { TaskGitHubEvent, TaskOnGitHub } from './task-github.js';
 import { TaskOrderEvent, TaskOrders } from './task-orders.js';
@@ -39,6 +40,7 @@ const filing = z.object({
   /** Lists of attachments, filed under the project, which its jobs get. */
   files: z.array(TextRef).optional(),
   startsFrom: StartingPoint.optional(),
+  step: TaskStep.optional(),
   /** Where on GitHub it was asked for. Its coordinator answers there. */
   issue: GitHubPlace.optional(),
 });
@@ -273,6 +275,7 @@ export const Task = opening.omit({ detail: true }).extend({
   openSteps: z.array(Id),
   /** The name of its project, once that is deleted. Nothing reopens it then. */
   deletedProject: z.string().optional(),
+  held: TaskHold.optional(),
 });
 export type Task = z.infer<typeof Task>;
 
