@@ -1,15 +1,15 @@
 // Installs and builds what is stale. run.js calls it under a lock, so another run may just have done the work.
 import { spawnSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
-import { folderThatLostDependencies, restoreGlobalFolder } from './global-git-install.js';
+import { restoreGlobalFolder } from './global-git-install.js';
 import { buildIsStale, buildRecord, installRecord, modulesAreStale, root, sourceFingerprint } from './staleness.js';
 
 // As the `prepare` script, this inherits the options of the npm that runs it.
 const NPM = ['--global=false', '--dry-run=false', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
 
-function step(doing, command, args, cwd = root) {
+function step(doing, command, args) {
   console.error(doing);
-  const { status, error } = spawnSync(command, args, { cwd, stdio: 'inherit' });
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: 'inherit' });
   if (status === 0) return;
   console.error(`adjutant: ${doing.toLowerCase()} failed${error ? `: ${error.message}` : ''}`);
   process.exit(status ?? 1);
@@ -29,6 +29,3 @@ if (process.argv.includes('--build') && buildIsStale()) {
   step('Building', process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck']);
   writeFileSync(buildRecord, fingerprint);
 }
-
-const globalFolder = folderThatLostDependencies();
-if (globalFolder) step('Installing dependencies', 'npm', ['ci', '--omit=dev', ...NPM], globalFolder);
