@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { BindChannel, CreateProject, ReleasePlace, RequestPlace } from '#contracts';
 import { handlersFor } from '#eventing';
+import { artifactProviders } from './artifacts/artifacts.handlers.js';
 import { attentionProviders } from './attention/attention.handlers.js';
 import { configProviders } from './config/index.js';
 import { contextProviders } from './context/context.handlers.js';
@@ -39,6 +40,7 @@ import { taskQueries } from './task/task.queries.js';
     ...deletionProviders,
     ...configProviders,
     ...contextProviders,
+    ...artifactProviders,
     ...secretProviders,
     ...subscriptionProviders,
     ...taskActions,

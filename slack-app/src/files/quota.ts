@@ -1,4 +1,4 @@
-import { isScreenshotBlob } from '#contracts';
+import { isArtifactBlob, isScreenshotBlob } from '#contracts';
 
 /** What Adjutant holds for one bot. The log shares its disk. */
 export const QUOTA_MB = 500;
@@ -13,8 +13,8 @@ interface Copy {
 
 /** The oldest copies that must go for `bytes` more to fit, or nothing if it cannot be made to. */
 export function roomFor(bytes: number, all: Copy[], now: Date): string[] | undefined {
-  // A verdict's screenshots are no copies: they go with its report.
-  const held = all.filter(({ name }) => !isScreenshotBlob(name));
+  // A verdict's screenshots are no copies: they go with its report. Nor are a plan's artifacts.
+  const held = all.filter(({ name }) => !isScreenshotBlob(name) && !isArtifactBlob(name));
   let over = held.reduce((sum, copy) => sum + copy.bytes, bytes) - QUOTA_MB * 1024 * 1024;
   const old = held.filter(({ storedAt }) => now.getTime() - Date.parse(storedAt) > KEEP_MS);
   const dropped: string[] = [];
