@@ -3,8 +3,16 @@ import { Id, Time } from './ids.js';
 import { action, query } from './message.js';
 import { isJob, Turn, TurnOutcome } from './turn.js';
 
-/** Something that the web service shows. `id` is that of the bot, conversation, task or project, or a `reportPageId`. */
-export const Page = z.object({ kind: z.enum(['bot', 'conversation', 'task', 'project', 'report']), id: Id });
+/** Something that the web service shows. `id` is that of the bot, conversation, task, project or plan, or a `reportPageId`. */
+export const Page = z.object({
+  kind: z.enum(['bot', 'conversation', 'task', 'project', 'report', 'plan']),
+  id: Id,
+  /** The place within it that a link opens, such as `step=cart-api`. */
+  anchor: z
+    .string()
+    .regex(/^[a-z]{1,20}=[\w-]{1,100}$/, 'must look like step=cart-api')
+    .optional(),
+});
 export type Page = z.infer<typeof Page>;
 
 /** Where a turn can be watched. A coordinator has no screen. */

@@ -16,6 +16,9 @@ export const watchButton = ({ kind, id }: Page): Button =>
 export const contextButton = ({ id }: { id: string }): Button =>
   button('Context', PAGES.link, { value: `project:${id}` });
 
+export const planPageButton = (planId: string, stepId?: string): Button =>
+  button(stepId ? 'Open step' : 'Open plan', PAGES.link, { value: `plan:${planId}${stepId ? `:step=${stepId}` : ''}` });
+
 export const watchBlocks = (page: Page | undefined): KnownBlock[] => (page ? [buttons(watchButton(page))] : []);
 
 function linkBlocks({ url, title, seconds, local }: PageLink): KnownBlock[] {

@@ -5,8 +5,10 @@ import type { Controls } from '../controls/controls.js';
 export const pageControls: Controls = {
   buttons: {
     [PAGES.link]: async ({ user, value, whisper }, { send }) => {
-      const [kind, id] = value.split(':');
-      const link = await send(new IssueLink({ personId: user, page: parseOrRefuse(Page, { kind, id }, 'page') }));
+      const [kind, id, anchor] = value.split(':');
+      const link = await send(
+        new IssueLink({ personId: user, page: parseOrRefuse(Page, { kind, id, anchor }, 'page') }),
+      );
       return whisper ? whisper(linkMessage(link)) : linkModal(link);
     },
   },

@@ -12,7 +12,7 @@ export interface Admission {
   subject: Subject;
 }
 
-export const pathOf = ({ kind, id }: Page): string => `/pages/${kind}/${id}`;
+export const pathOf = ({ kind, id, anchor }: Page): string => `/pages/${kind}/${id}${anchor ? `#${anchor}` : ''}`;
 
 /** Throws, and so lets nobody in, when Slack or a service cannot say. */
 export async function admit(personId: string, page: Page, context: Context): Promise<Admission | undefined> {

@@ -1,5 +1,6 @@
 import type { Page } from '#contracts';
 import { contextPage, reportPage } from '../context/context-page.js';
+import { planPage } from '../plans/plan-page.js';
 import { screenPage } from '../screens/screen-page.js';
 import { findBot, findConversation, findTask } from '../screens/subjects.js';
 import type { PageKind } from './kind.js';
@@ -10,4 +11,5 @@ export const KINDS: Record<Page['kind'], PageKind> = {
   task: screenPage(findTask),
   project: contextPage,
   report: reportPage,
+  plan: planPage,
 };
