@@ -5,6 +5,7 @@ import { screenInstructions } from '../desktop/computer-tool.js';
 import { configInstructions } from '../config/config-instructions.js';
 import { contextInstructions } from '../context/context-tools.js';
 import { memoryInstructions } from '../memory/memory-instructions.js';
+import { planInstructions } from '../plans/plan-instructions.js';
 import { jobGuidance } from '../repo/job-guidance.js';
 import { repoInstructions } from '../repo/repo-instructions.js';
 import { aboutGitHub } from '../tools/github-side.js';
@@ -32,6 +33,7 @@ export const ADDITIONS: Addition[] = [
   jobGuidance,
   contextInstructions,
   openTasksInstructions,
+  planInstructions,
   aboutTaskThread,
   aboutFiles,
   aboutGitHub,

@@ -10,6 +10,7 @@ import { contextTools } from '../context/context-tools.js';
 import { sendFile } from '../files/send-file.js';
 import { noteTools } from '../memory/note-tools.js';
 import { searchTools } from '../memory/search-tools.js';
+import { planTools, stepTools } from '../plans/plan-tools.js';
 import { createPullRequest } from '../pull-requests/index.js';
 import { pullRequestTools } from '../pull-requests/pull-request-tools.js';
 import { repoTools } from '../repo/repo-tools.js';
@@ -46,6 +47,7 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
   coordinator: [
     ...ledgerTools,
     ...jobTools,
+    ...planTools,
     ...configTools,
     joinTask,
     postAnswer,
@@ -53,8 +55,8 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...pullRequestTools,
     ...contextTools,
   ],
-  engineer: [createPullRequest, answerReview, askUser, computerTool, requestTakeOver, ...contextTools],
-  verifier: [reportVerdict, ...repoTools, computerTool, requestTakeOver, ...contextTools],
+  engineer: [createPullRequest, answerReview, askUser, computerTool, requestTakeOver, ...contextTools, ...stepTools],
+  verifier: [reportVerdict, ...repoTools, computerTool, requestTakeOver, ...contextTools, ...stepTools],
 };
 
 export const toolsFor = (turn: Turn): Tool[] => TOOLS[turn.agent.kind].filter((one) => one.offeredTo?.(turn) ?? true);

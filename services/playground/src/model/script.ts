@@ -7,6 +7,9 @@ import { isFixRound, fixRound } from './demos/fix-round.js';
 import { findHeading, KNOWLEDGE_DEMOS, repoDemo } from './demos/repo.js';
 import { isOnReportDemo, reportDemo } from './demos/report.js';
 import { isOnReview, reviewRound } from './demos/review-round.js';
+import { planning } from './plans/coordinator.js';
+import { DRAFTS } from './plans/drafts.js';
+import { stepEngineer, stepOf } from './plans/jobs.js';
 import { call, exitedCleanly, say, shell } from './steps.js';
 import { verifier } from './verifier.js';
 
@@ -16,6 +19,7 @@ const SCRIPTED = [
     '`@adjutant add a footer` on the GitHub issue. Every tool call in it really runs.',
   ...(DEMOS.length ? [`A bot can also show these:\n${DEMOS.map(({ example }) => `- \`${example}\``).join('\n')}`] : []),
   `In a project's channel, mention the app with \`${settingsDemo.example}\`, \`${reportDemo.example}\` or \`${repoDemo.example}\`.`,
+  `There I can also draft a plan: ${DRAFTS.map(({ example }) => `\`${example}\``).join(', ')}.`,
   `On a GitHub issue, ask \`@adjutant ${ISSUE_QUESTION}\`.`,
   'To connect a real model, start Adjutant with `ADJUTANT_MODEL_URL`, `ADJUTANT_MODEL_KEY` and `ADJUTANT_MODEL` set ' +
     'to an OpenAI-compatible endpoint.',
@@ -79,6 +83,8 @@ function coordinator(request: CompletionRequest): Completion {
   const { prompt, results } = request;
   if (settingsDemo.asked.test(prompt)) return settingsDemo.play(request);
   if (reportDemo.asked.test(prompt)) return reportDemo.play(request);
+  const planned = planning(ownWords(prompt), request);
+  if (planned) return planned;
   const sentBack = /^It is back for /m.test(prompt) && /^The .* task #(\d+)/m.exec(prompt)?.[1];
   if (sentBack) return sendEngineer(Number(sentBack), results[0], 'Mend what the pull request is back for.');
   const about = /^(?:New|About|The (engineer|verifier) on|The branch of) task #(\d+)/m.exec(prompt);
@@ -88,6 +94,9 @@ function coordinator(request: CompletionRequest): Completion {
   if (demo) return demo.play(request);
   const carried = /carry on task #?(\d+)/i.exec(prompt)?.[1];
   if (carried) return sendEngineer(Number(carried), results[0]);
+  if (about && request.messages[0]?.content.includes("This turn's task is step ")) {
+    return sendEngineer(task, results[0], 'Do the step as it is written.');
+  }
   if (!asksForFooter(prompt)) {
     if (!about) return say(SCRIPTED);
     if (request.tools.includes('post_answer')) return answerOnIssue(ownWords(prompt), request) ?? say(SCRIPTED);
@@ -154,6 +163,8 @@ export function playScript(request: CompletionRequest): Completion {
   if (request.tools.includes('report_verdict')) return verifier(request);
   if (isOnReview(request)) return reviewRound(request);
   if (isFixRound(request)) return fixRound(request);
+  const step = stepOf(request);
+  if (step) return stepEngineer(step, request);
   if (isOnReportDemo(request)) return reportDemo.play(request);
   if (request.tools.includes('create_pull_request')) return engineer(request);
   if (request.tools.includes('repo_search')) return findHeading(request);

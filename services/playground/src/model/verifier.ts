@@ -1,4 +1,6 @@
 import type { Completion, CompletionRequest } from './completions.js';
+import { fileOf } from './plans/drafts.js';
+import { stepOf } from './plans/jobs.js';
 import { call, exitedCleanly, say, shell } from './steps.js';
 
 const PICTURE = '/tmp/shop.png';
@@ -31,10 +33,35 @@ done`;
 
 const firstLine = (output: string): string => output.trim().split('\n')[0] ?? '';
 
-export function verifier({ messages, prompt, results }: CompletionRequest): Completion {
+interface Subject {
+  /** A command that succeeds if the change is there. */
+  look: string;
+  seen(output: string): string;
+  passes: string;
+  fails: string;
+}
+
+const FOOTER: Subject = {
+  look: "grep '<footer>' public/index.html",
+  seen: (output) => `public/index.html has ${/<footer>.*<\/footer>/.exec(output)?.[0]}`,
+  passes: 'The home page has a footer that names the shop, and the tests pass.',
+  fails: 'The tests fail, or the home page has no footer.',
+};
+
+const ofStep = (id: string): Subject => ({
+  look: `grep '${fileOf(id)}' test/step-${id}.test.js`,
+  seen: () => `test/step-${id}.test.js imports ${fileOf(id)}.`,
+  passes: `${fileOf(id)} has a test of its own, and the tests pass.`,
+  fails: `The tests fail, or none is for ${fileOf(id)}.`,
+});
+
+export function verifier(request: CompletionRequest): Completion {
+  const { messages, prompt, results } = request;
+  const step = stepOf(request);
+  const subject = step ? ofStep(step) : FOOTER;
   const url = /^- devUrl: ([\w:/.?=&%-]+)$/m.exec(messages[0]?.content ?? '')?.[1];
   const [tested, ...later] = results;
-  if (tested === undefined) return shell('Run the tests', "node --test && grep '<footer>' public/index.html");
+  if (tested === undefined) return shell('Run the tests', `node --test && ${subject.look}`);
   const passed = exitedCleanly(tested);
   const looked = url && passed ? later.shift() : '';
   if (looked === undefined) return shell('Open the shop in Chromium', lookAtShop(url ?? ''), { initial_wait: 500 });
@@ -43,7 +70,7 @@ export function verifier({ messages, prompt, results }: CompletionRequest): Comp
   const counts = tested.match(/^[#ℹ] (pass|fail) \d+/gm)?.map((line) => line.slice(2));
   const evidence = [
     `node --test: ${counts?.join(', ') ?? 'no result'}.`,
-    passed && `public/index.html has ${/<footer>.*<\/footer>/.exec(tested)?.[0]}`,
+    passed && subject.seen(tested),
     exitedCleanly(looked) && `Chromium shows ${url} as in the screenshot.`,
   ]
     .filter(Boolean)
@@ -57,10 +84,9 @@ export function verifier({ messages, prompt, results }: CompletionRequest): Comp
   const verdict = (result: string, summary: string, rest: object): Completion =>
     call('report_verdict', { result, summary, conditions, ...rest });
 
-  if (!passed) return verdict('issues', 'The tests fail, or the home page has no footer.', { report: tested });
+  if (!passed) return verdict('issues', subject.fails, { report: tested });
   if (looked && !exitedCleanly(looked)) {
     return verdict('blocked', `The tests pass, but I could not see the shop. ${firstLine(looked)}`, {});
   }
-  const summary = 'The home page has a footer that names the shop, and the tests pass.';
-  return verdict('pass', summary, { screenshots: looked ? [PICTURE] : [] });
+  return verdict('pass', subject.passes, { screenshots: looked ? [PICTURE] : [] });
 }

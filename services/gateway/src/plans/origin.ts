@@ -1,0 +1,31 @@
+import { isClosed, Refusal, threadOfTask, type PlanOrigin, type TaskView } from '#contracts';
+import { listsOfThread } from '../files/task-files.js';
+import { ownTask } from '../tools/ledger-tools.js';
+import { agentOf, threadOf, type Caller } from '../tools/tool.js';
+import { checkIsNoStep, taskOfTurn } from './reach.js';
+
+function checkMayWait(task: TaskView): void {
+  const { number, status, held, issue } = task;
+  checkIsNoStep(task);
+  if (isClosed(status)) throw new Refusal('task-closed', `Task #${number} is ${status}, so it needs no plan.`);
+  if (held) throw new Refusal('has-plan', `Task #${number} already waits for plan ${held.planNumber}.`);
+  // It would be told the plan's outcome, and answer with it on GitHub.
+  if (issue) throw new Refusal('on-github', `Task #${number} was asked for on GitHub, where plans are not shown.`);
+}
+
+/** Whom a new plan is for and where it shows. It comes from the turn, and the model picks only the task. */
+export async function originOf(taskNumber: number | undefined, caller: Caller): Promise<Omit<PlanOrigin, 'source'>> {
+  const { turn } = caller;
+  const own = await taskOfTurn(turn, caller);
+  checkIsNoStep(own);
+  const task = taskNumber === undefined ? own : await ownTask(taskNumber, caller);
+  if (task) checkMayWait(task);
+  return {
+    projectId: agentOf(turn, 'coordinator').projectId,
+    requester: turn.requester,
+    conversationId: turn.conversationId,
+    thread: threadOf(turn) ?? (own && (threadOfTask(own) ?? own.thread)),
+    forTask: task?.id,
+    files: [...new Set([...(task?.files ?? []), ...(await listsOfThread(caller))])],
+  };
+}
