@@ -26,6 +26,7 @@ import { ReceiptEvent } from './pull-receipt.js';
 import { RegistryEvent } from './registry.js';
 import { ReviewsEvent } from './review.js';
 import { TimetableEvent } from './routine.js';
+import { ShelfEvent } from './saved-plan.js';
 import { ScreenEvent } from './screen.js';
 import { SharedContextEvent } from './shared-context.js';
 import { InboxEvent, LobbyEvent, PostEvent } from './slack.js';
@@ -78,6 +79,7 @@ export const AnyEvent = z.discriminatedUnion('type', [
   RosterEvent,
   ScreenEvent,
   SharedContextEvent,
+  ShelfEvent,
   SlotsEvent,
   StallEvent,
   StopEvent,

@@ -46,6 +46,7 @@ export * from './registry.js';
 export * from './repo-reading.js';
 export * from './review.js';
 export * from './routine.js';
+export * from './saved-plan.js';
 export * from './screen.js';
 export * from './screenshot.js';
 export * from './search.js';
