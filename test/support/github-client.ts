@@ -47,8 +47,8 @@ export class GitHubClient {
   openPull = (user: string, head: string, more: NewPull = {}) =>
     this.#post<{ number: number }>('/pulls', { user, head, title: head, ...more });
   ready = (user: string, number: number) => this.#post('/pulls/ready', { user, number });
-  merge = (user: string, number: number, method?: 'merge' | 'squash') =>
-    this.#post<{ sha: string }>('/pulls/merge', { user, number, method });
+  merge = (user: string, number: number, method?: 'merge' | 'squash', more: { deleteBranch?: boolean } = {}) =>
+    this.#post<{ sha: string }>('/pulls/merge', { user, number, method, ...more });
   conflict = (user: string, number: number) =>
     this.#post<{ sha: string; path: string }>('/pulls/conflict', { user, number });
 

@@ -31,6 +31,8 @@ export const Push = z.object({
   sensitivePaths: z.array(z.string().max(300)).max(20),
   /** The manifests and lock files that it changes. */
   dependencyPaths: z.array(z.string().max(300)).max(10).optional(),
+  /** The pull requests of the plan's steps that it builds on. Their commits and files are not counted here. */
+  buildsOn: z.array(z.number()).optional(),
   /** Named only when it is among the refs. */
   defaultBranch: z.string().max(300).optional(),
   /** The held objects, in the object store. */

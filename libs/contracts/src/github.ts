@@ -45,6 +45,8 @@ export const PullRequest = z.object({
   head: z.string(),
   sha: Sha,
   base: z.string(),
+  /** Once it is merged: the commit that this made on the base, be it a merge or a squash. */
+  mergeSha: Sha.optional(),
   title: z.string(),
   body: z.string(),
 });

@@ -44,6 +44,7 @@ export function pushPassages(push: Push): Passage[] {
   const diffstat = `${counted(fileCount, 'file')} changed, +${push.added} −${push.removed}`;
   const flags = flagsOf(push).map((flag) => FLAGS[flag]);
   const dependencies = (push.dependencyPaths ?? []).map((name) => [path(name)]);
+  const earlier = (push.buildsOn ?? []).map((number) => [span(`Pull request #${number}`)]);
   return [
     ...(flags.length ? [{ heading: `⚠ This always asks: it ${flags.join(', ')}` }] : []),
     { heading: counted(refs.length, 'ref'), lines: refs.map(refLine) },
@@ -57,6 +58,14 @@ export function pushPassages(push: Push): Passage[] {
       heading: commitCount ? counted(commitCount, 'commit') : 'No new commits',
       lines: firstLines(commits, commitCount, ROOM),
     },
+    ...(earlier.length
+      ? [
+          {
+            heading: 'Builds on earlier steps, which are not counted',
+            lines: firstLines(earlier, earlier.length, ROOM / 4),
+          },
+        ]
+      : []),
     ...(fileCount ? [{ heading: diffstat, lines: firstLines(files, fileCount, ROOM) }] : []),
   ];
 }

@@ -13,6 +13,7 @@ import {
 import type { Context } from '#eventing';
 import type { Brief } from '#worker-protocol';
 import { gatedIn, modeOf } from '../access/mode.js';
+import { footingOf } from '../bases/footing.js';
 import { connectorOffer } from '../connectors/offer.js';
 import { filesFor } from '../files/attachments.js';
 import { EXPLORE } from '../repo/repo-tools.js';
@@ -38,18 +39,20 @@ function present<T>(found: T | undefined, what: string): T {
   return found;
 }
 
-async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, { send, texts }: Context): Promise<Role> {
+async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, context: Context): Promise<Role> {
+  const { send, texts } = context;
   const task = present(await send(new FindTask({ id: taskId })), 'task');
   const job = present(
     task.jobs.find((candidate) => candidate.jobId === jobId),
     'job',
   );
   const config = await configOfJob(job, texts);
+  const footing = await footingOf(task, job, context);
   return {
     mode: 'full',
-    instructions: (kind === 'engineer' ? engineerInstructions : verifierInstructions)(task, job, config),
+    instructions: (kind === 'engineer' ? engineerInstructions : verifierInstructions)(task, job, config, footing),
     directory: `workspace/${task.repo.split('/')[1]}`,
-    setup: resumed ? [] : setupSteps(task, job, config),
+    setup: resumed ? [] : setupSteps(task, job, config, footing),
     ignoresClone: true,
     mcp: config.mcp,
   };

@@ -1,5 +1,7 @@
 import type { Job, ProjectConfig, ProjectView, TaskSummary, TaskView } from '#contracts';
 import { clip } from '#platform';
+import type { Footing } from '../bases/footing.js';
+import { aboutBases } from '../bases/wording.js';
 import { playbookOf } from '../verifiers/playbook.js';
 
 const UNTRUSTED =
@@ -32,6 +34,11 @@ const startOf = ({ startsFrom }: TaskView): string | undefined =>
     "The project's commands and instructions are still those of the default branch, which is also the base once that " +
     'branch is gone.';
 
+const diffOf = ({ startsFrom }: TaskView, footing?: Footing): string =>
+  footing
+    ? 'Your first message says how to see the change.'
+    : `\`git diff origin/${startsFrom?.branch ?? 'HEAD'}...HEAD\` shows the change.`;
+
 const questionOf = ({ number, question = '' }: TaskSummary): string =>
   `- task ${number}: ${JSON.stringify(clip(question, 300))}`;
 
@@ -63,11 +70,12 @@ export const coordinatorInstructions = ({ name, repo }: ProjectView, asking: Tas
     UNTRUSTED,
   );
 
-export const engineerInstructions = (task: TaskView, job: Job, config: ProjectConfig): string =>
+export const engineerInstructions = (task: TaskView, job: Job, config: ProjectConfig, footing?: Footing): string =>
   paragraphs(
     `You are an engineer with one task. The working directory is a clone of ${task.repo}, on the branch ${task.branch}, ` +
       'the only one you may push.',
     startOf(task),
+    footing && aboutBases('engineer', footing),
     commandsOf(config),
     leftOut(job),
     'If the task is about a fault, first reproduce it on the base branch, and say in your report how that went. ' +
@@ -81,11 +89,12 @@ export const engineerInstructions = (task: TaskView, job: Job, config: ProjectCo
     UNTRUSTED,
   );
 
-export const verifierInstructions = (task: TaskView, job: Job, config: ProjectConfig): string =>
+export const verifierInstructions = (task: TaskView, job: Job, config: ProjectConfig, footing?: Footing): string =>
   paragraphs(
     `You are an independent verifier. The working directory is a clone of ${task.repo} at commit ${job.sha}, the head of ` +
-      `a pull request that someone else wrote. \`git diff origin/${task.startsFrom?.branch ?? 'HEAD'}...HEAD\` shows the change. You cannot push.`,
+      `a pull request that someone else wrote. ${diffOf(task, footing)} You cannot push.`,
     startOf(task),
+    footing && aboutBases('verifier', footing),
     commandsOf(config),
     leftOut(job),
     'Find out whether it does what the task asks. Run the tests, try the change yourself, and look hard at any test ' +

@@ -1,5 +1,7 @@
 import type { Job, ProjectConfig, TaskView } from '#contracts';
 import { shellWord, type Brief } from '#worker-protocol';
+import { checkOutStacked } from '../bases/check-out.js';
+import type { Footing } from '../bases/footing.js';
 import { FILL_CLONE } from './fill-clone.js';
 
 /** A submodule that cannot be read must not fail the fetch. */
@@ -29,13 +31,13 @@ export function setupSteps(
   { repo, branch, startsFrom }: TaskView,
   { sha }: Job,
   { commands }: ProjectConfig,
+  footing?: Footing,
 ): Brief['setup'] {
   const url = shellWord(`https://github.com/${repo}`);
   // A clone cut short leaves a .git with no HEAD commit, and git clones only into an empty folder.
   const clone = `if git rev-parse -q --verify HEAD >/dev/null 2>&1; then rm -f .git/index.lock; ${FETCH} --prune origin; else find . -mindepth 1 -delete && git clone -q ${url} .; fi`;
-  const checkOut = sha
-    ? `${FETCH} origin ${sha} && git checkout -q --detach ${sha}`
-    : checkOutBranch(branch, startsFrom?.branch);
+  const ownBranch = footing ? checkOutStacked(branch, footing) : checkOutBranch(branch, startsFrom?.branch);
+  const checkOut = sha ? `${FETCH} origin ${sha} && git checkout -q --detach ${sha}` : ownBranch;
   return [
     { name: 'Clone', command: clone },
     { name: 'Check out', command: `${checkOut} || exit\n${FILL_CLONE}` },

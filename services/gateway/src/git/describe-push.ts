@@ -1,4 +1,6 @@
 import { Refusal, type Push, type RefUpdate } from '#contracts';
+import { commitsBelow, type Footing } from '../bases/footing.js';
+import { ownChanges } from '../bases/own-changes.js';
 import { changesOf, listCommits, type Commit, type FileChange } from './changes.js';
 import type { Mirror } from './mirrors.js';
 import { namesDependencies, sensitiveIn, submodulesIn } from './notable-paths.js';
@@ -16,6 +18,8 @@ interface Gain {
   nets: Commit[];
   /** What the ref newly takes in of the default branch, set against the new tip and what the ref had of it before. */
   merged: Commit[];
+  /** For a plan's step that builds on others: the files that are not simply theirs. */
+  own?: Map<string, string>;
 }
 
 export interface Description {
@@ -31,11 +35,14 @@ export async function describePush(
   mirror: Mirror,
   { repo, task, defaultBranch }: Access,
   instructionPaths: string[],
+  footing?: Footing,
 ): Promise<Description> {
   // The branch of someone else's pull request is often deleted when it merges, and the task's lives on.
   const trunk =
-    mirror.refs.get(branchRef(baseOf({ task, defaultBranch }))) ?? mirror.refs.get(branchRef(defaultBranch));
-  const gains = await Promise.all(updates.map((update) => gainOf(quarantine, update, trunk)));
+    mirror.refs.get(branchRef(footing?.into ?? baseOf({ task, defaultBranch }))) ??
+    mirror.refs.get(branchRef(defaultBranch));
+  const below = footing && (await commitsBelow(footing, mirror));
+  const gains = await Promise.all(updates.map((update) => gainOf(quarantine, update, trunk, below)));
   const commits = [...new Map(gains.flatMap((gain) => gain.commits).map((commit) => [commit.sha, commit])).values()];
   const nets = gains.flatMap((gain) => gain.nets);
   const merged = gains.flatMap((gain) => gain.merged);
@@ -49,7 +56,8 @@ export async function describePush(
 
   // A merge that keeps the branch's own copy changes no file here, yet its pull request would undo the default branch's.
   const undone = notTaken.flat().map(({ path, added, removed }) => ({ path, added: removed, removed: added }));
-  const files = sumByPath(byCommit.flat(), [...byRef.flat(), ...undone]);
+  const net = byRef.flat().filter(({ path }) => gains.some(({ own }) => own?.has(path) ?? true));
+  const files = sumByPath(byCommit.flat(), [...net, ...undone]);
   const trees = [trunk, ...gains.map(({ tip }) => tip)].flatMap((sha) => sha ?? []);
   const isSensitive = await sensitiveIn(quarantine, trees, instructionPaths);
   const submodules = await submodulesIn(quarantine, trees);
@@ -72,6 +80,7 @@ export async function describePush(
       ...(dependencies.length > 0 && {
         dependencyPaths: dependencies.slice(0, 10).map(({ path }) => visible(path, 300)),
       }),
+      ...(footing && { buildsOn: footing.bases.map(({ pullRequest }) => pullRequest) }),
       ...(updates.some(({ ref }) => ref === branchRef(defaultBranch)) && { defaultBranch }),
     },
     pathsNewToGitHub: commits
@@ -84,9 +93,9 @@ export const tipsOf = (updates: Update[]): string[] => updates.flatMap(({ to }) 
 
 /**
  * What a ref gains, even commits that another branch has. The base branch's own commits are no news on a new ref
- * or on a task's branch, which is bound for it.
+ * or on a task's branch, which is bound for it. Nor are those `below` a plan's step.
  */
-async function gainOf(dir: string, update: Update, trunk: string | undefined): Promise<Gain> {
+async function gainOf(dir: string, update: Update, trunk: string | undefined, below?: string[]): Promise<Gain> {
   const { ref, from, to, taskId } = update;
   if (!to) return { update: { ...update, rewritesHistory: false }, commits: [], nets: [], merged: [] };
   const isBranch = branchOf(ref) !== undefined;
@@ -95,7 +104,8 @@ async function gainOf(dir: string, update: Update, trunk: string | undefined): P
 
   const before = from && (await commitOf(dir, from));
   const base = !before || taskId ? trunk : undefined;
-  const forks = base ? await mergeBases(dir, tip, base) : [];
+  const stacked = below && (await ownChanges(dir, tip, below));
+  const forks = stacked?.forks ?? (base ? await mergeBases(dir, tip, base) : []);
   const rewritesHistory = from !== undefined && !(isBranch && (await isAncestor(dir, from, tip)));
   const stood = before ? [before] : [];
   const comparisons = forks.length ? forks.map((fork) => [...stood, fork]) : [stood];
@@ -104,11 +114,12 @@ async function gainOf(dir: string, update: Update, trunk: string | undefined): P
     commits: await listCommits(
       dir,
       tip,
-      [before, base].flatMap((sha) => sha ?? []),
+      [before, base, ...(below ?? [])].flatMap((sha) => sha ?? []),
     ),
     tip,
     nets: comparisons.filter(({ length }) => length).map((parents) => ({ sha: tip, parents })),
     merged: before ? await mergedSince(dir, before, tip, forks) : [],
+    own: forks.length ? stacked?.paths : undefined,
   };
 }
 

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { FindTask, Refusal, type ApprovalView, type Push, type RefUpdate, type Turn } from '#contracts';
 import { Blobs, type Context } from '#eventing';
 import { Settings } from '#platform';
+import { readFooting } from '../bases/footing.js';
 import { cardFor, hold, HELD } from '../cards/hold.js';
 import { checkPushForSecrets } from '../secrets/keep-out.js';
 import { accessOf } from './access.js';
@@ -56,6 +57,7 @@ async function takePush(body: PushBody, pusher: Pusher, context: Context): Promi
     throw new Refusal('too-large', `The push is larger than the limit of ${pushMebibytes} MiB.`);
   }
   const updates = await Promise.all(commands.map((command) => withTask(command, access.repo, context)));
+  const footing = await readFooting(access.task, access.defaultBranch, context);
   const mirror = await context.get(Mirrors).open(access.repo);
   checkUpToDate(commands, mirror.refs);
 
@@ -66,7 +68,7 @@ async function takePush(body: PushBody, pusher: Pusher, context: Context): Promi
     throw new Refusal('missing-objects', 'The push needs objects that neither it nor GitHub has.');
   }
   const instructions = await instructionPathsOf(pusher.turn, access.repo, context);
-  const { push, pathsNewToGitHub } = await describePush(quarantine, updates, mirror, access, instructions);
+  const { push, pathsNewToGitHub } = await describePush(quarantine, updates, mirror, access, instructions, footing);
   const names = [...commands.map(({ ref }) => ref), ...pathsNewToGitHub];
   await checkPushForSecrets(
     { quarantine, newObjects: range(tips, mirror.refs.values()), names },

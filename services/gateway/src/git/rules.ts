@@ -11,7 +11,7 @@ export interface Access {
   repo: string;
   agent: Agent;
   /** A job's own task. */
-  task?: Pick<TaskView, 'repo' | 'branch' | 'startsFrom'>;
+  task?: Pick<TaskView, 'repo' | 'branch' | 'startsFrom' | 'step'>;
   canWrite: boolean;
   /** It is public, and the app is not installed on it. */
   lacksApp?: boolean;
@@ -19,7 +19,7 @@ export interface Access {
   appCanChangeWorkflows: boolean;
 }
 
-/** The branch that the work is bound for. */
+/** The branch that the work is bound for, unless it builds on a plan's earlier steps: then its `Footing` says. */
 export const baseOf = ({ task, defaultBranch }: Pick<Access, 'task' | 'defaultBranch'>): string =>
   task?.startsFrom?.branch ?? defaultBranch;
 

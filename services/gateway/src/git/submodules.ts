@@ -83,7 +83,8 @@ export async function accessToFetch(turn: Turn, named: string, context: Context)
   const { refs } = await context.get(Mirrors).open(repo);
   const pinned = task.jobs.find(({ jobId }) => jobId === agent.jobId)?.sha;
   const branches = [task.branch, baseOf({ task, defaultBranch }), defaultBranch];
-  const commits = new Set([pinned, ...branches.map((branch) => refs.get(branchRef(branch)))]);
+  const bases = (task.step?.bases ?? []).flatMap(({ sha, branch }) => [sha, refs.get(branchRef(branch))]);
+  const commits = new Set([pinned, ...branches.map((branch) => refs.get(branchRef(branch))), ...bases]);
   const roots = [...commits].flatMap((sha) => (sha ? [{ repo, sha }] : []));
   const reader = { personId, projectId: task.projectId };
   if (!(await isIncluded(named, roots, reader, context))) {

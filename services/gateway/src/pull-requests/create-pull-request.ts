@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { FindOpenPullRequest, FindTask, idFrom, isJob, Refusal, Repo, textOwnerOf } from '#contracts';
 import { closingLine, ListSlackNames, withoutSlack, type DraftPullRequest } from '#contracts';
 import { clip } from '#platform';
+import { checkStacked } from '../bases/checks.js';
+import { readFooting, type Footing } from '../bases/footing.js';
 import { cardFor, hold, HELD } from '../cards/hold.js';
 import { accessOf } from '../git/access.js';
 import { Mirrors } from '../git/mirrors.js';
@@ -35,7 +37,7 @@ export const createPullRequest = tool({
   async run({ title: givenTitle, body: givenBody, ...named }, caller) {
     const since = Date.now();
     const { turn, send, texts } = caller;
-    const target = await targetOf(named, caller);
+    const { footing, ...target } = await targetOf(named, caller);
     await checkPullRequestForSecrets(
       [givenTitle, givenBody, ...Object.values(named)],
       { turn, repo: target.repo },
@@ -44,7 +46,6 @@ export const createPullRequest = tool({
     // Before the card, so that what is approved is what is opened.
     const names = await send(new ListSlackNames({}));
     const title = clip(withoutSlack(givenTitle, names), 256);
-    const body = (await originLine(target, caller)) + withoutSlack(givenBody, names);
 
     const open = await send(new FindOpenPullRequest({ repo: target.repo, head: target.head }));
     if (open) {
@@ -53,6 +54,8 @@ export const createPullRequest = tool({
     }
 
     const sha = await headToPropose(target, caller);
+    const stack = footing ? await checkStacked(target.repo, sha, footing, caller) : '';
+    const body = (await originLine(target, caller)) + stack + withoutSlack(givenBody, names);
     const bodyRef = await texts.put(textOwnerOf(turn.agent), idFrom('pull-request', turn.id, body), body);
     const action: DraftPullRequest = { kind: 'pull-request', ...target, sha, title, body: bodyRef };
     const { id } = await cardFor(turn, action, caller);
@@ -66,20 +69,23 @@ async function originLine({ taskId }: Target, { send }: Caller): Promise<string>
   return task.startsFrom ? `Asked for in #${task.issue.issue}.\n\n` : closingLine(task.issue.issue);
 }
 
-async function targetOf(named: Partial<Target>, caller: Caller): Promise<Target> {
+async function targetOf(named: Partial<Target>, caller: Caller): Promise<Target & { footing?: Footing }> {
   const { turn, send } = caller;
   const own = isJob(turn.agent) ? await send(new FindTask({ id: turn.agent.taskId })) : undefined;
   const [repo, head] = [named.repo ?? own?.repo, named.head ?? own?.branch];
   if (!repo || !head) throw new Refusal('invalid', 'Give both repo and head.');
   const access = await accessOf(turn, repo, caller);
   checkMayWrite(access);
-  const base = named.base ?? baseOf(access);
-  if (own && (head !== own.branch || base !== baseOf(access))) {
-    throw new Refusal('other-branch', `This job's pull request goes from ${own.branch} into ${baseOf(access)}.`);
-  }
   const task = own ?? (await send(new FindTask({ repo, branch: head })));
+  const footing = await readFooting(task, access.defaultBranch, caller);
+  const into = footing?.into ?? baseOf(access);
+  const base = named.base ?? into;
+  if (own && (head !== own.branch || base !== into)) {
+    throw new Refusal('other-branch', `This job's pull request goes from ${own.branch} into ${into}.`);
+  }
+  if (footing && base !== into) throw new Refusal('other-branch', `${head} is a plan's step, and goes into ${into}.`);
   if (task) checkTaskIsLive(task);
-  return { repo: access.repo, head, base, taskId: task?.id };
+  return { repo: access.repo, head, base, taskId: task?.id, footing };
 }
 
 /** Refuses what GitHub would refuse, so that nobody is asked to approve it. */

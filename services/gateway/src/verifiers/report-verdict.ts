@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { FindTask, idFrom, isTestsOnly, Refusal, ReportVerdict, screenshotBlob, type Findings } from '#contracts';
 import { Blobs } from '#eventing';
 import { VERDICT_SCREENSHOTS, VERDICT_TOOL } from '#worker-protocol';
+import { checkMayPass } from '../bases/checks.js';
 import { agentOf, tool, type Caller } from '../tools/tool.js';
 import { examOf } from './exam.js';
 import { Answer, answered, reportOf, withEvidence } from './judge.js';
@@ -52,7 +53,8 @@ export const reportVerdict = tool({
       await record({ result: 'blocked', summary: OLD_WORKER }, [], caller);
       return `Your verdict is recorded as "blocked". ${OLD_WORKER}`;
     }
-    const { task, config, exam } = await examOf(turn, caller);
+    const { task, sha, config, exam } = await examOf(turn, caller);
+    if (input.result === 'pass') await checkMayPass(task, sha, turn.requester, caller);
     const findings: Findings = {
       conditions: answered(exam.conditions, input.conditions, input.result),
       changes: exam.changes,

@@ -23,6 +23,7 @@ const Pull = z
     html_url: z.url(),
     state: z.enum(['open', 'closed']),
     merged_at: z.string().nullable(),
+    merge_commit_sha: z.string().nullish(),
     head: z.object({ ref: z.string(), sha: z.string() }),
     base: z.object({ ref: z.string() }),
     title: z.string(),
@@ -35,6 +36,8 @@ const Pull = z
     head: pull.head.ref,
     sha: pull.head.sha,
     base: pull.base.ref,
+    // Until then it names a trial merge.
+    ...(pull.merged_at && pull.merge_commit_sha && { mergeSha: pull.merge_commit_sha }),
     title: pull.title,
     body: pull.body ?? '',
   }));

@@ -10,6 +10,7 @@ import {
 } from '#contracts';
 import { SetupSteps, type Context } from '#eventing';
 import type { SetupReport } from '#worker-protocol';
+import { footingOf } from '../../bases/footing.js';
 import { setupSteps } from '../../briefs/setup-steps.js';
 import { TurnKeys } from '../turn-keys.js';
 
@@ -17,14 +18,16 @@ import { TurnKeys } from '../turn-keys.js';
 export class Blocked extends Refusal {}
 
 /** Lists a job's set-up steps, and waits for its stack for as long as the turn `isWanted`. */
-export async function prepareJob(turn: Turn, isWanted: () => boolean, { send, get, texts }: Context): Promise<void> {
+export async function prepareJob(turn: Turn, isWanted: () => boolean, context: Context): Promise<void> {
+  const { send, get, texts } = context;
   const { agent } = turn;
   if (!isJob(agent)) return;
   const task = await send(new FindTask({ id: agent.taskId }));
   const job = task?.jobs.find(({ jobId }) => jobId === agent.jobId);
   if (!task || !job) return;
   const steps = get(SetupSteps);
-  const planned = agent.resumed ? [] : setupSteps(task, job, await configOfJob(job, texts));
+  const footing = await footingOf(task, job, context);
+  const planned = agent.resumed ? [] : setupSteps(task, job, await configOfJob(job, texts), footing);
   for (const [place, step] of planned.entries()) {
     if (await steps.find(turn, 'worker', place)) continue;
     await steps.put(turn, place, { ...step, source: 'worker', state: 'waiting', log: '' });

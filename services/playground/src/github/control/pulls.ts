@@ -1,6 +1,7 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { ApiError, found } from '../errors.js';
+import { deleteMergedBranch } from '../pulls/delete-branch.js';
 import { causeConflict, merge, openPull } from '../pulls/life.js';
 import { reply, submitReview } from '../pulls/reviews.js';
 import { bodyText, commentText, titleText } from '../rest/input.js';
@@ -32,7 +33,10 @@ const newReview = onIssue.extend({
   comments: z.array(lineComment).default([]),
 });
 const newReply = onIssue.extend({ user: author, comment: z.int(), body: commentText });
-const newMerge = onIssue.extend({ method: z.enum(['merge', 'squash']).default('merge') });
+const newMerge = onIssue.extend({
+  method: z.enum(['merge', 'squash']).default('merge'),
+  deleteBranch: z.boolean().default(false),
+});
 
 /** What people do with pull requests. */
 export function pullControls(site: Site): Router {
@@ -59,7 +63,9 @@ export function pullControls(site: Site): Router {
     const input = newMerge.parse(request.body);
     const [repo, issue] = await pullNamed(site, input);
     requireWriter(input.user, repo);
-    response.json({ sha: await merge(site, repo, issue, input.user, input.method) });
+    const sha = await merge(site, repo, issue, input.user, input.method);
+    if (input.deleteBranch) await deleteMergedBranch(site, repo, issue, input.user);
+    response.json({ sha });
   });
 
   router.post('/pulls/conflict', async (request, response) => {

@@ -160,6 +160,10 @@ export class BareRepository {
     await this.text(['update-ref', ref, sha]);
   }
 
+  async deleteRef(ref: string): Promise<void> {
+    await this.text(['update-ref', '-d', ref]);
+  }
+
   async diff(base: string, head: string): Promise<string> {
     const from = (await this.mergeBase(base, head)) ?? base;
     return (await this.run(['diff', from, head])).toString();

@@ -6,7 +6,7 @@ import { fullName, type Push, type Repo } from '../store.js';
 
 type Update = Omit<Push, 'repo' | 'user'>;
 
-const NOTHING = '0'.repeat(40);
+export const NOTHING = '0'.repeat(40);
 const COMMITS_SHOWN = 20;
 
 /** Logs what became of each ref, announces those that moved, and moves their pull requests. */

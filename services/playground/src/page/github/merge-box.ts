@@ -51,7 +51,10 @@ function buttons(target: Target, { state, merged, draft, conflicts }: PullDetail
     draft && action('Ready for review', () => act('/github/pulls/ready', target)),
     draft || conflicts.length > 0
       ? el('button.button', { disabled: true }, 'Merge pull request')
-      : action('Merge pull request', () => act('/github/pulls/merge', target), 'primary'),
+      : [
+          action('Merge pull request', () => act('/github/pulls/merge', target), 'primary'),
+          action('Merge and delete branch', () => act('/github/pulls/merge', { ...target, deleteBranch: true })),
+        ],
     action('Close pull request', () => act('/github/issues/close', target), 'danger'),
     draft && el('span.muted', 'A draft cannot be merged.'),
   ];
