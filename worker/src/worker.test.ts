@@ -129,9 +129,17 @@ describe('a conversation', () => {
     const coordinator = { agent: { kind: 'coordinator', projectId: 'shop' }, computerId: 'project-shop' };
     const { turn, transcript } = await play([{ tool: 'worker_status', input: { task: 'seven' } }], coordinator);
     expect(turn.requests()[0].tools.toSorted()).toEqual([
-      ...['create_task', 'dispatch_verifier', 'dispatch_worker', 'draft_plan', 'join_task', 'list_plans', 'list_tasks'],
-      ...['propose_amendment', 'propose_settings', 'read_context', 'read_plan', 'read_project_config'],
-      ...['repo_read', 'repo_search', 'revise_plan', 'stop_worker', 'task', 'update_task'],
+      ...['create_task', 'dispatch_verifier', 'dispatch_worker', 'draft_plan', 'join_task', 'list_plans'],
+      ...[
+        'list_saved_plans',
+        'list_tasks',
+        'propose_amendment',
+        'propose_settings',
+        'read_context',
+        'read_plan',
+        'read_project_config',
+      ],
+      ...['repo_read', 'repo_search', 'revise_plan', 'start_saved_plan', 'stop_worker', 'task', 'update_task'],
       ...['worker_status', 'worker_transcript', 'write_context'],
     ]);
     expect(transcript[0]).toMatchObject({ ok: false, output: expect.stringContaining('Invalid arguments') });

@@ -5,6 +5,7 @@ import { taskOfTurn } from './reach.js';
 const PLANNING = [
   'When work takes several pull requests that build on each other or can be made side by side, or someone asks for a ' +
     'plan, call draft_plan instead of filing tasks. What fits one pull request needs no plan. Read the code first.',
+  'Routine work may have a saved plan, which list_saved_plans shows.',
   'Make each step one pull request that can be checked alone, with a goal that stands without this conversation. A ' +
     "step starts from its prerequisites' commits and no others, so steps that edit the same lines belong in a row. " +
     'Add a checkpoint where a person must decide or do something, with fields for the answers that later steps need.',

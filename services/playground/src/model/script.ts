@@ -92,11 +92,11 @@ function coordinator(request: CompletionRequest): Completion {
   if (about?.[1] || about?.[0].startsWith('The branch')) return moveOn(task, about[1] === 'verifier', results);
   const demo = about ? undefined : [...KNOWLEDGE_DEMOS, ...LEDGER_DEMOS].find(({ asked }) => asked.test(prompt));
   if (demo) return demo.play(request);
-  const carried = /carry on task #?(\d+)/i.exec(prompt)?.[1];
-  if (carried) return sendEngineer(Number(carried), results[0]);
   if (about && request.messages[0]?.content.includes("This turn's task is step ")) {
     return sendEngineer(task, results[0], 'Do the step as it is written.');
   }
+  const carried = /carry on task #?(\d+)/i.exec(prompt)?.[1];
+  if (carried) return sendEngineer(Number(carried), results[0]);
   if (!asksForFooter(prompt)) {
     if (!about) return say(SCRIPTED);
     if (request.tools.includes('post_answer')) return answerOnIssue(ownWords(prompt), request) ?? say(SCRIPTED);

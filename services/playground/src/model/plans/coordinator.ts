@@ -21,6 +21,13 @@ function reportDraft(result: string): Completion {
   );
 }
 
+function startSaved(name: string, given: string, [result]: string[]): Completion {
+  const pairs = [...given.matchAll(/([\w-]+) *= *([^,]+)/g)].map(([, key = '', value = '']) => [key, value.trim()]);
+  return result === undefined
+    ? call('start_saved_plan', { name, values: Object.fromEntries(pairs) })
+    : reportDraft(result);
+}
+
 // A script cannot weigh a note, so it hands the words on to the engineers.
 function withNotes(goal: string, notes: Note[]): string {
   const fresh = notes.filter(({ note }) => !goal.includes(note)).map(({ note }) => `Asked for in review: ${note}`);
@@ -72,6 +79,8 @@ export function planning(words: string, { tools, results }: CompletionRequest): 
   if (outcome) return closeTask(Number(task), outcome, results);
   const [, step, plan] = /replay step ([\w-]+) of plan (\d+)/i.exec(words) ?? [];
   if (step) return replay(Number(plan), step, results);
+  const [, name, given = ''] = /start the saved plan "([^"]+)"(?: with (.+))?/i.exec(words) ?? [];
+  if (name) return startSaved(name, given, results);
   const draft = DRAFTS.find(({ asked }) => asked.test(words))?.draft;
   return draft && (results[0] === undefined ? call('draft_plan', draft) : reportDraft(results[0]));
 }
