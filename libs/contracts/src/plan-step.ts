@@ -25,13 +25,44 @@ export const TaskHold = z.object({
 });
 export type TaskHold = z.infer<typeof TaskHold>;
 
+/** How a held task's sentence goes on, after "It" or its name. */
+export const holdWords = ({ planNumber, why }: TaskHold): string =>
+  ({
+    planned: `waits for plan ${planNumber}, which its work became`,
+    amendment: `waits for a decision on its amendment to plan ${planNumber}`,
+    stopped: `waits for plan ${planNumber} to run again`,
+  })[why];
+
+/** `superseded`: its step was changed, removed or replayed. */
+const retirement = z.object({ why: z.enum(['superseded', 'discarded']) });
+
 /** While it is held a task takes no job, wakes no coordinator and asks nobody, since its plan is what waits. */
 export class HoldTask extends command('task.hold', TaskHold) {}
-/** The coordinator gets a turn, and is told `note`. */
-export class ReleaseTask extends command('task.release', z.object({ note: TextRef })) {}
+/** The coordinator gets a turn, and is told `note`. `heir` gets the task if its requester has left. */
+export class ReleaseTask extends command(
+  'task.release',
+  z.object({ planId: Id, note: TextRef, heir: Id.optional() }),
+) {}
+/** Abandons an unfinished task that its plan no longer wants. */
+export class RetireTask extends command('task.retire', retirement) {}
 
 export const TaskHoldEvent = z.discriminatedUnion('type', [
   event('task.held', TaskHold),
-  event('task.released', ReleaseTask.schema),
+  /** With a `turnId`, the coordinator is owed that turn. `question` is what the task asked when it was held. */
+  event('task.released', z.object({ note: TextRef, turnId: Id.optional(), question: z.string().optional() })),
+  event('task.retired', retirement),
 ]);
 export type TaskHoldEvent = z.infer<typeof TaskHoldEvent>;
+
+/** What those events add to a task. */
+export const TaskInPlan = z.object({
+  held: TaskHold.optional(),
+  heldQuestion: z.string().optional(),
+  releases: z.number().optional(),
+  retired: retirement.shape.why.optional(),
+});
+
+export const RETIREMENT_WORDS: Record<RetireTask['data']['why'], string> = {
+  superseded: 'its step was changed, removed or replayed',
+  discarded: 'its plan was discarded',
+};

@@ -5,7 +5,7 @@ import { Id, idFrom, Repo, Sha, TextRef, Time, Title } from './ids.js';
 import { GitHubPlace, IssueAddress } from './issue.js';
 import { JOB_STEER_EVENTS, JobSteer } from './job-steer.js';
 import { action, command, event, Nothing, query } from './message.js';
-import { TaskHold, TaskStep } from './plan-step.js';
+import { TaskHoldEvent, TaskInPlan, TaskStep } from './plan-step.js';
 import { StartingPoint } from './starting-point.js';
 import { TaskGitHubEvent, TaskOnGitHub } from './task-github.js';
 import { TaskOrderEvent, TaskOrders } from './task-orders.js';
@@ -29,7 +29,8 @@ export const LongText = z.string().trim().min(1).max(100_000);
 const filing = z.object({
   projectId: Id,
   title: Title,
-  acceptance: Acceptance.optional(),
+  /** Longer than an `Acceptance`, since a plan's step brings up to ten conditions. */
+  acceptance: z.string().trim().min(1).max(5100).optional(),
   requester: Id,
   /** The Slack thread it was asked in, which gets its card. Without one the card goes to the project's channel. */
   thread: Thread.optional(),
@@ -244,6 +245,7 @@ export const TaskEvent = z.discriminatedUnion('type', [
   ...TaskOrderEvent.options,
   ...TaskGitHubEvent.options,
   ...FollowThroughEvent.options,
+  ...TaskHoldEvent.options,
 ]);
 export type TaskEvent = z.infer<typeof TaskEvent>;
 
@@ -251,6 +253,7 @@ export const Task = opening.omit({ detail: true }).extend({
   ...TaskOrders.shape,
   ...TaskOnGitHub.shape,
   ...FollowThrough.shape,
+  ...TaskInPlan.shape,
   details: z.array(TextRef),
   status: TaskStatus,
   question: z.string().optional(),
@@ -275,7 +278,6 @@ export const Task = opening.omit({ detail: true }).extend({
   openSteps: z.array(Id),
   /** The name of its project, once that is deleted. Nothing reopens it then. */
   deletedProject: z.string().optional(),
-  held: TaskHold.optional(),
 });
 export type Task = z.infer<typeof Task>;
 

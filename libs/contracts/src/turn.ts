@@ -52,6 +52,8 @@ export const Turn = z.object({
   grant: Id.optional(),
   /** The run of a routine that it is part of. A deferred check's is `quiet`. */
   routine: z.object({ id: Id, runId: Id, quiet: z.boolean() }).optional(),
+  /** The draft that a coordinator was asked to revise, and the turn that was owed for it. */
+  revises: z.object({ planId: Id, turnId: Id }).optional(),
   /** It works for a conversation on GitHub, and reaches only its own task. `askedAt`: a mention started it. */
   github: GitHubPlace.extend({ askedAt: Time.optional() }).optional(),
 });

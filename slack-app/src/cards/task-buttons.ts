@@ -30,9 +30,9 @@ const nextButton = ({ id }: TaskSummary): Button => button('Do this next', TASK_
 
 /** Only what the task waits for. The rest is behind More. */
 function ordersFor(task: TaskView): Button[] {
-  const { id: value, question, orphaned, jobs } = task;
+  const { id: value, question, orphaned, held, jobs } = task;
   return [
-    ...(orphaned ? [button('Take it on', TASK_ACTIONS.take, { value, style: 'primary' })] : []),
+    ...(orphaned && !held ? [button('Take it on', TASK_ACTIONS.take, { value, style: 'primary' })] : []),
     ...(question ? [button('Answer', TASK_ACTIONS.answer, { value, ...(!orphaned && { style: 'primary' }) })] : []),
     ...(jobs.at(-1)?.status === 'queued' ? [nextButton(task)] : []),
     button('More', TASK_ACTIONS.more, { value }),

@@ -1,6 +1,8 @@
 import {
   CHECKS_UNREAD,
+  holdWords,
   isClosed,
+  RETIREMENT_WORDS,
   STAGE_LABELS,
   usageLine,
   WAIT_LABELS,
@@ -53,12 +55,15 @@ const pullRequestLink = ({ pullRequest }: TaskView): string | undefined =>
   pullRequest && link(pullRequest.url, `Pull request #${pullRequest.number}`);
 
 function activityOf(
-  { id, override, assignedBy, jobs, status, openCards, openLandings, deletedProject }: TaskView,
+  { id, override, assignedBy, jobs, status, openCards, openLandings, deletedProject, held, retired }: TaskView,
   { ahead, wait = 'approval', steps = [], queue }: Surroundings,
 ): string | undefined {
   if (deletedProject) return 'Its project was deleted. Whatever was pushed stays on GitHub.';
   if (override) return overrideLine(override);
+  if (retired)
+    return `It is no longer wanted, since ${RETIREMENT_WORDS[retired]}. Whatever was pushed stays on GitHub.`;
   if (isClosed(status)) return undefined;
+  if (held) return `It ${holdWords(held)}.`;
   if (assignedBy) return `${mention(assignedBy)} reassigned it. Nothing runs until it is taken on.`;
   if (wait === 'resume') return 'Approved, and waiting for an admin to resume repo writing.';
   if (openLandings.length) return 'An approved push is landing.';
@@ -98,9 +103,10 @@ interface Surroundings {
 const filesLine = (names: string[]): string =>
   `${counted(names.length, 'file')}: ${clip(oneLine(names.join(', ')), 300)}`;
 
-const footerOf = (name: string, { repo, priority, revisitAt }: TaskView, holder?: string): string =>
+const footerOf = (name: string, { repo, priority, revisitAt, step }: TaskView, holder?: string): string =>
   [
     name,
+    step && `Plan ${step.planNumber}, step \`${step.stepId}\``,
     repo,
     holder && `For ${escaped(oneLine(holder), 100)}`,
     priority && '*Priority*',
@@ -167,6 +173,7 @@ export function taskNews(task: TaskView): Text | undefined {
     case 'merged':
       return { text: `${subject} was merged. ${pullRequestLink(task) ?? ''}`.trim() };
     case 'abandoned':
+      if (task.retired) return { text: `${subject} was abandoned, because ${RETIREMENT_WORDS[task.retired]}.` };
       if (task.ending) return { text: `${subject} was abandoned, because ${pullRequestLink(task)} was closed.` };
       return { text: `${subject} was abandoned${task.deletedProject ? ', because its project was deleted' : ''}.` };
     default:

@@ -1,4 +1,13 @@
-import { asKnownOnGitHub, isTestsOnly, reportPathOf, WAIT_LABELS, waitOf, type Job, type TaskView } from '#contracts';
+import {
+  asKnownOnGitHub,
+  holdWords,
+  isTestsOnly,
+  reportPathOf,
+  WAIT_LABELS,
+  waitOf,
+  type Job,
+  type TaskView,
+} from '#contracts';
 import type { Caller } from './tool.js';
 import { readinessReport } from './readiness-report.js';
 
@@ -21,6 +30,8 @@ const reportOf = (task: TaskView, waitsFor: string): object => ({
   title: task.title,
   status: task.status,
   question: task.question,
+  partOf: task.step && { plan: task.step.planNumber, step: task.step.stepId },
+  held: task.held && `It ${holdWords(task.held)}.`,
   jobs: task.jobs.map((job, index) => jobReport(job, index, waitsFor)),
   pullRequest: task.pullRequest && { url: task.pullRequest.url, head: task.pullRequest.sha },
   ...readinessReport(task),

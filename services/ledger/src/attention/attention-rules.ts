@@ -25,8 +25,8 @@ export function setRevisit({ status, number }: Task, data: SetRevisit['data']): 
 }
 
 /** Why a task waits on its person, if it does. `activeAt` is the time of its last event. */
-export function needOf({ status, revisitAt }: Task, activeAt: Date, now: Date): NeedyTask['why'] | undefined {
-  if (isClosed(status) || (revisitAt && new Date(revisitAt) > now)) return undefined;
+export function needOf({ status, revisitAt, held }: Task, activeAt: Date, now: Date): NeedyTask['why'] | undefined {
+  if (isClosed(status) || held || (revisitAt && new Date(revisitAt) > now)) return undefined;
   if (revisitAt) return 'revisit';
   if (status === 'needs_input') return 'question';
   return now.getTime() - activeAt.getTime() >= QUIET_MS ? 'quiet' : undefined;

@@ -1,4 +1,5 @@
-import { isTestsOnly, shortSha, type JobOutcome, type TaskEvent, type TaskStatus, type Verdict } from '#contracts';
+import { holdWords, isTestsOnly, RETIREMENT_WORDS, shortSha } from '#contracts';
+import type { JobOutcome, TaskEvent, TaskStatus, Verdict } from '#contracts';
 import { branchIn } from './branch-moves.js';
 import { ADJUTANT, because, ON_GITHUB, quoted, untold, type Scene, type Told, type Wording } from './scene.js';
 
@@ -22,6 +23,7 @@ function statusChange({ status, question }: { status: TaskStatus; question?: str
     case 'done':
       return scene.comesWith('task.marked-done') ? undefined : [sender, 'set the task to done'];
     case 'abandoned':
+      if (scene.comesWith('task.retired')) return undefined;
       return [scene.comesWith('task.pull-request-ended') ? ADJUTANT : sender, 'abandoned the task'];
     case 'merged':
       return [ADJUTANT, 'closed the task as merged'];
@@ -46,9 +48,9 @@ function headMove({ sha }: { sha: string }, { task, story, event }: Scene): Told
 }
 
 export const TASK_WORDING: Wording<TaskEvent['type']> = {
-  'task.opened': ({ number, title, requester }, scene) => [
+  'task.opened': ({ number, title, requester, step }, scene) => [
     scene.sender,
-    `filed task #${number} for ${scene.name(requester)}: ${quoted(title)}`,
+    `filed task #${number} for ${scene.name(requester)}${step ? `, as step ${step.stepId} of plan ${step.planNumber}` : ''}: ${quoted(title)}`,
   ],
   'task.detail-added': (_, { sender }) => (sender === ADJUTANT ? undefined : [sender, 'added to what is asked']),
   'task.retitled': ({ title }, { sender }) => [sender, `renamed the task to ${quoted(title)}`],
@@ -60,6 +62,10 @@ export const TASK_WORDING: Wording<TaskEvent['type']> = {
     question ? `answered ${quoted(question)} on GitHub` : 'added to the task from GitHub',
   ],
   'task.halted': ({ by }, scene) => [scene.person(by), 'stopped the work with /stop'],
+
+  'task.held': (hold) => [ADJUTANT, `held the task, since it ${holdWords(hold)}`],
+  'task.released': () => [ADJUTANT, 'let the task go on'],
+  'task.retired': ({ why }) => [ADJUTANT, `abandoned the task, since ${RETIREMENT_WORDS[why]}`],
 
   'task.job-added': ({ kind, sha }, { sender }) => [
     sender,

@@ -2,7 +2,7 @@ import { forkLimits, idFrom, Refusal } from '#contracts';
 import type { AddJob, CloseCard, EndRun, Job, JobOutcome, ReportVerdict, Task, TaskEvent } from '#contracts';
 import { isOutOfRounds, MAX_ROUNDS, wasAnswered } from '../follow-through/feedback.js';
 import { ask, nextStep } from '../task/next-step.js';
-import { isOutdated, openJobOf, refuseIfFinal, toInProgress } from '../task/standing.js';
+import { isOutdated, openJobOf, refuseIfFinal, refuseIfHeld, toInProgress } from '../task/standing.js';
 import { NEW_FILES } from '../orders/evolve-orders.js';
 import { gaveUpAfter, mayRecover } from './recovery-rules.js';
 import { steersTaken } from './steer-rules.js';
@@ -25,6 +25,7 @@ function jobOnRun(task: Task, runId: string, status: Job['status']): Job | undef
 export function addJob(task: Task, { seen, ...job }: AddJob['data']): TaskEvent[] {
   if (task.jobs.some(({ jobId }) => jobId === job.jobId)) return [];
   refuseIfFinal(task);
+  refuseIfHeld(task);
   // A job would run a stranger's code beside the project's secrets, and the app cannot write to a fork.
   if (task.startsFrom && !task.startsFrom.branch) {
     throw new Refusal('fork', `No job can work on this task. Tell the requester: ${forkLimits(task.startsFrom)}`);

@@ -102,7 +102,7 @@ export const runJobs = reactor('run-jobs', {
     const task = await loadTask(streamId, context);
     // It changed hands since the step fell due.
     if (!task.openSteps.includes(turnId)) return [];
-    if (isClosed(task.status)) return [new EndStep(streamId, { turnId, outcome: { status: 'stopped' } })];
+    if (isClosed(task.status) || task.held) return [new EndStep(streamId, { turnId, outcome: { status: 'stopped' } })];
     const job = task.jobs.find((candidate) => candidate.jobId === jobId);
     const lastRun = job?.runIds.at(-1);
     const transcript = job && lastRun ? await context.get(Transcripts).read(jobTurn(task, job, lastRun)) : [];

@@ -51,6 +51,24 @@ const unpushedOf = ({ unpushed }: TaskView): string[] =>
       ]
     : [];
 
+const placeInPlan = ({ step }: TaskView): string[] =>
+  step
+    ? [
+        `This task is step "${step.stepId}" of plan ${step.planNumber}. Adjutant starts the other steps, so carry only ` +
+          'this one. If it cannot be done as written, use propose_amendment. Abandoning it fails the step, and skips ' +
+          'those that depend on it.',
+      ]
+    : [];
+
+/** What the coordinator is told when a plan lets a task go on. `question` is what it asked when it was held. */
+export const releasePrompt = (task: TaskView, note: string, question?: string): string =>
+  [
+    `About task #${task.number}: ${note}`,
+    ...(question ? [`When it was held it asked ${JSON.stringify(question)}. Ask again if that still matters.`] : []),
+    ...(task.step ? [...unpushedOf(task), ...standingOf(task), ...readinessLines(task), ...placeInPlan(task)] : []),
+    ...(pendingFeedback(task).length ? [whatNext(task)] : []),
+  ].join('\n');
+
 /** What the coordinator is told when a task needs its next step. */
 export function stepPrompt(
   task: TaskView,
@@ -66,6 +84,7 @@ export function stepPrompt(
     ...unpushedOf(task),
     ...standingOf(task),
     ...readinessLines(task),
+    ...placeInPlan(task),
     whatNext(task),
   ].join('\n');
 }

@@ -2,7 +2,7 @@ import { followerKey, isClosed, Refusal, threadOfTask } from '#contracts';
 import type { OverrideDone, RecordCardThread, RecordReassignment, SetPriority, Task, TaskEvent } from '#contracts';
 import { stopJob } from '../job/job-rules.js';
 import { ask, OFFERED, ORPHANED } from '../task/next-step.js';
-import { openJobOf, refuseIfFinal, toInProgress, verdictIsStale } from '../task/standing.js';
+import { openJobOf, refuseIfFinal, refuseIfHeld, toInProgress, verdictIsStale } from '../task/standing.js';
 
 function refuseIfClosed({ status, number }: Task): void {
   if (isClosed(status)) throw new Refusal('task-closed', `Task #${number} is already ${status}.`);
@@ -32,6 +32,7 @@ export function refuseIfOverridden({ override, number }: Task, askedAt: string |
 /** When its card moves, whoever had it still hears how it ends, where they asked. */
 export function reassign(task: Task, data: RecordReassignment['data']): TaskEvent[] {
   refuseIfClosed(task);
+  refuseIfHeld(task);
   const events = changeHands(task, data);
   if (!events.length || !data.moved || task.orphaned) return events;
   const follower = { personId: task.requester, thread: threadOfTask(task), handedOn: true };

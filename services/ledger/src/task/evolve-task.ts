@@ -3,6 +3,7 @@ import { evolveFollowThrough } from '../follow-through/evolve-follow-through.js'
 import { afterInterruption } from '../job/recovery-rules.js';
 import { evolveOnGitHub } from '../mention/evolve-on-github.js';
 import { evolveOrders, withNewCard } from '../orders/evolve-orders.js';
+import { evolveHold, NOT_HELD } from '../plans/run/evolve-hold.js';
 import { openJobOf } from './standing.js';
 
 const STEPS_KEPT = 5;
@@ -47,11 +48,12 @@ function evolveWork(task: Task | undefined, event: TaskEvent): Task | undefined 
         question: data.question,
         halted: undefined,
         revisitAt: undefined,
-        ...(isClosed(data.status) ? { priority: undefined } : { override: undefined }),
+        ...(isClosed(data.status) ? { priority: undefined, ...NOT_HELD } : { override: undefined }),
       };
     case 'task.project-deleted':
       return {
         ...task,
+        ...NOT_HELD,
         deletedProject: data.project,
         status: data.cutShort ? 'abandoned' : task.status,
         question: undefined,
@@ -157,6 +159,10 @@ function evolveWork(task: Task | undefined, event: TaskEvent): Task | undefined 
     case 'task.halted':
     case 'task.told-in-slack':
       return evolveOnGitHub(task, event);
+    case 'task.held':
+    case 'task.released':
+    case 'task.retired':
+      return evolveHold(task, event);
     case 'task.priority-set':
     case 'task.reassigned':
     case 'task.marked-done':

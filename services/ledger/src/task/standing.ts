@@ -1,4 +1,5 @@
 import {
+  holdWords,
   isBroken,
   isFinal,
   PROJECT_DELETED,
@@ -18,6 +19,10 @@ export const openJobOf = ({ jobs }: Task): Job | undefined =>
 export function refuseIfFinal(task: Task): void {
   if (task.deletedProject) throw new Refusal('task-closed', PROJECT_DELETED);
   if (isFinal(task.status)) throw new Refusal('task-closed', `Task #${task.number} is ${task.status}, which is final.`);
+}
+
+export function refuseIfHeld({ held, number }: Task): void {
+  if (held) throw new Refusal('task-held', `Task #${number} ${holdWords(held)}. It goes on by itself after that.`);
 }
 
 export const toInProgress = ({ status }: Task): TaskEvent[] =>

@@ -34,7 +34,7 @@ const fileTask = handler(FileTask, async ({ data: { taskId, detail, ...filing } 
   const opening = { ...filing, number, repo, branch, detail: await texts.put(projectId, taskId, detail) };
   const { thread } = filing;
   await threads.run(thread ? idFrom(thread.channel, thread.ts) : taskId, async () => {
-    const apart = thread && (await taskInThread(thread, context)) && true;
+    const apart = thread && (filing.step ?? (await taskInThread(thread, context))) && true;
     await store.run(task, new OpenTask(taskId, { ...opening, apart }));
   });
   return loadTask(taskId, context);
