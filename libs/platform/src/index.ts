@@ -5,6 +5,7 @@ export * from './errors.js';
 export * from './files.js';
 export * from './generated-once.js';
 export * from './github-webhook.js';
+export { layersOf } from './graph-layers.js';
 export * from './graph-layout.js';
 export * from './keyed-queue.js';
 export * from './log.js';

@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { ContextPath, FindContextFile, FindProject, FindTask, isStaleIn, ListContext } from '#contracts';
 import { reportPathOf, screenshotBlob } from '#contracts';
@@ -54,7 +55,10 @@ async function serve(visit: Visit<Project>): Promise<void> {
 export const contextPage: PageKind<Project> = {
   name: 'context',
   sockets: { files: { serve } },
-  picture: ({ projectId }, name, { get }) => get(Blobs).get(screenshotBlob(projectId, name)),
+  async file({ projectId }, folder, name, { get }) {
+    const picture = folder === 'pictures' ? await get(Blobs).get(screenshotBlob(projectId, name)) : undefined;
+    return picture && { as: 'image', type: 'image/png', body: await buffer(picture) };
+  },
   async find(id, person, { send }) {
     const project = await send(new FindProject({ id }));
     if (!project || !person.workspaceIds.includes(project.workspaceId)) return undefined;

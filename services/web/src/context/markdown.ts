@@ -7,15 +7,19 @@ const parser = new MarkdownIt({ linkify: true });
 
 const TAGS = /^(p|h[1-6]|[uo]l|li|blockquote|em|strong|s|table|thead|tbody|t[rhd])$/;
 
+/** The file's path in the context, if it is there. */
+type From = string | undefined;
+
 /** Only the web, or another file of the context. */
-function linkTo(address: string, from: string, children: Piece[]): Piece {
+function linkTo(address: string, from: From, children: Piece[]): Piece {
   if (/^https?:\/\//i.test(address)) return { tag: 'a', href: address, children };
+  if (from === undefined) return { tag: 'span', children };
   const path = posix.join(posix.dirname(from), parser.normalizeLinkText(address).replace(/#.*/, ''));
   if (!ContextPath.safeParse(path).success) return { tag: 'span', children };
   return { tag: 'a', href: `#${encodeURIComponent(path)}`, children };
 }
 
-function leafOf(token: Token, from: string): Piece[] {
+function leafOf(token: Token, from: From): Piece[] {
   switch (token.type) {
     case 'inline':
       return piecesOf(token.children ?? [], from);
@@ -36,7 +40,7 @@ function leafOf(token: Token, from: string): Piece[] {
   }
 }
 
-function branchOf(token: Token, children: Piece[], from: string): Piece[] {
+function branchOf(token: Token, children: Piece[], from: From): Piece[] {
   if (token.tag === 'a') return [linkTo(String(token.attrGet('href')), from, children)];
   if (token.hidden || !TAGS.test(token.tag)) return children;
   const start = token.attrGet('start');
@@ -46,7 +50,7 @@ function branchOf(token: Token, children: Piece[], from: string): Piece[] {
 /** Emphasis nests without limit, and a tree that deep could be neither sent nor drawn. */
 const MAX_DEPTH = 30;
 
-function piecesOf(tokens: Token[], from: string): Piece[] {
+function piecesOf(tokens: Token[], from: From): Piece[] {
   const top: Piece[] = [];
   const open: { token: Token; children: Piece[] }[] = [];
   let ignored = 0;
@@ -64,3 +68,6 @@ function piecesOf(tokens: Token[], from: string): Piece[] {
 
 /** The parser's HTML is never used, so an agent's markup stays text. */
 export const render = (path: string, body: string): Piece[] => piecesOf(parser.parse(body, {}), path);
+
+/** For words that are not in the context, whose links can lead only to the web. */
+export const renderAlone = (body: string): Piece[] => piecesOf(parser.parse(body, {}), undefined);

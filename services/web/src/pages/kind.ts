@@ -1,7 +1,7 @@
-import type { Readable } from 'node:stream';
 import type { WebSocket } from 'ws';
 import type { PersonView } from '#contracts';
 import type { Context } from '#eventing';
+import type { PageFile } from './files.js';
 
 export interface Subject {
   title: string;
@@ -23,8 +23,8 @@ export interface PageKind<S extends Subject = Subject> {
   find(id: string, person: PersonView, context: Context): Promise<S | undefined>;
   /** Its module under `browser/`, and its style sheet under `public/`. */
   name: string;
-  /** A PNG, served at `/pages/<kind>/<id>/pictures/<name>`. */
-  picture?(subject: S, name: string, context: Context): Promise<Readable | undefined>;
+  /** Served at `/pages/<kind>/<id>/<folder>/<name>`. Both are ids, so neither can be a path. */
+  file?(subject: S, folder: string, name: string, context: Context): Promise<PageFile | undefined>;
   /** Each is served at `/pages/<kind>/<id>/<name>`. */
   sockets: Record<string, { serve(visit: Visit<S>): Promise<void> }>;
 }

@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import express, { Router, type RequestHandler } from 'express';
 import { z } from 'zod';
 import { Id, Page } from '#contracts';
@@ -7,6 +6,7 @@ import { Links } from '../access/links.js';
 import { isFromOwnPage, isOwnHost } from '../access/origin.js';
 import { Sessions } from '../access/sessions.js';
 import { admit, admitRequest, pathOf } from './admit.js';
+import { sendFile } from './files.js';
 import { KINDS } from './kinds.js';
 import { pageHeaders, shell, staticFiles } from './shell.js';
 
@@ -65,11 +65,11 @@ export function pageRoutes(publicUrl: string, context: Context): Router {
       if (page && (await admitRequest(request, page, context))) response.send(shell(KINDS[page.kind].name));
       else next();
     })
-    .get('/pages/:kind/:id/pictures/:name', async (request, response, next) => {
-      const asked = Page.extend({ name: Id }).safeParse(request.params).data;
+    .get('/pages/:kind/:id/:folder/:name', async (request, response, next) => {
+      const asked = Page.extend({ folder: Id, name: Id }).safeParse(request.params).data;
       const admission = asked && (await admitRequest(request, asked, context));
-      const picture = admission && (await KINDS[asked.kind].picture?.(admission.subject, asked.name, context));
-      if (picture) response.type('png').send(await buffer(picture));
+      const file = admission && (await KINDS[asked.kind].file?.(admission.subject, asked.folder, asked.name, context));
+      if (file) sendFile(file, request, response);
       else next();
     })
     .use('/pages', (_request, response) => void response.status(404).send(shell('door')));

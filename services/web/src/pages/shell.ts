@@ -43,6 +43,8 @@ export const pageHeaders = (publicUrl: string): Record<string, string> => ({
     "img-src 'self' data:",
     // Older Safari does not count a socket as 'self'. A policy cannot name an IPv6 address.
     `connect-src 'self' ${publicUrl.includes('[') ? '' : publicUrl.replace(/^http/, 'ws')}`,
+    // Also keeps a link in an artifact's frame from leading anywhere else.
+    "frame-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",

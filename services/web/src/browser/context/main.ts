@@ -1,20 +1,14 @@
 import { h, type ComponentChild } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { News, Piece, Shown } from '../../context/messages.js';
+import type { News, Shown } from '../../context/messages.js';
 import { openLine, type LineState } from '../shell/line.js';
 import { box, icon, NEW_LINK, notice, show } from '../shell/parts.js';
+import { draw } from '../shell/prose.js';
 import { TopBar } from '../shell/top-bar.js';
 
 const PROBLEM_MS = 10_000;
 
 const wantedPath = (): string => new URLSearchParams(`path=${location.hash.slice(1)}`).get('path') ?? '';
-
-function draw(piece: Piece): ComponentChild {
-  if (typeof piece === 'string') return piece;
-  const { tag, href, start, children } = piece;
-  const outward = href && !href.startsWith('#') && { target: '_blank', rel: 'noopener noreferrer' };
-  return h(tag, { href, start, ...outward }, ...children.map(draw));
-}
 
 function screenshot(id: string, index: number): ComponentChild {
   const src = `${location.pathname.replace(/\/$/, '')}/pictures/${id}`;

@@ -15,6 +15,11 @@ const ICONS = {
   paste: 'M9 3h6v4H9zM9 5H5v16h14V5h-4',
   moon: 'M20 14.5A8 8 0 0 1 9.5 4 8 8 0 1 0 20 14.5',
   screen: 'M3 4h18v12H3zM8 20h8M12 16v4',
+  person: 'M12 4a4 4 0 1 0 .01 0M4 21a8 6 0 0 1 16 0',
+  pause: 'M9 6v12M15 6v12',
+  note: 'M4 5h16v11H10l-4 4v-4H4z',
+  file: 'M6 3h8l4 4v14H6zM14 3v4h4',
+  back: 'm14 6-6 6 6 6',
   lock: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',
 };
 export type IconName = keyof typeof ICONS;
@@ -53,7 +58,7 @@ export const notice = ({ icon: name, title, text, action }: Notice): VNode =>
     action,
   ) as VNode;
 
-export const NEW_LINK = 'Press Watch screen in Slack for a new link, or Context on a project.';
+export const NEW_LINK = 'For a new link, press Watch screen, Open plan or Context in Slack.';
 
 export const show = (page: FunctionComponent): void =>
   render(h(page, {}), document.getElementById('root') ?? document.body);
