@@ -16,6 +16,9 @@ import { runKeptMessages } from './inbox/lobby.reactors.js';
 import { Outbox } from './outbox/outbox.js';
 import { Directory } from './people/directory.js';
 import { isDeactivated, mayUseApp } from './people/doorman.js';
+import { Pictures } from './plans/pictures.js';
+import { PlanCards } from './plans/plan-cards.js';
+import { showPlans } from './plans/plan.reactor.js';
 import { projectProviders } from './projects/project.reactors.js';
 import { receivers } from './receivers/index.js';
 import { showReceipts } from './replies/progress.reactors.js';
@@ -49,6 +52,7 @@ import { writeToSlack } from './write.reactor.js';
     tellFollowers,
     tellOfSubscriptions,
     showVerdicts,
+    ...[PlanCards, Pictures, showPlans],
     showReviewAnswers,
     showCapCards,
     showConfigChanges,

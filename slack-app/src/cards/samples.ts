@@ -19,6 +19,7 @@ import { CONNECTOR_SAMPLES } from './sample-connectors.js';
 import { LEDGER_SAMPLES } from './sample-ledger.js';
 import { MEMORY_SAMPLES } from './sample-memory.js';
 import { MODEL_SAMPLES } from './sample-models.js';
+import { PLAN_CARD_SAMPLES } from './sample-plans.js';
 import { PROJECT_SAMPLES } from './sample-projects.js';
 import { ANSWERING_SAMPLES, QUESTION_CARDS } from './sample-questions.js';
 import { READINESS_SAMPLES } from './sample-readiness.js';
@@ -124,6 +125,7 @@ export const SAMPLES: Sample[] = [
   ...LEDGER_SAMPLES,
   ...READINESS_SAMPLES,
   ...HISTORY_SAMPLES,
+  ...PLAN_CARD_SAMPLES,
   { name: 'one moment', surface: 'modal', blocks: waitingModal().blocks },
   { name: 'done', surface: 'modal', blocks: doneModal().blocks },
   { name: 'next step', surface: 'modal', blocks: nextStepModal().blocks },

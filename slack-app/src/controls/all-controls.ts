@@ -12,6 +12,10 @@ import { historyControls } from '../history/why-command.js';
 import { homeControls } from '../home/home-controls.js';
 import { noteControls } from '../memory/note-controls.js';
 import { pageControls } from '../pages/page-controls.js';
+import { amendmentControls } from '../plans/amendment-controls.js';
+import { checkpointControls } from '../plans/checkpoint-controls.js';
+import { planNoteControls } from '../plans/note-controls.js';
+import { planControls } from '../plans/plan-controls.js';
 import { projectControls } from '../projects/project-controls.js';
 import { questionControls } from '../questions/question-controls.js';
 import { routineControls } from '../routines/routine-controls.js';
@@ -30,6 +34,10 @@ import type { Controls } from './controls.js';
 export const ALL_CONTROLS: Controls[] = [
   homeControls,
   taskControls,
+  planControls,
+  planNoteControls,
+  amendmentControls,
+  checkpointControls,
   historyControls,
   healthControls,
   stallControls,

@@ -51,11 +51,23 @@ export class Uploader {
     });
   }
 
+  /** For a block to show. It makes no message, so a repeat is harmless. Gives the file's id. */
+  async uploadUnshared(name: string, body: Buffer<ArrayBuffer>): Promise<string> {
+    const id = await this.send(name, body).catch(explain);
+    await this.slack.call(({ files }) => files.completeUploadExternal({ files: [{ id, title: name }] })).catch(explain);
+    return id;
+  }
+
   /** Nobody sees bytes that were never shared, so this is safe to repeat until the file's id is recorded. */
   private async stage({ turnId, id, blob, name }: Parcel): Promise<string> {
     const content = await this.blobs.get(blob);
     if (!content) throw fileProblem('it has been deleted');
-    const body = await buffer(content);
+    const fileId = await this.send(name, await buffer(content));
+    await this.store.run(uploads, new StageUpload(turnId, { id, fileId }, `stage-${id}`));
+    return fileId;
+  }
+
+  private async send(name: string, body: Buffer<ArrayBuffer>): Promise<string> {
     const { upload_url, file_id: fileId } = Slot.parse(
       await this.slack.call(({ files }) => files.getUploadURLExternal({ filename: name, length: body.length })),
     );
@@ -64,7 +76,6 @@ export class Uploader {
     const response = await unlessBusy(await fetch(upload_url, { method: 'POST', body, redirect: 'manual', signal }));
     await response.body?.cancel();
     if (!response.ok) throw fileProblem(`Slack refused it (${response.status})`);
-    await this.store.run(uploads, new StageUpload(turnId, { id, fileId }, `stage-${id}`));
     return fileId;
   }
 

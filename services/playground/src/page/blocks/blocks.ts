@@ -1,6 +1,6 @@
 import { h, type ComponentChildren, type VNode } from 'preact';
 import type { Block, BlockOf, TaskCard } from '../../slack/block-kit/blocks.js';
-import type { ActionElement } from '../../slack/block-kit/elements.js';
+import type { ActionElement, Image } from '../../slack/block-kit/elements.js';
 import { el } from '../el.js';
 import { slackMarkdown } from '../text/markdown.js';
 import { BlockButton, type Click } from './button.js';
@@ -16,8 +16,9 @@ interface Surface {
 
 const TASK_SIGNS = { pending: '○', in_progress: '◐', complete: '✓', error: '✕' };
 
-const image = ({ image_url, alt_text }: { image_url: string; alt_text: string }): VNode =>
-  el('img', { src: image_url, alt: alt_text });
+const sourceOf = ({ image_url, slack_file }: Image): string => image_url ?? `/control/slack/files/${slack_file?.id}`;
+
+const image = (element: Image): VNode => el('img', { src: sourceOf(element), alt: element.alt_text });
 
 const unsupported = (type: string): VNode => el('span.muted', `(${type.replaceAll('_', ' ')}: works only in Slack)`);
 
@@ -88,7 +89,13 @@ function draw(block: Block, surface: Surface): VNode {
         block.elements.map((element) => (element.type === 'image' ? image(element) : textObject(element))),
       );
     case 'image':
-      return el('figure', block.title && el('figcaption.muted', plain(block.title)), image(block));
+      return el(
+        'figure',
+        block.title && el('figcaption.muted', plain(block.title)),
+        block.slack_file
+          ? el('a', { href: sourceOf(block), title: 'Download at full size' }, image(block))
+          : image(block),
+      );
     case 'input':
       return input(block, surface.errors?.[block.block_id]);
     case 'task_card':

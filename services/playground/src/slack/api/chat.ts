@@ -27,7 +27,7 @@ export const chatMethods = {
     const { kept, warnings } = checkMetadata(args.metadata);
     const message = slack.messages.post({
       ...FROM_APP,
-      ...checkContent(args),
+      ...checkContent(slack, args),
       ...kept,
       channel,
       thread_ts: args.thread_ts ? threadAt(slack, channel, args.thread_ts) : undefined,
@@ -41,7 +41,14 @@ export const chatMethods = {
     if (!findPerson(user)) refuse('user_not_found');
     if (!isMember(channelOf(channel), user)) refuse('user_not_in_channel');
     const thread_ts = args.thread_ts ? threadAt(slack, channel, args.thread_ts) : undefined;
-    const draft = { ...FROM_APP, ...checkContent(args), channel, thread_ts, ...authorIn(args), ephemeral_to: user };
+    const draft = {
+      ...FROM_APP,
+      ...checkContent(slack, args),
+      channel,
+      thread_ts,
+      ...authorIn(args),
+      ephemeral_to: user,
+    };
     return { message_ts: slack.messages.post(draft).ts };
   }),
 
@@ -52,7 +59,7 @@ export const chatMethods = {
     if ((args.text?.length ?? 0) > UPDATE_TEXT_CHARS) refuse('msg_too_long');
     const { kept, warnings } = checkMetadata(args.metadata);
     const edited = { user: APP.user, ts: slack.messages.nextTs() };
-    const message = slack.messages.edit(before, { ...checkContent(args), ...kept, edited });
+    const message = slack.messages.edit(before, { ...checkContent(slack, args), ...kept, edited });
     const { ts, thread_ts, ...changed } = onWire(message);
     return { channel: message.channel, ts, text: message.text, message: changed, ...warnings };
   }),

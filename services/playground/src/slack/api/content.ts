@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { MARKDOWN_CHARS } from '../block-kit/blocks.js';
 import { checkMessageBlocks } from '../block-kit/check.js';
+import { mimetypeOf } from '../files/files.js';
 import type { Message, Metadata } from '../message.js';
 import { refuse } from '../slack-error.js';
+import type { Workspace } from '../workspace.js';
 
 const TEXT_CHARS = 40_000;
 
@@ -15,7 +17,21 @@ export const contentFields = {
 
 type Content = Pick<Message, 'text' | 'blocks' | 'attachments'>;
 
-export function checkContent(args: z.output<z.ZodObject<typeof contentFields>>): Content {
+/** An image's file need not be shared, but it must be complete, and of a type that Slack shows. */
+function checkFiles(slack: Workspace, value: unknown, pointer: string): void {
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, inner] of Object.entries(value)) {
+    if (key !== 'slack_file') {
+      checkFiles(slack, inner, `${pointer}/${key}`);
+      continue;
+    }
+    const file = slack.files.find((inner as { id: string }).id);
+    if (file?.stage === 'complete' && /^image\/(png|jpeg|gif)$/.test(mimetypeOf(file))) continue;
+    refuse('invalid_blocks', `invalid slack file [json-pointer:${pointer}/${key}]`);
+  }
+}
+
+export function checkContent(slack: Workspace, args: z.output<z.ZodObject<typeof contentFields>>): Content {
   const { text = '', markdown_text, attachments } = args;
   if (markdown_text) {
     if (text || args.blocks) refuse('markdown_text_conflict');
@@ -23,6 +39,7 @@ export function checkContent(args: z.output<z.ZodObject<typeof contentFields>>):
     return { text: markdown_text, blocks: checkMessageBlocks([{ type: 'markdown', text: markdown_text }]) };
   }
   const blocks = checkMessageBlocks(args.blocks ?? []);
+  checkFiles(slack, blocks, '/blocks');
   if (!text && !blocks.length && !attachments?.length) refuse('no_text');
   return {
     text: text.slice(0, TEXT_CHARS),

@@ -20,12 +20,12 @@ function respond(slack: Workspace, { user, channel, ts }: Clicked, args: z.outpu
   if (args.delete_original || args.replace_original !== false) {
     const original = slack.messages.find(channel, ts) ?? refuse('message_not_found');
     if (args.delete_original) slack.messages.delete(original);
-    else slack.messages.edit(original, checkContent(args));
+    else slack.messages.edit(original, checkContent(slack, args));
     return;
   }
   slack.messages.post({
     ...FROM_APP,
-    ...checkContent(args),
+    ...checkContent(slack, args),
     channel,
     thread_ts: args.thread_ts ? threadAt(slack, channel, args.thread_ts) : undefined,
     ephemeral_to: args.response_type === 'ephemeral' ? user : undefined,

@@ -64,7 +64,7 @@ export const block = z.discriminatedUnion('type', [
   richText,
   taskCard,
   card,
-  image.extend({ ...id, title: plainText(2000).optional() }),
+  image.safeExtend({ ...id, title: plainText(2000).optional() }),
   z.strictObject({ type: z.literal('divider'), ...id }),
   z.strictObject({ type: z.literal('header'), ...id, text: plainText(150) }),
   z.strictObject({ type: z.literal('markdown'), ...id, text: chars(MARKDOWN_CHARS) }),

@@ -49,7 +49,15 @@ export const button = z.strictObject({
   accessibility_label: chars(75).optional(),
 });
 
-export const image = z.strictObject({ type: z.literal('image'), image_url: webUrl, alt_text: chars(2000) });
+export const image = z
+  .strictObject({
+    type: z.literal('image'),
+    image_url: webUrl.optional(),
+    slack_file: z.strictObject({ id: z.string().regex(/^F[A-Z0-9]{8,}$/) }).optional(),
+    alt_text: chars(2000),
+  })
+  .refine(({ image_url, slack_file }) => !image_url !== !slack_file, 'an image has either image_url or slack_file');
+export type Image = z.infer<typeof image>;
 
 const select = z.strictObject({
   type: z.literal('static_select'),

@@ -1,0 +1,128 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { FindPlan, FindProject, idFrom, RecordPlanCard, type Destination, type PlanView } from '#contracts';
+import { Context } from '#eventing';
+import { KeyedQueue, logger, messageOf } from '#platform';
+import { openNotes } from '../cards/plan-notes.js';
+import { planIsGone } from '../cards/plan-notices.js';
+import { NOTES_ON_CARD, planCard, STEPS_IN_FULL } from '../cards/plan.js';
+import { Outbox } from '../outbox/outbox.js';
+import { Slack } from '../slack/slack.js';
+import { TaskCards } from '../tasks/task-cards.js';
+import { showAmendment, type ShownPlan } from './follow-ups.js';
+import { hasDeparted, readNotes, readSteps } from './load.js';
+import { Pictures } from './pictures.js';
+
+const log = logger('slack');
+
+/** Slack allows a workspace about fifty edits a minute, and a wide plan's steps change faster. */
+const GAP_MS = 2000;
+const PICTURE_PATIENCE_MS = 3000;
+const LATE = Symbol('late');
+
+/** Someone who takes a plan over gets a card of their own, since the first may be in a DM. */
+export const planCardId = ({ id, requester }: Pick<PlanView, 'id' | 'requester'>): string =>
+  idFrom('plan-card', id, requester);
+
+/** Keeps each plan's one card up to date, and those of its open amendments, whose difference moves with the plan. */
+@Injectable()
+export class PlanCards {
+  private readonly plans = new KeyedQueue();
+  /** Forgetting one costs a needless drawing. */
+  private readonly drawn = new LRUCache<string, { digest: string; at: number; to: Destination }>({ max: 1000 });
+  private readonly awaited = new WeakSet<Promise<unknown>>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly outbox: Outbox,
+    private readonly pictures: Pictures,
+    private readonly slack: Slack,
+  ) {}
+
+  /** Draws the plan as it stands, and then does `next` in the same turn. Does nothing more for a deleted project. */
+  show(planId: string, next?: (shown: ShownPlan) => Promise<void>): Promise<void> {
+    return this.plans.run(planId, async () => {
+      const plan = await this.context.send(new FindPlan({ id: planId }));
+      const project = plan && (await this.context.send(new FindProject({ id: plan.projectId })));
+      if (!plan) return;
+      if (!project) return this.retire(plan);
+      const [last, digest] = [this.drawn.get(planId), idFrom(JSON.stringify(plan))];
+      const to = last?.digest === digest ? last.to : await this.draw(plan, project);
+      if (last?.digest !== digest) this.drawn.set(planId, { digest, to, at: performance.now() });
+      await next?.({ plan, to });
+    });
+  }
+
+  /** Leaves a gap after the last drawing. What happens meanwhile is drawn in one edit, and its events find no change. */
+  async showProgress(planId: string): Promise<void> {
+    const last = this.drawn.get(planId);
+    const wait = last ? last.at + GAP_MS - performance.now() : 0;
+    if (wait > 0) {
+      const plan = await this.context.send(new FindPlan({ id: planId }));
+      if (!plan || idFrom(JSON.stringify(plan)) === last?.digest) return;
+      await delay(wait, undefined, { signal: this.slack.closed });
+    }
+    await this.show(planId);
+  }
+
+  private async draw(plan: PlanView, project: { name: string; channel?: string }): Promise<Destination> {
+    const { context, outbox } = this;
+    const { status, steps, goal, requester: person } = plan;
+    const card = planCard(plan, {
+      project: project.name,
+      goal: goal && (await context.texts.read(goal)),
+      steps: status === 'draft' && steps.length <= STEPS_IN_FULL ? await readSteps(steps, context) : undefined,
+      notes: await readNotes(openNotes(plan).slice(-NOTES_ON_CARD), context),
+      picture: status === 'discarded' ? undefined : await this.pictureOf(plan),
+      departed: await hasDeparted(plan, context),
+    });
+    const id = planCardId(plan);
+    const where = (await outbox.find(id))?.to ?? (await this.destinationOf(plan, project.channel));
+    const posted = await outbox.show(id, where, card);
+    const thread = { channel: posted.to.channel, ts: posted.to.threadTs ?? posted.ts };
+    if (!plan.cardThread) await context.send(new RecordPlanCard(plan.id, { thread }, 'card-thread'));
+    const to = { channel: thread.channel, threadTs: thread.ts, person };
+    for (const open of plan.amendments.filter((amendment) => amendment.status === 'open')) {
+      await showAmendment({ plan, to }, open.amendmentId, context);
+    }
+    return to;
+  }
+
+  /** The card does not wait long for its picture, and is drawn again when that comes. */
+  private async pictureOf(plan: PlanView): Promise<string | undefined> {
+    const picture = this.pictures.of(plan);
+    if (this.awaited.has(picture)) return undefined;
+    const inTime = await Promise.race([picture, delay(PICTURE_PATIENCE_MS, LATE, { ref: false })]);
+    if (typeof inTime !== 'symbol') return inTime;
+    this.awaited.add(picture);
+    this.addLater(plan.id, picture).catch((error: unknown) => {
+      log.info({ planId: plan.id }, `A picture was not added to its card: ${messageOf(error)}`);
+    });
+    return undefined;
+  }
+
+  private async addLater(planId: string, picture: Promise<string | undefined>): Promise<void> {
+    const file = await picture;
+    this.awaited.delete(picture);
+    if (!file) return;
+    await this.plans.run(planId, () => Promise.resolve(this.drawn.delete(planId)));
+    await this.show(planId);
+  }
+
+  private async retire(plan: PlanView): Promise<void> {
+    const posted = await this.outbox.find(planCardId(plan));
+    if (posted) await this.outbox.show(planCardId(plan), posted.to, [planIsGone()]);
+  }
+
+  private async destinationOf(plan: PlanView, channel?: string): Promise<Destination> {
+    const { cardThread, forTask, requester: person } = plan;
+    // With a `cardThread`, the plan has changed hands.
+    const thread = cardThread ? cardThread.channel === channel && cardThread : plan.thread;
+    if (thread) return { channel: thread.channel, threadTs: thread.ts, person };
+    if (forTask && !cardThread) {
+      return this.context.get(TaskCards).audienceOf({ audience: { kind: 'task', taskId: forTask }, requester: person });
+    }
+    return channel ? { channel, person } : this.outbox.directTo(person);
+  }
+}
