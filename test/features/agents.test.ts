@@ -110,6 +110,7 @@ describe('tools', () => {
       'list_tasks',
       'propose_amendment',
       'propose_settings',
+      'read_artifact',
       'read_context',
       'read_plan',
       'read_project_config',

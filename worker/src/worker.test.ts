@@ -135,6 +135,7 @@ describe('a conversation', () => {
         'list_tasks',
         'propose_amendment',
         'propose_settings',
+        'read_artifact',
         'read_context',
         'read_plan',
         'read_project_config',

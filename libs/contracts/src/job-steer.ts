@@ -6,8 +6,17 @@ import { Thread } from './turn.js';
 /** How often one engineer goes on after losing its computer. */
 export const MAX_RECOVERIES = 2;
 
-/** A member's reply in a task's thread, for its engineer. `ts` is the reply's own. */
-export const JobSteer = z.object({ id: Id, by: Id, words: TextRef, thread: Thread, ts: z.string().min(1) });
+/**
+ * A member's reply in a task's thread, for its engineer. `ts` is the reply's own. A note on a plan's step, or a comment
+ * on an artifact, has neither `thread` nor `ts`.
+ */
+export const JobSteer = z.object({
+  id: Id,
+  by: Id,
+  words: TextRef,
+  thread: Thread.optional(),
+  ts: z.string().min(1).optional(),
+});
 export type JobSteer = z.infer<typeof JobSteer>;
 
 /** Refused with `no-engineer` when none is at work. */

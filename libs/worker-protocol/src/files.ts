@@ -7,6 +7,7 @@ export const MAX_PART_BYTES = 10 * 1024 * 1024;
 export const BriefFile = z.object({ name: z.string(), problem: z.string().optional() });
 export type BriefFile = z.infer<typeof BriefFile>;
 
+export const ARTIFACT_TOOL = 'publish_artifact';
 export const VERDICT_TOOL = 'report_verdict';
 export const VERDICT_SCREENSHOTS = { count: 6, bytes: 2 * 1024 * 1024 } as const;
 

@@ -5,6 +5,7 @@ export * from './computer-use.js';
 export * from './desktop.js';
 export * from './file-name.js';
 export * from './files.js';
+export * from './image-type.js';
 export * from './left-out.js';
 export * from './messages.js';
 export * from './permission.js';

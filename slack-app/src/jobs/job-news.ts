@@ -70,6 +70,7 @@ export const jobNews = {
   }),
 
   'task.steer-added': about<Recorded<'task.steer-added'>>(async ({ data: { steer } }, { task, job }, context) => {
+    if (!steer.thread) return;
     const to = { channel: steer.thread.channel, threadTs: steer.thread.ts, person: steer.by };
     const direct = (await context.send(new FindConversation(steer.thread)))?.agent.kind === 'bot';
     // Once a job and person. After that the reaction says it.
@@ -78,6 +79,7 @@ export const jobNews = {
   }),
 
   'task.steer-taken': async ({ data: { steer } }: Recorded<'task.steer-taken'>, { get }: Context): Promise<void> => {
+    if (!steer.thread || !steer.ts) return;
     const reaction = { channel: steer.thread.channel, timestamp: steer.ts, name: STEERED };
     await get(Slack).ifAllowed(({ reactions }) => reactions.add(reaction));
   },

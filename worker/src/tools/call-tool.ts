@@ -1,4 +1,4 @@
-import { COMPUTER_TOOL, VERDICT_TOOL, type ToolCall, type WorkerPart } from '#worker-protocol';
+import { ARTIFACT_TOOL, COMPUTER_TOOL, VERDICT_TOOL, type ToolCall, type WorkerPart } from '#worker-protocol';
 import type { Caller } from '../gateway/requests.js';
 import { forwardCall } from '../gateway/tool-calls.js';
 import type { TurnSecrets } from '../secrets/turn-secrets.js';
@@ -10,6 +10,7 @@ import { sendFile } from './send-file.js';
 
 const LOCAL_HALVES = new Map<string, LocalHalf>([
   ['send_file', sendFile],
+  [ARTIFACT_TOOL, sendFile],
   [VERDICT_TOOL, reportVerdict],
   [COMPUTER_TOOL, useComputer],
 ]);

@@ -1,6 +1,7 @@
 import type { Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { accessInstructions } from '../access/mode.js';
+import { aboutArtifacts } from '../artifacts/about-artifacts.js';
 import { screenInstructions } from '../desktop/computer-tool.js';
 import { configInstructions } from '../config/config-instructions.js';
 import { contextInstructions } from '../context/context-tools.js';
@@ -34,6 +35,7 @@ export const ADDITIONS: Addition[] = [
   contextInstructions,
   openTasksInstructions,
   planInstructions,
+  aboutArtifacts,
   aboutTaskThread,
   aboutFiles,
   aboutGitHub,

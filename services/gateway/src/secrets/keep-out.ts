@@ -53,3 +53,20 @@ export async function checkPullRequestForSecrets(
   const names = secretsIn(texts, await send(new ReadRepoSecrets({ repo, personId: turn.requester })));
   if (names.length) throw new Refusal('holds-secret', pullRequestHolds(names));
 }
+
+export async function checkArtifactForSecrets(
+  content: Buffer,
+  words: string[],
+  { turn, repo }: Writer,
+  { send }: Context,
+): Promise<void> {
+  const all = await send(new ReadRepoSecrets({ repo, personId: turn.requester }));
+  const finder = new SecretFinder(all.filter(({ value }) => value.length >= MIN_TELLING));
+  finder.read(Buffer.from(`${words.join('\0')}\0`));
+  finder.read(content);
+  if (!finder.found.length) return;
+  throw new Refusal(
+    'holds-secret',
+    `${holdsSecrets('The artifact', finder.found)} Nothing was published. Take that out.`,
+  );
+}

@@ -3,6 +3,8 @@ import { causedBy, type Context } from '#eventing';
 import { logger } from '#platform';
 import type { ToolCall, ToolResult } from '#worker-protocol';
 import { permitTool } from '../access/permit.js';
+import { publishArtifact } from '../artifacts/publish-artifact.js';
+import { readArtifact } from '../artifacts/read-artifact.js';
 import { computerTool } from '../desktop/computer-tool.js';
 import { configTools } from '../config/config-tools.js';
 import { connectorToolCalled } from '../connectors/connector-tools.js';
@@ -30,6 +32,8 @@ import { Illustrated, type Tool } from './tool.js';
 
 const log = logger('tools');
 
+const ON_A_STEP = [...stepTools, publishArtifact, readArtifact];
+
 const TOOLS: Record<Agent['kind'], Tool[]> = {
   bot: [
     ...handoffTools,
@@ -48,6 +52,7 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...ledgerTools,
     ...jobTools,
     ...planTools,
+    readArtifact,
     ...configTools,
     joinTask,
     postAnswer,
@@ -55,8 +60,8 @@ const TOOLS: Record<Agent['kind'], Tool[]> = {
     ...pullRequestTools,
     ...contextTools,
   ],
-  engineer: [createPullRequest, answerReview, askUser, computerTool, requestTakeOver, ...contextTools, ...stepTools],
-  verifier: [reportVerdict, ...repoTools, computerTool, requestTakeOver, ...contextTools, ...stepTools],
+  engineer: [createPullRequest, answerReview, askUser, computerTool, requestTakeOver, ...contextTools, ...ON_A_STEP],
+  verifier: [reportVerdict, ...repoTools, computerTool, requestTakeOver, ...contextTools, ...ON_A_STEP],
 };
 
 export const toolsFor = (turn: Turn): Tool[] => TOOLS[turn.agent.kind].filter((one) => one.offeredTo?.(turn) ?? true);
