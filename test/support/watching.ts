@@ -8,10 +8,15 @@ import { until } from './until.js';
 
 const urlIn = (shown?: { blocks?: ShownMessage['blocks'] }) => buttonsOf(shown?.blocks).find(({ url }) => url)?.url;
 
-/** Presses Watch screen on a message, and gives what that person alone is then shown. */
-export async function pressWatch(playground: PlaygroundClient, user: string, message: ShownMessage) {
+/** Presses Watch screen, or its like, on a message, and gives what that person alone is then shown. */
+export async function pressWatch(
+  playground: PlaygroundClient,
+  user: string,
+  message: ShownMessage,
+  label = 'Watch screen',
+) {
   const before = (await playground.messages(message.channel)).map(({ ts }) => ts);
-  await playground.click(user, message, 'Watch screen');
+  await playground.click(user, message, label);
   const answer = await playground.waitForMessage(
     message.channel,
     ({ ts, ephemeral_to }) => ephemeral_to === user && !before.includes(ts),

@@ -48,3 +48,9 @@ test('a dense graph of 250 nodes is no wider than its widest layer', async () =>
 test('nodes need no edges, and may have any name', async () => {
   expectReadable(await layOutGraph({ nodes: ['constructor', '0', 'toString'], edges: [], node, direction: 'down' }));
 });
+
+test('siblings keep their order', async () => {
+  const fan = { nodes: [...'abcde'], edges: edgesOf('ab ac ad be ce de'), node, direction: 'down' };
+  const [, b, c, d] = (await layOutGraph(fan)).nodes;
+  expect([b.x < c.x, c.x < d.x]).toEqual([true, true]);
+});

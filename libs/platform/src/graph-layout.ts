@@ -44,7 +44,10 @@ const GAP = { layers: 56, nodes: 18, edges: 4, margin: 20 };
 const MAX_CROSSED = 1200;
 const LIMIT_MS = 20_000;
 
-/** It holds its thread for up to seconds, so it gets one of its own. Each `minlen` keeps a node in its layer. */
+/**
+ * It holds its thread for up to seconds, so it gets one of its own. Each `minlen` keeps a node in its layer. It lists
+ * siblings last first, so the result is mirrored.
+ */
 const DAGRE = `
 const { parentPort, workerData: { library, options, size, count, edges } } = require('node:worker_threads');
 const { Graph, layout } = require(library);
@@ -54,9 +57,9 @@ for (const node of nodes) graph.setNode(node, { ...size });
 for (const [from, to, minlen] of edges) graph.setEdge(nodes[from], nodes[to], { minlen });
 layout(graph);
 parentPort.postMessage({
-  nodes: nodes.map((node) => graph.node(node).x),
+  nodes: nodes.map((node) => -graph.node(node).x),
   edges: edges.map(([from, to]) =>
-    graph.edge(nodes[from], nodes[to]).points.slice(1, -1).filter((_, index) => index % 2).map(({ x }) => x)),
+    graph.edge(nodes[from], nodes[to]).points.slice(1, -1).filter((_, index) => index % 2).map(({ x }) => -x)),
 });`;
 
 const log = logger('layout');
