@@ -18,9 +18,16 @@ const attempt = z.object({ stepId: StepId, attempt: z.number().int() });
 export class DraftPlan extends action('plan.draft', PlanOrigin.extend({ planId: Id, draft: PlanDraft }), PlanView) {}
 /** Only for a draft. `by` is the member whose turn it is. */
 export class RevisePlan extends action('plan.revise', asked.extend({ draft: PlanDraft }), PlanView) {}
+/** `by` is the member whose turn it is. Policy approves nothing that another member than the requester asked for. */
 export class ProposeAmendment extends action(
   'plan.propose-amendment',
-  ofPlan.extend({ amendmentId: Id, proposer: Proposer, reason: Remark, changes: z.array(StepChange).min(1).max(25) }),
+  ofPlan.extend({
+    by: Id.optional(),
+    amendmentId: Id,
+    proposer: Proposer,
+    reason: Remark,
+    changes: z.array(StepChange).min(1).max(25),
+  }),
   PlanView,
 ) {}
 
@@ -40,7 +47,7 @@ export class StopPlan extends action('plan.stop', asked, Nothing) {}
 export class ApprovePlan extends action('plan.approve', asked.extend({ version: z.number() }), Nothing) {}
 /** Resumes a stopped plan, and tries again each step that could not start. */
 export class RetryPlan extends action('plan.retry', asked, Nothing) {}
-/** Refused (`plan-changed`) if `digest` is not that of the difference it would make now. */
+/** Approving is refused (`plan-changed`) if `digest` is not that of the difference it would make now. */
 export class DecideAmendment extends action(
   'plan.decide-amendment',
   asked.extend({ amendmentId: Id, approved: z.boolean(), digest: Id, note: Remark.optional() }),

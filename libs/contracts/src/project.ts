@@ -16,14 +16,17 @@ const deletion = project.omit({ createdBy: true }).extend({ channel: z.string().
 export class CreateProject extends command('project.create', project) {}
 export class BindChannel extends command('project.bind-channel', binding) {}
 export class NumberTask extends command('project.number-task', z.object({ taskId: Id })) {}
+export class NumberPlan extends command('project.number-plan', z.object({ planId: Id })) {}
 export class RecordProjectDeletion extends command('project.record-deletion', deletion) {}
 export class RecordTasksClosed extends command('project.record-tasks-closed', Nothing) {}
 
 export const TaskNumbered = event('project.task-numbered', z.object({ taskId: Id, number: z.number() }));
+export const PlanNumbered = event('project.plan-numbered', z.object({ planId: Id, number: z.number() }));
 export const ProjectEvent = z.discriminatedUnion('type', [
   event('project.created', project),
   event('project.channel-bound', binding),
   TaskNumbered,
+  PlanNumbered,
   /** From here on no query finds the project, and each service clears what it holds of it. */
   event('project.deleted', deletion),
   /** Follows a deletion. Its turns can now be ended without a task asking how to go on. */

@@ -2,7 +2,7 @@ export { EventingAdmin, type ParkedEvent } from './admin.js';
 export { Blobs } from './blobs.js';
 export { Buckets, type Bucket } from './buckets.js';
 export { Bus } from './bus.js';
-export { causedBy } from './cause.js';
+export { causedBy, currentCause } from './cause.js';
 export { cronInWords, nextOfCron, parseCron } from './clock/cron.js';
 export { DAY_MS, instantOf, parseZone } from './clock/zone.js';
 export { Unavailable } from './connection.js';

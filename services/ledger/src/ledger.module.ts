@@ -16,6 +16,7 @@ import { steerEngineer } from './job/steer.handlers.js';
 import { LedgerRows } from './ledger.rows.js';
 import { mentionProviders } from './mention/mention.handlers.js';
 import { ordersProviders } from './orders/index.js';
+import { planProviders } from './plans/index.js';
 import { deletionProviders } from './project/deletion.js';
 import { project } from './project/project.js';
 import { projectQueries } from './project/project.queries.js';
@@ -43,6 +44,7 @@ import { taskQueries } from './task/task.queries.js';
     ...artifactProviders,
     ...secretProviders,
     ...subscriptionProviders,
+    ...planProviders,
     ...taskActions,
     ...outsidePushProviders,
     ...followThroughProviders,

@@ -2,6 +2,7 @@ import { unknownProject } from '#contracts';
 import type {
   BindChannel,
   CreateProject,
+  NumberPlan,
   NumberTask,
   ProjectEvent,
   RecordProjectDeletion,
@@ -13,10 +14,11 @@ interface Project {
   name: string;
   channel?: string;
   lastTaskNumber: number;
+  lastPlanNumber?: number;
   deletedBy?: string;
 }
 
-type ProjectCommand = CreateProject | BindChannel | NumberTask | RecordProjectDeletion | RecordTasksClosed;
+type ProjectCommand = CreateProject | BindChannel | NumberTask | NumberPlan | RecordProjectDeletion | RecordTasksClosed;
 
 export const project: Decider<Project, ProjectCommand, ProjectEvent> = {
   name: 'project',
@@ -32,6 +34,8 @@ export const project: Decider<Project, ProjectCommand, ProjectEvent> = {
         return state.channel === data.channel ? [] : [{ type: 'project.channel-bound', data }];
       case 'project.number-task':
         return [{ type: 'project.task-numbered', data: { ...data, number: state.lastTaskNumber + 1 } }];
+      case 'project.number-plan':
+        return [{ type: 'project.plan-numbered', data: { ...data, number: (state.lastPlanNumber ?? 0) + 1 } }];
       case 'project.record-deletion':
         return [{ type: 'project.deleted', data }];
     }
@@ -45,6 +49,8 @@ export const project: Decider<Project, ProjectCommand, ProjectEvent> = {
         return state && { ...state, channel: data.channel };
       case 'project.task-numbered':
         return state && { ...state, lastTaskNumber: data.number };
+      case 'project.plan-numbered':
+        return state && { ...state, lastPlanNumber: data.number };
       case 'project.deleted':
         return state && { ...state, deletedBy: data.by };
       case 'project.tasks-closed':

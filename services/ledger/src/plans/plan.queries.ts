@@ -1,0 +1,67 @@
+import { In, IsNull, Not } from 'typeorm';
+import { ExportPlan, FindPlan, ListPlanNeeds, ListPlans, ListProjects, readStep, type PlanFile } from '#contracts';
+import { handler, type Context } from '#eventing';
+import { loadState } from './load-plan.js';
+import { plan } from './plan.js';
+import { PlanRow, PlanRows } from './plan.rows.js';
+import { viewOf } from './view.js';
+
+const MAX_INTEGER = 2 ** 31 - 1;
+
+async function idOf(named: FindPlan['data'], { get }: Context): Promise<string | undefined> {
+  if ('id' in named) return named.id;
+  if (Math.abs(named.number) > MAX_INTEGER) return undefined;
+  return (await (await get(PlanRows).current()).findOne(PlanRow, { select: { id: true }, where: named }))?.id;
+}
+
+export const planQueries = [
+  handler(FindPlan, async ({ data }, context) => {
+    const id = await idOf(data, context);
+    if (!id) return undefined;
+    const state = await context.store.load(plan, id);
+    return state && viewOf(id, state);
+  }),
+
+  handler(ListPlans, async ({ data: { projectIds, statuses, requester, size, ...asked } }, { get }) => {
+    const rows = await get(PlanRows).current();
+    const where = {
+      projectId: In(projectIds),
+      ...(statuses && { status: In(statuses) }),
+      ...(requester && { requester }),
+    };
+    const total = await rows.countBy(PlanRow, where);
+    const page = Math.min(asked.page, Math.max(0, Math.ceil(total / size) - 1));
+    const select = { id: true, summary: true } as const;
+    const found = await rows.find(PlanRow, {
+      select,
+      where,
+      order: { sequence: 'DESC' },
+      skip: page * size,
+      take: size,
+    });
+    return { total, page, plans: found.map(({ summary }) => summary) };
+  }),
+
+  handler(ListPlanNeeds, async ({ data: { requester } }, { get, send }) => {
+    const rows = await get(PlanRows).current();
+    const found = await rows.find(PlanRow, {
+      select: { id: true, projectId: true, needs: true },
+      where: { requester, needs: Not(IsNull()) },
+      order: { sequence: 'ASC' },
+    });
+    if (!found.length) return [];
+    const projects = new Set((await send(new ListProjects({ personId: requester }))).map(({ id }) => id));
+    return found.filter(({ projectId }) => projects.has(projectId)).flatMap(({ needs }) => needs ?? []);
+  }),
+
+  handler(ExportPlan, async ({ data: { planId } }, context): Promise<PlanFile> => {
+    const { title, goal, steps } = await loadState(planId, context);
+    return {
+      format: 'adjutant-plan',
+      version: 1,
+      title,
+      goal: goal && (await context.texts.read(goal)),
+      steps: await Promise.all(steps.map((step) => readStep(step, context.texts))),
+    };
+  }),
+];
