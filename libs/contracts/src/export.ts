@@ -8,5 +8,6 @@ export const ExportPage = z.object({ rows: z.array(z.record(z.string(), z.unknow
 export type ExportPage = z.infer<typeof ExportPage>;
 
 export class ExportTasks extends query('task.export', cursor, ExportPage) {}
+export class ExportPlans extends query('plan.export-all', cursor, ExportPage) {}
 export class ExportHandoffs extends query('handoff.export', cursor, ExportPage) {}
 export class ExportApprovals extends query('approval.export', cursor, ExportPage) {}

@@ -96,7 +96,7 @@ export class ListPlans extends query(
   }),
   z.object({ total: z.number(), page: z.number(), plans: z.array(PlanSummary) }),
 ) {}
-/** Oldest first. */
+/** Oldest first, and at most 500. */
 export class ListPlanNeeds extends query('plan.needs', z.object({ requester: Id }), z.array(PlanNeed)) {}
 export class ExportPlan extends query('plan.export', ofPlan, PlanFile) {}
 

@@ -1,4 +1,12 @@
-import { ExportApprovals, ExportHandoffs, ExportTasks, ExportUsage, type ExportPage, type Message } from '#contracts';
+import {
+  ExportApprovals,
+  ExportHandoffs,
+  ExportPlans,
+  ExportTasks,
+  ExportUsage,
+  type ExportPage,
+  type Message,
+} from '#contracts';
 import type { RunningServices } from '#eventing';
 import type { Settings } from '#platform';
 import { withServers } from '../home/with-servers.js';
@@ -16,6 +24,7 @@ export const exportRows = (given: Settings): Promise<Answer> =>
         handoffs: await allPages(services, ExportHandoffs),
         approvals: await allPages(services, ExportApprovals),
         usage: await allPages(services, ExportUsage),
+        plans: await allPages(services, ExportPlans),
       };
       return {
         json,

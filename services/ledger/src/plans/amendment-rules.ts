@@ -1,11 +1,12 @@
 import { Refusal, type Decision, type PlanDifference, type PlanEvent } from '#contracts';
 import { clip } from '#platform';
-import { amendmentProblems, differenceOf, digestOf, targetOf } from './changes.js';
+import { amendmentProblems, differenceOf, digestOf, stepsAfter, targetOf } from './changes.js';
 import type { CloseAmendment, OpenAmendment } from './commands.js';
 import { applyEvent, planAfter } from './evolve-plan.js';
 import { inWords, refuseIfAny } from './graph.js';
 import { notNow, requireRequester } from './guards.js';
 import { coversAmendment } from './policy-rules.js';
+import { requireRoom } from './size.js';
 import { findStep, liveAttempt, openAmendments, type Amendment, type Plan } from './state.js';
 
 export const MAX_OPEN_AMENDMENTS = 10;
@@ -63,13 +64,15 @@ export function openAmendment(plan: Plan, { policy: setting, by, ...data }: Open
     throw new Refusal('too-many', `${MAX_OPEN_AMENDMENTS} amendments are waiting. Those must be decided first.`);
   }
   if (plan.amendments.length >= MAX_AMENDMENTS) {
-    throw new Refusal('too-many', `A plan can have ${MAX_AMENDMENTS} amendments. Have it returned to planning.`);
+    throw new Refusal('too-many', `A plan can have ${MAX_AMENDMENTS} amendments. Draft a new plan for the rest.`);
   }
   refuseIfAny(amendmentProblems(plan, data.changes));
   const proposed: PlanEvent = { type: 'plan.amendment-proposed', data };
+  const paused = applyEvent(plan, proposed);
+  requireRoom(paused, stepsAfter(plan, data.changes), differenceOf(plan, data.changes).superseded);
   const isOwn = (by ?? plan.requester) === plan.requester;
   if (!setting || !isOwn || !coversAmendment(setting.policy, plan, data.changes)) return [proposed];
-  return [proposed, ...approve(applyEvent(plan, proposed), data, { by: setting.by, policy: true })];
+  return [proposed, ...approve(paused, data, { by: setting.by, policy: true })];
 }
 
 export function closeAmendment(plan: Plan, data: CloseAmendment['data']): PlanEvent[] {

@@ -1,10 +1,11 @@
 import { idFrom, Refusal, type PlanEvent } from '#contracts';
-import { differenceTo } from './changes.js';
+import { differenceTo, supersededBy } from './changes.js';
 import type { AttachNote, CloseNote, OpenDraft, OweRevision, ReplaceDraft } from './commands.js';
 import { applyEvent, drafted } from './evolve-plan.js';
 import { graphProblems, inOrder, refuseIfAny } from './graph.js';
 import { notNow } from './guards.js';
 import { coversDraft } from './policy-rules.js';
+import { requireRoom } from './size.js';
 import { findStep, type Plan } from './state.js';
 
 export const MAX_NOTES = 500;
@@ -17,6 +18,7 @@ const byPolicy = (by: string, { version }: Plan): PlanEvent => ({
 export function openDraft({ policy: setting, ...data }: OpenDraft['data']): PlanEvent[] {
   refuseIfAny(graphProblems(data.steps));
   const draft = drafted(data);
+  requireRoom(draft, draft.steps, []);
   const approval = setting && coversDraft(setting.policy, draft) ? [byPolicy(setting.by, draft)] : [];
   return [{ type: 'plan.drafted', data }, ...approval];
 }
@@ -35,6 +37,7 @@ export function replaceDraft(plan: Plan, order: ReplaceDraft['data']): PlanEvent
   if (readsTheSame(plan, order)) return [];
   const revised: PlanEvent = { type: 'plan.revised', data };
   const draft = applyEvent(plan, revised);
+  requireRoom(draft, draft.steps, supersededBy(draft, draft.steps));
   // Otherwise one member's words would run in another's name, unseen.
   const isCovered = setting && by === plan.requester && coversDraft(setting.policy, draft, plan);
   return isCovered ? [revised, byPolicy(setting.by, draft)] : [revised];

@@ -10,6 +10,7 @@ import { AttachNote, CloseAmendment, CloseCheckpoint, CloseNote, DropPlan, OpenA
 import { OpenDraft, OweRevision, ReopenDraft, ReplaceDraft, RetryRun, StartRun, StopRun } from './commands.js';
 import type { PlanCommand } from './commands.js';
 import { keepChanges, keepDraft, keepText } from './documents.js';
+import { openDraft } from './draft-rules.js';
 import { isMember, loadPlan, loadState, planOfMember } from './load-plan.js';
 import { plan } from './plan.js';
 import { planPolicy } from './policy.js';
@@ -23,8 +24,9 @@ const idOf = ({ type, data }: Message): string =>
 const draftPlan = handler(DraftPlan, async ({ data: { planId, draft, ...origin } }, context) => {
   const { store } = context;
   const { id: projectId } = await projectOfMember(origin.projectId, origin.requester, context);
-  // Before it is numbered, so that a refused draft leaves no gap.
   const outline = await keepDraft(projectId, draft, context);
+  // Tried before it is numbered, so that a refused draft leaves no gap.
+  openDraft({ ...origin, ...outline, number: 0 });
   const { events } = await store.run(project, new NumberPlan(projectId, { planId }, `number-plan-${planId}`));
   const { number } = PlanNumbered.parse(events[0]).data;
   const policy = await store.load(planPolicy, projectId);

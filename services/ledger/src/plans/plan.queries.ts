@@ -1,11 +1,14 @@
-import { In, IsNull, Not } from 'typeorm';
+import { In, IsNull, MoreThan, Not } from 'typeorm';
 import { ExportPlan, FindPlan, ListPlanNeeds, ListPlans, ListProjects, readStep, type PlanFile } from '#contracts';
+import { ExportPlans, FindProject } from '#contracts';
 import { handler, type Context } from '#eventing';
 import { loadState } from './load-plan.js';
 import { plan } from './plan.js';
 import { PlanRow, PlanRows } from './plan.rows.js';
 import { viewOf } from './view.js';
 
+// So that they fit one message.
+const MAX_NEEDS = 500;
 const MAX_INTEGER = 2 ** 31 - 1;
 
 async function idOf(named: FindPlan['data'], { get }: Context): Promise<string | undefined> {
@@ -51,7 +54,18 @@ export const planQueries = [
     });
     if (!found.length) return [];
     const projects = new Set((await send(new ListProjects({ personId: requester }))).map(({ id }) => id));
-    return found.filter(({ projectId }) => projects.has(projectId)).flatMap(({ needs }) => needs ?? []);
+    return found
+      .filter(({ projectId }) => projects.has(projectId))
+      .flatMap(({ needs }) => needs ?? [])
+      .slice(0, MAX_NEEDS);
+  }),
+
+  // One a page, since a plan may fill a message.
+  handler(ExportPlans, async ({ data: { after } }, { get, send }) => {
+    const rows = await get(PlanRows).current();
+    const row = await rows.findOne(PlanRow, { where: { sequence: MoreThan(after) }, order: { sequence: 'ASC' } });
+    const isKept = row && (await send(new FindProject({ id: row.projectId })));
+    return { rows: isKept ? [viewOf(row.id, row.state)] : [], next: row?.sequence };
   }),
 
   handler(ExportPlan, async ({ data: { planId } }, context): Promise<PlanFile> => {

@@ -4,11 +4,9 @@ import type { CloseCheckpoint } from './commands.js';
 import { notNow, requireRequester } from './guards.js';
 import { findAttempt, type Plan } from './state.js';
 
-/** A task that was filed but got no engineer looks as if it runs, so only a retry or its end clears a failed start. */
 export function observeStep(plan: Plan, data: ObserveStep['data']): PlanEvent[] {
   const live = findAttempt(plan, data);
   if (!live?.taskId || plan.phase === 'discarded') return [];
-  if (live.status === 'start-failed' && data.status === 'running') return [];
   const isKnown = live.status === data.status && isDeepStrictEqual(live.commit, data.commit);
   return isKnown ? [] : [{ type: 'plan.step-changed', data }];
 }

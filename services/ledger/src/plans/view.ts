@@ -1,4 +1,5 @@
 import type { PlanNeed, PlanSummary, PlanView, StepStatus, StepView } from '#contracts';
+import { clip } from '#platform';
 import { differenceOf, digestOf } from './changes.js';
 import { fromOnwards } from './graph.js';
 import { isDone, isFinished, liveAttempt, openAmendments, statusOf, type Plan, type Step } from './state.js';
@@ -55,7 +56,9 @@ export function needsOf(id: string, state: Plan): PlanNeed[] {
   const ofStep = (step: Step): PlanNeed[] => {
     const [live, named] = [liveAttempt(step), { plan, stepId: step.id, title: step.title }];
     if (live?.status === 'waiting') return [{ kind: 'checkpoint', ...named, attempt: live.attempt }];
-    return live?.status === 'start-failed' ? [{ kind: 'start-failed', ...named, reason: live.reason ?? '' }] : [];
+    return live?.status === 'start-failed'
+      ? [{ kind: 'start-failed', ...named, reason: clip(live.reason ?? '', 500) }]
+      : [];
   };
   return [
     ...openAmendments(state).map(({ amendmentId }): PlanNeed => ({ kind: 'amendment', plan, amendmentId })),
