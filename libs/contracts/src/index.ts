@@ -34,6 +34,7 @@ export * from './payer.js';
 export * from './plan.js';
 export * from './plan-document.js';
 export * from './plan-events.js';
+export * from './plan-file.js';
 export * from './plan-policy.js';
 export * from './plan-step.js';
 export * from './plan-view.js';

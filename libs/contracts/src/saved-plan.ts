@@ -5,7 +5,7 @@ import { PlanFile } from './plan-document.js';
 import { PlanOrigin } from './plan-events.js';
 import { PlanView } from './plan-view.js';
 
-export const SAVED_PLAN_LIMITS = { plans: 50, name: 75, parameters: 20, value: 500, fileBytes: 900_000 } as const;
+export const SAVED_PLAN_LIMITS = { plans: 50, name: 75, parameters: 20, value: 500 } as const;
 
 export const SavedPlanName = z.string().trim().min(1).max(SAVED_PLAN_LIMITS.name);
 
@@ -52,14 +52,14 @@ export class SavePlan extends action(
   saving.extend({ planId: Id, name: SavedPlanName, parameters: z.string().max(3000).default('') }),
   SavedPlan,
 ) {}
-/** `json` is a plan's file. Without a `name`, its title is used. */
+/** Without a `name`, its title is used. */
 export class ImportSavedPlan extends action(
   'shelf.import',
-  saving.extend({ projectId: Id, name: SavedPlanName.optional(), json: z.string() }),
+  saving.extend({ projectId: Id, name: SavedPlanName.optional(), file: PlanFile }),
   SavedPlan,
 ) {}
 /** Makes a new draft of a plan's file. Refused (`has-parameters`) for one that must be saved first. */
-export class ImportPlan extends action('shelf.import-draft', origin.extend({ json: z.string(), literal }), PlanView) {}
+export class ImportPlan extends action('shelf.import-draft', origin.extend({ file: PlanFile, literal }), PlanView) {}
 /** Makes a new draft. `saved` is a name, in any case, or an id. Each parameter needs a value, and nothing else has one. */
 export class StartSavedPlan extends action(
   'shelf.start',

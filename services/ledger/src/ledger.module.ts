@@ -23,6 +23,7 @@ import { projectQueries } from './project/project.queries.js';
 import { registryProviders } from './project/registry.handlers.js';
 import { removalHandlers } from './removal/removal.handlers.js';
 import { dropRemovedMembers } from './removal/removal.reactors.js';
+import { savedPlanProviders } from './saved-plans/saved-plan.handlers.js';
 import { taskSearchProviders } from './search/task-search.js';
 import { secretProviders } from './secrets/index.js';
 import { subscriptionProviders } from './subscriptions/index.js';
@@ -43,6 +44,7 @@ import { taskQueries } from './task/task.queries.js';
     ...contextProviders,
     ...artifactProviders,
     ...secretProviders,
+    ...savedPlanProviders,
     ...subscriptionProviders,
     ...planProviders,
     ...taskActions,

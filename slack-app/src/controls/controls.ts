@@ -15,7 +15,7 @@ export interface Press {
 export interface Submission {
   user: string;
   metadata: string;
-  /** By block id: the text typed, or what was chosen, with commas between several. Absent when left empty. */
+  /** By block id: the text typed, or what was chosen or attached, with commas between several. Absent when left empty. */
   values: Record<string, string | undefined>;
 }
 

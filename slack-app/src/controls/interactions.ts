@@ -31,6 +31,7 @@ const Choice = z.object({
   selected_date: z.string().nullish(),
   selected_option: z.object({ value: z.string() }).nullish(),
   selected_options: z.array(z.object({ value: z.string() })).nullish(),
+  files: z.array(z.object({ id: z.string() })).nullish(),
 });
 const chosen = (choice?: z.infer<typeof Choice>): string | undefined =>
   (
@@ -39,7 +40,8 @@ const chosen = (choice?: z.infer<typeof Choice>): string | undefined =>
     choice?.selected_conversation ??
     choice?.selected_date ??
     choice?.selected_option?.value ??
-    choice?.selected_options?.map(({ value }) => value).join()
+    choice?.selected_options?.map(({ value }) => value).join() ??
+    choice?.files?.map(({ id }) => id).join()
   )?.trim() || undefined;
 
 const Interaction = z.object({ user: z.object({ id: Id }), trigger_id: z.string() });

@@ -42,6 +42,10 @@ function field(element: InputElement, name: string, label: string): VNode {
       placeholder: placeholder?.text,
     });
   }
+  if (element.type === 'file_input') {
+    const accept = element.filetypes?.map((type) => `.${type}`).join();
+    return el('input', { type: 'file', name, 'aria-label': label, accept, multiple: element.max_files !== 1 });
+  }
   if (element.type === 'datepicker') {
     return el('input', { type: 'date', name, 'aria-label': label, defaultValue: element.initial_date });
   }

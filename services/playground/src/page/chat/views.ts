@@ -7,6 +7,7 @@ import { act } from '../control.js';
 import { Dialog } from '../dialog.js';
 import { el } from '../el.js';
 import { useScene } from '../scene.js';
+import { upload } from './files.js';
 
 export function Home({ view }: { view?: View }): VNode {
   const { app, user } = useScene();
@@ -28,10 +29,17 @@ export function Modal({ view }: { view: View }): ComponentChildren {
   const [errors, setErrors] = useState<Submitted['errors']>(undefined);
   if (view.type !== 'modal') return null;
   const click = (choice: object): Promise<unknown> => act('/slack/modal/clicks', { user, ...choice });
-  const onSubmit = (form: FormData): void => {
-    const inputs = view.blocks.filter(({ type }) => type === 'input');
-    const values = Object.fromEntries(inputs.map(({ block_id }) => [block_id, form.getAll(block_id)]));
-    void act<Submitted>('/slack/modal/submit', { user, values }).then((answer) => setErrors(answer?.errors));
+  const submit = async (form: FormData): Promise<void> => {
+    const values: Record<string, unknown> = {};
+    for (const block of view.blocks) {
+      if (block.type !== 'input') continue;
+      const given = form.getAll(block.block_id);
+      // A file input that was left empty still gives one file, with no name.
+      const files = given.filter((one): one is File => one instanceof File && one.name !== '');
+      values[block.block_id] = block.element.type === 'file_input' ? await upload(user, files) : given;
+      if (!values[block.block_id]) return;
+    }
+    setErrors((await act<Submitted>('/slack/modal/submit', { user, values }))?.errors);
   };
   return h(
     Dialog,
@@ -40,7 +48,7 @@ export function Modal({ view }: { view: View }): ComponentChildren {
       cancel: view.close?.text ?? 'Close',
       submit: view.submit && { label: view.submit.text },
       onCancel: () => void act('/slack/modal/close', { user }),
-      onSubmit,
+      onSubmit: (form) => void submit(form),
     },
     blocks(view.blocks, { click, errors }),
   );

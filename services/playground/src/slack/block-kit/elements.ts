@@ -120,6 +120,13 @@ const textInput = z.strictObject({
   max_length: z.int().min(1).max(3000).optional(),
 });
 
+const fileInput = z.strictObject({
+  type: z.literal('file_input'),
+  action_id: generatedId,
+  filetypes: z.array(z.string()).optional(),
+  max_files: z.int().min(1).max(10).optional(),
+});
+
 const feedbackButton = z.strictObject({
   text: plainText(75),
   value: chars(2000),
@@ -136,6 +143,7 @@ export const feedbackButtons = z.strictObject({
 export const actionElement = z.discriminatedUnion('type', [button, select, radioButtons, checkboxes, overflow]);
 export const inputElement = z.discriminatedUnion('type', [
   textInput,
+  fileInput,
   select,
   usersSelect,
   conversationsSelect,

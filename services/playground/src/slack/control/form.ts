@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { HttpError } from '../../http-error.js';
 import type { Block, BlockOf } from '../block-kit/blocks.js';
-import type { Option } from '../block-kit/elements.js';
+import type { InputElement, Option } from '../block-kit/elements.js';
 import { APP, findChannel, findPerson } from '../directory.js';
+import type { WireFile } from '../files/files.js';
 
-/** By an input's block id or label. An option is given by its value or label, and a person by their id. */
+/** By an input's block id or label. An option is given by its value or label, and a person or file by its id. */
 export type Answers = Record<string, string | string[]>;
 
 export interface Form {
@@ -14,6 +15,23 @@ export interface Form {
 }
 
 type Input = BlockOf<'input'>;
+type FileOf = (id: string) => WireFile;
+
+interface Filled {
+  state: object;
+  empty: boolean;
+  error?: string;
+}
+
+function attach(
+  { filetypes, max_files = 10 }: Extract<InputElement, { type: 'file_input' }>,
+  files: WireFile[],
+): Filled {
+  const filled = { state: { files }, empty: !files.length };
+  if (files.length > max_files) return { ...filled, error: `Attach ${max_files} at most.` };
+  const fits = files.every(({ filetype }) => filetypes?.includes(String(filetype)) ?? true);
+  return fits ? filled : { ...filled, error: `Attach a file of this type: ${filetypes?.join(', ')}.` };
+}
 
 function pick({ label }: Input, options: Option[], answer: string): Option {
   const option = options.find(({ value, text }) => value === answer || text.text === answer);
@@ -21,7 +39,7 @@ function pick({ label }: Input, options: Option[], answer: string): Option {
   return option;
 }
 
-function fill(input: Input, answer?: string | string[]): { state: object; empty: boolean; error?: string } {
+function fill(input: Input, fileOf: FileOf, answer?: string | string[]): Filled {
   const { element } = input;
   const given = answer === undefined ? undefined : [answer].flat().filter(Boolean);
   if (element.type === 'plain_text_input') {
@@ -31,6 +49,7 @@ function fill(input: Input, answer?: string | string[]): { state: object; empty:
     const error = fits ? undefined : `Enter ${min_length} to ${max_length} characters.`;
     return { state: { value: value || null }, empty: !value, error };
   }
+  if (element.type === 'file_input') return attach(element, (given ?? []).map(fileOf));
   if (element.type === 'users_select') {
     const user = given ? given[0] : element.initial_user;
     if (user && user !== APP.user && !findPerson(user)) throw new HttpError(400, `There is no person "${user}".`);
@@ -55,7 +74,7 @@ function fill(input: Input, answer?: string | string[]): { state: object; empty:
   return { state: { selected_option: selected ?? null }, empty: !selected };
 }
 
-export function fillForm(blocks: Block[], answers: Answers): Form {
+export function fillForm(blocks: Block[], answers: Answers, fileOf: FileOf): Form {
   const inputs = blocks.filter((block) => block.type === 'input');
   const given = new Map(Object.entries(answers));
   for (const name of given.keys()) {
@@ -65,7 +84,7 @@ export function fillForm(blocks: Block[], answers: Answers): Form {
   const form: Form = { values: {}, errors: {} };
   for (const input of inputs) {
     const { block_id, label, element, optional } = input;
-    const { state, empty, error } = fill(input, given.get(block_id) ?? given.get(label.text));
+    const { state, empty, error } = fill(input, fileOf, given.get(block_id) ?? given.get(label.text));
     form.values[block_id] = { [element.action_id]: { type: element.type, ...state } };
     if (empty && !optional) form.errors[block_id] = 'Please complete this required field.';
     if (error) form.errors[block_id] = error;

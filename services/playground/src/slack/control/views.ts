@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { HttpError, problemsOf } from '../../http-error.js';
 import { modalView } from '../block-kit/check.js';
 import { directChannelOf } from '../directory.js';
+import { existingFile } from '../files/controls.js';
+import type { WireFile } from '../files/files.js';
 import type { View } from '../views.js';
 import type { Workspace } from '../workspace.js';
 import { actionFor, buttonChoice, missing, user } from './fields.js';
@@ -48,6 +50,7 @@ export function viewControls(slack: Workspace): Router {
   };
   const viewOf = (user: string, type: keyof ShownViews): View =>
     viewsOf(user)[type] ?? missing(`${user} has no ${type} view.`);
+  const fileOf = (id: string): WireFile => slack.files.describe(existingFile(slack, id));
 
   router.get('/views', (request, response) => {
     response.json(viewsOf(person.parse(request.query).user));
@@ -69,7 +72,7 @@ export function viewControls(slack: Workspace): Router {
         type: 'block_actions',
         actions: [actionFor(view.blocks, click, slack.messages.nextTs())],
         container: { type: 'view', view_id: view.id },
-        view: { ...view, state: { values: fillForm(view.blocks, {}).values } },
+        view: { ...view, state: { values: fillForm(view.blocks, {}, fileOf).values } },
       });
       response.json({ ok: true });
     });
@@ -79,7 +82,7 @@ export function viewControls(slack: Workspace): Router {
     const { user, values: answers } = submission.parse(request.body);
     const modal = viewOf(user, 'modal');
     if (modal.type !== 'modal' || !modal.submit) missing('The modal has no submit button.');
-    const { values, errors } = fillForm(modal.blocks, answers);
+    const { values, errors } = fillForm(modal.blocks, answers, fileOf);
     if (Object.keys(errors).length) return void response.json({ ok: false, errors } satisfies Submitted);
     const view = { ...modal, state: { values } };
     const ack = await slack.interactions.send(user, { type: 'view_submission', view, response_urls: [] });
