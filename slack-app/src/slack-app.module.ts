@@ -20,6 +20,7 @@ import { Pictures } from './plans/pictures.js';
 import { PlanCards } from './plans/plan-cards.js';
 import { showPlans } from './plans/plan.reactor.js';
 import { projectProviders } from './projects/project.reactors.js';
+import { redrawPlansInHomes } from './plan-home/redraw.reactor.js';
 import { receivers } from './receivers/index.js';
 import { showReceipts } from './replies/progress.reactors.js';
 import { Replies } from './replies/replies.js';
@@ -58,6 +59,7 @@ import { writeToSlack } from './write.reactor.js';
     showConfigChanges,
     sendWorkspaceNews,
     redrawHomes,
+    redrawPlansInHomes,
     redrawChecklists,
     tellOfVoidedCredentials,
     HealthFollower,

@@ -9,7 +9,7 @@ export const SAVED_PLAN_LIMITS = { plans: 50, name: 75, parameters: 20, value: 5
 
 export const SavedPlanName = z.string().trim().min(1).max(SAVED_PLAN_LIMITS.name);
 
-const Shelved = z.object({
+export const Shelved = z.object({
   id: Id,
   name: SavedPlanName,
   by: Id,

@@ -5,6 +5,7 @@ export const TABS = {
   needs: 'Needs you',
   bots: 'Bots',
   projects: 'Projects',
+  plans: 'Plans',
   tools: 'Tools',
   health: 'Health',
   settings: 'Settings',

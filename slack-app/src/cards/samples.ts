@@ -12,6 +12,7 @@ import { GRANT_SAMPLES } from './sample-grants.js';
 import { HEALTH_SAMPLES } from './sample-health.js';
 import { HISTORY_SAMPLES } from './sample-history.js';
 import { HOME_SAMPLES } from './sample-home.js';
+import { HOME_PLAN_SAMPLES } from './sample-home-plans.js';
 import { CONNECTION_SAMPLES } from './sample-connections.js';
 import { BOT_SAMPLES } from './sample-bots.js';
 import { CONFIG_SAMPLES } from './sample-config.js';
@@ -121,6 +122,7 @@ export const SAMPLES: Sample[] = [
   ...formsOf('waking', wakingLine()),
   ...formsOf('reply', replyCard('The footer is **done**.')),
   ...HOME_SAMPLES,
+  ...HOME_PLAN_SAMPLES,
   ...HEALTH_SAMPLES,
   ...LEDGER_SAMPLES,
   ...READINESS_SAMPLES,

@@ -3,6 +3,7 @@ import { connectorsCommand } from '../connectors/connector-list.js';
 import { health } from '../health/health-command.js';
 import { why } from '../history/why-command.js';
 import { search } from '../memory/search-command.js';
+import { plansCommand } from '../plan-home/plans-command.js';
 import { projectCommand } from '../projects/project-command.js';
 import { routines } from '../routines/routines-command.js';
 import { screen } from '../screenshots/screen-command.js';
@@ -26,6 +27,7 @@ export const COMMANDS: TypedCommand[] = [
   routines,
   health,
   tasksCommand,
+  plansCommand,
   why,
   projectCommand,
   connectorsCommand,

@@ -16,9 +16,11 @@ import { amendmentControls } from '../plans/amendment-controls.js';
 import { checkpointControls } from '../plans/checkpoint-controls.js';
 import { planNoteControls } from '../plans/note-controls.js';
 import { planControls } from '../plans/plan-controls.js';
+import { policyControls } from '../plan-home/policy-controls.js';
 import { projectControls } from '../projects/project-controls.js';
 import { questionControls } from '../questions/question-controls.js';
 import { routineControls } from '../routines/routine-controls.js';
+import { savedPlanControls } from '../saved-plans/saved-plan-controls.js';
 import { secretControls } from '../secrets/secret-controls.js';
 import { accountControls } from '../sign-in/account.js';
 import { modelControls } from '../models/model-controls.js';
@@ -56,6 +58,8 @@ export const ALL_CONTROLS: Controls[] = [
   connectionControls,
   noteControls,
   pageControls,
+  savedPlanControls,
+  policyControls,
   routineControls,
   subscriptionControls,
   configControls,

@@ -11,7 +11,7 @@ import { usageSection } from '../usage/usage-section.js';
 import { workspacesSection } from '../workspaces/workspaces-section.js';
 import { writingSection } from '../writing/writing-section.js';
 import type { HomeList } from './list.js';
-import { BOT_LISTS, PROJECT_LISTS, TOOL_LISTS, WORK_LISTS } from './lists.js';
+import { BOT_LISTS, PLAN_LISTS, PROJECT_LISTS, TOOL_LISTS, WORK_LISTS } from './lists.js';
 import type { Place } from './place.js';
 
 const log = logger('slack');
@@ -40,6 +40,7 @@ const SECTIONS: Record<Tab, Section[]> = {
   needs: [ifSignedOut, ifPaused, ...paged(WORK_LISTS), async () => aboutBlocks()],
   bots: [ifSignedOut, ...paged(BOT_LISTS)],
   projects: [ifSignedOut, ...paged(PROJECT_LISTS)],
+  plans: [ifSignedOut, ...paged(PLAN_LISTS)],
   tools: [ifSignedOut, ...paged(TOOL_LISTS)],
   health: [ifSignedOut, healthSection],
   settings: [accountSection, workspacesSection, modelsSection, usageSection, writingSection],

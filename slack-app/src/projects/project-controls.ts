@@ -34,7 +34,7 @@ async function requireWelcome(user: string, context: Context): Promise<void> {
   if (exclusion) throw new Refusal('excluded', EXPLANATIONS[exclusion]);
 }
 
-async function ownProject(user: string, id: string, context: Context): Promise<ProjectView> {
+export async function ownProject(user: string, id: string, context: Context): Promise<ProjectView> {
   await requireWelcome(user, context);
   const project = (await context.send(new ListProjects({ personId: user }))).find((one) => one.id === id);
   if (!project) throw unknownProject();

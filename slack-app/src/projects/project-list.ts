@@ -2,6 +2,7 @@ import {
   FindProjectActivity,
   ListNeedyTasks,
   ListOpenCards,
+  ListPlanNeeds,
   ListProjects,
   ListTasks,
   ListWorkspaces,
@@ -35,11 +36,12 @@ export async function openTasksOf({ id: projectId }: ProjectView, { send }: Cont
 
 export async function listedProjects(user: string, context: Context): Promise<Entry[]> {
   const { send } = context;
-  const [projects, workspaces, cards, needy] = await Promise.all([
+  const [projects, workspaces, cards, needy, planNeeds] = await Promise.all([
     send(new ListProjects({ personId: user })),
     send(new ListWorkspaces({ personId: user })),
     send(new ListOpenCards({ approver: user })),
     send(new ListNeedyTasks({ requester: user, now: new Date().toISOString() })),
+    send(new ListPlanNeeds({ requester: user })),
   ]);
   return projects.map((project) => {
     const workspace = workspaces.find(({ id }) => id === project.workspaceId);
@@ -52,7 +54,7 @@ export async function listedProjects(user: string, context: Context): Promise<En
         openTasksOf(project, context),
         send(new FindProjectActivity({ projectId: project.id })),
       ]);
-      const asks = needy.some(({ projectId }) => projectId === project.id);
+      const asks = [...needy, ...planNeeds.map(({ plan }) => plan)].some(({ projectId }) => projectId === project.id);
       return {
         ...project,
         openTasks: open.length,

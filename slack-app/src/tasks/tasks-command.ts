@@ -1,14 +1,13 @@
 import type { ModalView } from '@slack/types';
 import { z } from 'zod';
-import { FindJobQueue, FindPerson, ListProjects, PageTasks, parseOrRefuse, Refusal, unknownProject } from '#contracts';
+import { FindJobQueue, FindPerson, ListProjects, PageTasks, parseOrRefuse, unknownProject } from '#contracts';
 import type { ProjectView } from '#contracts';
 import type { Context } from '#eventing';
-import { HOW_TO_ADD } from '../cards/projects.js';
 import { TASK_PAGES, taskListCard, taskListModal, TASKS_A_PAGE, type TaskPage } from '../cards/task-list.js';
+import { LISTING, listingOf } from '../commands/listing.js';
 import type { TypedCommand } from '../commands/typed-command.js';
 import type { Controls, Press } from '../controls/controls.js';
 import { linkToPost } from '../home/link.js';
-import { projectNamed } from '../projects/project-words.js';
 import { taskCardId } from './task-cards.js';
 
 const Turned = z.tuple([z.string(), z.enum(['all', 'open']), z.coerce.number().int().min(0)]);
@@ -36,22 +35,10 @@ async function pageOf(
 export const tasksCommand: TypedCommand = {
   word: 'tasks',
   needsMention: true,
-  argument: { usage: '[all] [PROJECT]', pattern: /^(?:all\s+[\w./-]+|[\w./-]+(?:\s+all)?)$/i },
+  argument: LISTING,
   help: "Lists the open tasks of this channel's project, or in a direct message of all your projects.",
-  async run({ argument, message: { author, direct, thread } }, context) {
-    const words = argument.split(/\s+/).filter(Boolean);
-    const name = words.find((word) => word.toLowerCase() !== 'all');
-    const own = await context.send(new ListProjects({ personId: author }));
-    if (!own.length) throw new Refusal('unknown-project', `You have no projects. ${HOW_TO_ADD}`);
-    const here = direct ? undefined : own.find(({ channel }) => channel === thread.channel);
-    const project = name ? projectNamed(name, own, undefined) : here;
-    if (!direct && (!here || project !== here)) {
-      throw new Refusal(
-        'not-bound',
-        'Others read this channel, so I list only its own project here, for its members. Ask me in a DM.',
-      );
-    }
-    const withClosed = words.some((word) => word.toLowerCase() === 'all');
+  async run(invocation, context) {
+    const { own, project, all: withClosed } = await listingOf(invocation, context);
     return taskListCard(await pageOf(own, { projectId: project?.id, withClosed, page: 0 }, context));
   },
 };
