@@ -63,7 +63,10 @@ export class PlaygroundClient {
   views = (user: string) => this.get<ShownViews>(`/slack/views?user=${user}`);
   openHome = (user: string) => this.post('/slack/home/open', { user });
   /** Resolves to that tab, drawn afresh. */
-  async openHomeTab(user: string, label: 'Needs you' | 'Bots' | 'Projects' | 'Plans' | 'Tools' | 'Health' | 'Settings') {
+  async openHomeTab(
+    user: string,
+    label: 'Needs you' | 'Bots' | 'Projects' | 'Plans' | 'Tools' | 'Health' | 'Settings',
+  ) {
     const drawnAfter = async (act: () => Promise<unknown>, tab: string) => {
       const before = (await this.views(user)).home?.hash;
       await act();

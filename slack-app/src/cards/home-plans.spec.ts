@@ -1,7 +1,13 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { SAVED_PLAN_LIMITS } from '#contracts';
-import { expectValidCard, expectValidHome, expectValidView, forAll, hostileText } from '../../../test/support/hostile.js';
+import {
+  expectValidCard,
+  expectValidHome,
+  expectValidView,
+  forAll,
+  hostileText,
+} from '../../../test/support/hostile.js';
 import { planListCard, planNeedRow, planRow, PLANS_IN_A_MESSAGE } from './home-plans.js';
 import { ROW_BLOCKS } from './home.js';
 import { policyForm, policyModal } from './policy-form.js';
@@ -9,7 +15,16 @@ import { draftedModal, importForm, savedModal, savePlanForm, startSavedForm } fr
 import { savedPlanRow } from './saved-plans.js';
 
 const link = `https://acme.slack.com/archives/C0000000001/p${'1'.repeat(100)}`;
-const aPlan = (fields) => ({ id: 'p', number: 3, project: 'shop', status: 'running', steps: 250, done: 7, link, ...fields });
+const aPlan = (fields) => ({
+  id: 'p',
+  number: 3,
+  project: 'shop',
+  status: 'running',
+  steps: 250,
+  done: 7,
+  link,
+  ...fields,
+});
 
 test('rows, lists and forms stay valid whatever a plan says', () =>
   forAll(fc.tuple(hostileText(200), hostileText(3000), hostileText(75)), ([title, words, name]) => {
@@ -25,7 +40,9 @@ test('rows, lists and forms stay valid whatever a plan says', () =>
     expect(Math.max(...rows.map(({ length }) => length))).toBeLessThanOrEqual(ROW_BLOCKS);
     expectValidHome(rows.flat());
     expectValidCard(planListCard(Array(PLANS_IN_A_MESSAGE).fill(plan), 99, false));
-    [savePlanForm(plan, 's'), savedModal(saved), startSavedForm(saved, 'p'), draftedModal(plan, project)].forEach(expectValidView);
+    [savePlanForm(plan, 's'), savedModal(saved), startSavedForm(saved, 'p'), draftedModal(plan, project)].forEach(
+      expectValidView,
+    );
     [importForm([project], 'i'), policyForm(project, {}), policyModal(project)].forEach(expectValidView);
   }));
 

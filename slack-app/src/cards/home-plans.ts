@@ -20,7 +20,8 @@ const NOT_RUN: PlanStatus[] = ['draft', 'discarded'];
 
 function summaryOf(plan: ListedPlan): string {
   const { status, steps, done, holder } = plan;
-  const progress = done || !NOT_RUN.includes(status) ? `${done} of ${counted(steps, 'step')} done` : counted(steps, 'step');
+  const progress =
+    done || !NOT_RUN.includes(status) ? `${done} of ${counted(steps, 'step')} done` : counted(steps, 'step');
   const facts = [PLAN_LABELS[status], progress, holder && escaped(oneLine(holder), 100)];
   return `${headline(plan)}\n${facts.filter(Boolean).join('  ·  ')}`;
 }
@@ -50,7 +51,10 @@ function askOf(need: PlanNeed): { what: string; answers: Button[] } {
         answers: review(reviewCheckpointButton(id, need.stepId, need.attempt)),
       };
     case 'start-failed':
-      return { what: `:warning: A step could not start: ${escaped(oneLine(need.title), 400)}`, answers: [retryButton(id)] };
+      return {
+        what: `:warning: A step could not start: ${escaped(oneLine(need.title), 400)}`,
+        answers: [retryButton(id)],
+      };
     case 'failed':
       return {
         what: `:x: It failed, with ${done} of ${counted(steps, 'step')} done`,
@@ -74,6 +78,13 @@ export function planListCard(plans: ListedPlan[], total: number, withEnded: bool
   const newest = total > plans.length ? `The newest ${plans.length} of ` : '';
   const text = total ? `${newest}${counted(total, noun)}` : `There are no ${noun}s.`;
   const more = withEnded ? '' : '`plans all` also lists those that are done or discarded. ';
-  const rows = plans.map((plan) => ({ ...section(summaryOf(plan)), accessory: reviewPlanButton(plan.id, 'Details') }) as KnownBlock);
-  return [{ text, blocks: [section(`*${text}*`), ...rows, context(`${more}My Home tab has every plan, and the saved ones.`)] }];
+  const rows = plans.map(
+    (plan) => ({ ...section(summaryOf(plan)), accessory: reviewPlanButton(plan.id, 'Details') }) as KnownBlock,
+  );
+  return [
+    {
+      text,
+      blocks: [section(`*${text}*`), ...rows, context(`${more}My Home tab has every plan, and the saved ones.`)],
+    },
+  ];
 }

@@ -1,6 +1,7 @@
 import type { Button, KnownBlock } from '@slack/types';
 import type { PlanView } from '#contracts';
 import { button, buttons } from './blocks.js';
+import { planMoreButton } from './saved-plans.js';
 import { planPageButton } from './watch.js';
 import { confirmed } from './workspaces.js';
 
@@ -77,5 +78,6 @@ export function planButtons(plan: PlanView, { departed = false, inModal = false 
     ...(inModal ? [] : [reviewPlanButton(id, 'All steps')]),
     ...(notes.length ? [button('Notes', PLAN_ACTIONS.notes, { value: `${id}:0` })] : []),
     planPageButton(id),
+    planMoreButton(id),
   );
 }

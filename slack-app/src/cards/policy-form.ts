@@ -24,9 +24,12 @@ function inWords({ plans, amendments }: PlanPolicy): string[] {
   const which = plans?.onlySaved ? 'Saved plans' : 'Plans';
   const lines = [
     plans && `• ${which} of up to ${counted(plans.maxSteps, 'step')}`,
-    amendments && `• Up to ${counted(amendments.perPlan, 'amendment')} of each plan, to ${amendments.ops.join(' or ')} steps`,
+    amendments &&
+      `• Up to ${counted(amendments.perPlan, 'amendment')} of each plan, to ${amendments.ops.join(' or ')} steps`,
   ].filter((line) => line !== undefined);
-  return lines.length ? ['approves these without asking anyone:', ...lines] : ['asks a person about every plan and amendment.'];
+  return lines.length
+    ? ['approves these without asking anyone:', ...lines]
+    : ['asks a person about every plan and amendment.'];
 }
 
 export const policyModal = (project: Project, setting?: PolicySetting): Modal => ({
@@ -41,7 +44,11 @@ export const policyModal = (project: Project, setting?: PolicySetting): Modal =>
 });
 
 function opsField(chosen: string[]): InputBlock {
-  const options = [option('insert', 'Insert a step'), option('change', 'Change a step'), option('remove', 'Remove a step')];
+  const options = [
+    option('insert', 'Insert a step'),
+    option('change', 'Change a step'),
+    option('remove', 'Remove a step'),
+  ];
   const ticked: PlainTextOption[] = options.filter(({ value = '' }) => chosen.includes(value));
   return {
     type: 'input',

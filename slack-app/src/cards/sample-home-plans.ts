@@ -2,7 +2,14 @@ import type { PlanNeed, WholeSavedPlan } from '#contracts';
 import { planListCard, planNeedRow, planRow, type ListedPlan } from './home-plans.js';
 import { policyForm, policyModal } from './policy-form.js';
 import type { Sample } from './samples.js';
-import { draftedModal, exportedModal, importForm, savedModal, savePlanForm, startSavedForm } from './saved-plan-forms.js';
+import {
+  draftedModal,
+  exportedModal,
+  importForm,
+  savedModal,
+  savePlanForm,
+  startSavedForm,
+} from './saved-plan-forms.js';
 import { savedPlanRow } from './saved-plans.js';
 
 const by = 'U0000000002';

@@ -20,7 +20,11 @@ interface Field {
   multiline?: boolean;
 }
 
-export const textField = (id: string, label: string, { hint, max, initial, optional, multiline }: Field): InputBlock => ({
+export const textField = (
+  id: string,
+  label: string,
+  { hint, max, initial, optional, multiline }: Field,
+): InputBlock => ({
   type: 'input',
   block_id: id,
   optional,
@@ -84,9 +88,14 @@ export const startSavedForm = (saved: WholeSavedPlan, planId: string): Modal =>
   form(SAVED_PLANS.start, { projectId: saved.projectId, saved: saved.id, planId }, 'Start a saved plan', 'Draft it', [
     section(`${savedName(saved)}  ·  ${counted(saved.steps, 'step')}`),
     ...saved.parameters.map((name) =>
-      textField(valueField(name), name, { hint: inert(oneLine(saved.uses[name] ?? name)), max: SAVED_PLAN_LIMITS.value }),
+      textField(valueField(name), name, {
+        hint: inert(oneLine(saved.uses[name] ?? name)),
+        max: SAVED_PLAN_LIMITS.value,
+      }),
     ),
-    context("It becomes a new draft in your name. It runs once you approve it, or at once if the project's policy does."),
+    context(
+      "It becomes a new draft in your name. It runs once you approve it, or at once if the project's policy does.",
+    ),
   ]);
 
 export function importForm(projects: Pick<ProjectView, 'id' | 'name' | 'repo'>[], id: string): Modal {
@@ -112,7 +121,9 @@ export function importForm(projects: Pick<ProjectView, 'id' | 'name' | 'repo'>[]
 }
 
 export function savedModal(saved: SavedPlan): Modal {
-  const takes = saved.parameters.length ? `Its parameters: ${parameterList(saved.parameters)}.` : 'It has no parameters.';
+  const takes = saved.parameters.length
+    ? `Its parameters: ${parameterList(saved.parameters)}.`
+    : 'It has no parameters.';
   return outcome('Saved', [
     section(`${savedName(saved)} is saved, with ${counted(saved.steps, 'step')}. ${takes}`),
     context('Start it under Plans in my Home tab, or ask the coordinator to.'),

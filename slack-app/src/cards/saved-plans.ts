@@ -27,7 +27,10 @@ export function savedPlanRow(saved: SavedPlan, project: { name: string }, mayDel
   const { id, projectId, steps, parameters, by } = saved;
   const value = `${projectId}:${id}`;
   const facts = [counted(steps, 'step'), parameterList(parameters), `saved by ${mention(by)}`];
-  const warning = confirmed('Delete', 'This saved plan is deleted for everyone. Plans that were started from it go on.');
+  const warning = confirmed(
+    'Delete',
+    'This saved plan is deleted for everyone. Plans that were started from it go on.',
+  );
   return [
     section(`${savedName(saved)} in ${projectName(project)}\n${facts.filter(Boolean).join('  ·  ')}`),
     buttons(

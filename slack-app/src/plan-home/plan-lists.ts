@@ -45,7 +45,11 @@ export const openPlans: HomeList = {
   rows: plansThatAre(OPEN_STATUSES),
 };
 
-export const endedPlans: HomeList = { id: 'ended-plans', title: 'Ended plans', rows: plansThatAre(['done', 'discarded']) };
+export const endedPlans: HomeList = {
+  id: 'ended-plans',
+  title: 'Ended plans',
+  rows: plansThatAre(['done', 'discarded']),
+};
 
 async function wordsOf(need: PlanNeed, { send, texts }: Context): Promise<string | undefined> {
   if (need.kind === 'start-failed') return need.reason;

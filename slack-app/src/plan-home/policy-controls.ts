@@ -12,7 +12,9 @@ function policyFrom(values: Submission['values']): PlanPolicy {
   };
   const { plans, ops } = values;
   const policy = {
-    ...((plans === 'saved' || plans === 'any') && { plans: { maxSteps: count('maxSteps'), onlySaved: plans === 'saved' } }),
+    ...((plans === 'saved' || plans === 'any') && {
+      plans: { maxSteps: count('maxSteps'), onlySaved: plans === 'saved' },
+    }),
     ...(ops && { amendments: { ops: ops.split(','), perPlan: count('perPlan') } }),
   };
   return parseOrRefuse(PlanPolicy, policy, 'policy');

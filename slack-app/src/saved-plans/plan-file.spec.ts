@@ -25,7 +25,10 @@ test.each([
   [json({ steps: [] }), 'steps: is empty.'],
   [json({ steps: [step, { ...step, id: 'b', dependsOn: ['menu'] }] }), 'Step "b": has the unknown key "dependsOn".'],
   [json({ steps: [step, { goal: 'x' }] }), 'Step 2, id: is missing.'],
-  [json({ steps: [{ ...step, acceptance: ['a', 'b'.repeat(501)] }] }), 'Step "menu", acceptance, entry 2: can have 500'],
+  [
+    json({ steps: [{ ...step, acceptance: ['a', 'b'.repeat(501)] }] }),
+    'Step "menu", acceptance, entry 2: can have 500',
+  ],
   [json({ steps: Array(120).fill({ ...step, goal: 'g'.repeat(4000) }) }), 'the limit is 400000'],
 ])('bad file %# is refused with its cause', (content, cause) => {
   expect(() => readPlanFile(Buffer.from(content))).toThrow(cause);

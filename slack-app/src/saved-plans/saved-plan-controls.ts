@@ -32,7 +32,11 @@ const under =
   };
 
 /** It was asked for in no thread, so its revisions get a conversation of their own. */
-const originOf = (projectId: string, planId: string, requester: string): Omit<PlanOrigin, 'source'> & { planId: string } => ({
+const originOf = (
+  projectId: string,
+  planId: string,
+  requester: string,
+): Omit<PlanOrigin, 'source'> & { planId: string } => ({
   projectId,
   planId,
   requester,
@@ -60,8 +64,17 @@ async function start({ user, metadata, values: fields }: Submission, context: Co
 async function importFile({ user: by, metadata, values }: Submission, context: Context): Promise<ModalView> {
   const { id } = aboutIn(Importing, metadata);
   const project = await ownProject(by, values.project ?? '', context);
-  const mistakes = under({ file: 'file', 'invalid-plan': 'file', 'bad-parameters': 'file', 'bad-name': 'name', 'has-parameters': 'as' });
-  const given = { file: await fetchPlanFile(values.file ?? '', context).catch(mistakes), literal: Boolean(values.literal) };
+  const mistakes = under({
+    file: 'file',
+    'invalid-plan': 'file',
+    'bad-parameters': 'file',
+    'bad-name': 'name',
+    'has-parameters': 'as',
+  });
+  const given = {
+    file: await fetchPlanFile(values.file ?? '', context).catch(mistakes),
+    literal: Boolean(values.literal),
+  };
   if (values.as === 'draft') {
     const order = new ImportPlan({ ...originOf(project.id, id, by), ...given });
     return draftedModal(await context.send(order).catch(mistakes), project);
@@ -72,7 +85,8 @@ async function importFile({ user: by, metadata, values }: Submission, context: C
 
 export const savedPlanControls: Controls = {
   buttons: {
-    [SAVED_PLANS.save]: async ({ user, value }, context) => savePlanForm(await planFor(user, value, context), randomUUID()),
+    [SAVED_PLANS.save]: async ({ user, value }, context) =>
+      savePlanForm(await planFor(user, value, context), randomUUID()),
 
     [SAVED_PLANS.exportPlan]: async ({ user, value }, context) => {
       const { id: planId, title, projectId } = await planFor(user, value, context);
@@ -80,7 +94,8 @@ export const savedPlanControls: Controls = {
       return exportedModal(await sendPlanFile({ file, title, projectId }, user, context));
     },
 
-    [SAVED_PLANS.start]: async (press, { send }) => startSavedForm(await send(new ReadSavedPlan(savedIn(press))), randomUUID()),
+    [SAVED_PLANS.start]: async (press, { send }) =>
+      startSavedForm(await send(new ReadSavedPlan(savedIn(press))), randomUUID()),
 
     [SAVED_PLANS.export]: async (press, context) => {
       const { file, name: title, projectId } = await context.send(new ReadSavedPlan(savedIn(press)));

@@ -69,7 +69,9 @@ test.each([
 });
 
 test('a plan that is saved and started with its own words reads as it did', () => {
-  const pieces = fc.array(fc.constantFrom('{{', '}}', '{', '}', '\\', ' ', 'a', 'word', '{{ a }}', '$&'), { maxLength: 30 });
+  const pieces = fc.array(fc.constantFrom('{{', '}}', '{', '}', '\\', ' ', 'a', 'word', '{{ a }}', '$&'), {
+    maxLength: 30,
+  });
   forAll(fc.tuple(pieces, pieces), ([before, after]) => {
     const file = aFile({ goal: `${before.join('')}-word-${after.join('')}` });
     expect(filledIn(withParameters(file, 'p = word', true), { p: 'word' })).toEqual(file);

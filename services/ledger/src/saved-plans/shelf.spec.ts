@@ -14,7 +14,10 @@ const full = Array.from({ length: SAVED_PLAN_LIMITS.plans }, (_, index) => saved
 test('a name is taken whatever its case', () =>
   given(saved('a', 'New menu')).when(add('b', 'new  MENU')).thenRefused('bad-name'));
 test('deleting frees the name', () => given(saved('a'), deleted('ada')).when(add('b', 'a')).thenEmits(saved('b', 'a')));
-test('a full shelf takes no more', () => given(...full).when(add('a')).thenRefused('too-many'));
+test('a full shelf takes no more', () =>
+  given(...full)
+    .when(add('a'))
+    .thenRefused('too-many'));
 test('whoever saved it can delete it', () => given(saved('a')).when(remove('ada')).thenEmits(deleted('ada')));
 test('so can the owner', () => given(saved('a')).when(remove('ben', true)).thenEmits(deleted('ben')));
 test('another member cannot', () => given(saved('a')).when(remove('ben')).thenRefused('not-yours'));
