@@ -130,7 +130,7 @@ test('a start that fails says why, and a retry sends one engineer to the same ta
   await rig.github.control('/faults', { fault: 500, path: 'adjutant.project.yaml', count: 1000 });
   await approve(planId);
   const { steps } = await planWhere(planId, (plan) => statusesIn(plan).cart === 'start-failed');
-  expect(steps[0].attempts[0].reason).toContain('Server Error');
+  expect(steps[0].attempts[0].reason).toMatch(/^GitHub is not available/);
 
   await rig.github.control('/faults/clear', {});
   await Promise.all([1, 2].map(() => send(new RetryPlan({ planId, by: 'ada' }))));

@@ -6,6 +6,9 @@ import { clip, messageOf } from '#platform';
 import { acceptanceOf, detailOf } from './step-detail.js';
 import { progressOf, type Work } from './wanted.js';
 
+/** The bus names each call that a failure came through, which tells a person nothing. */
+const CALLS_ON_THE_WAY = /^(?:\w+\.[\w-]+ failed: )+/;
+
 async function file(plan: PlanView, { step, attempt, taskId }: Work, context: Context): Promise<void> {
   const { id: planId, number: planNumber, projectId, requester, files } = plan;
   await context.send(
@@ -44,7 +47,7 @@ export async function startStep(plan: PlanView, work: Work, context: Context): P
     const task = await send(new FindTask({ id: taskId }));
     // A member was quicker, and had a job sent or the task closed.
     if (task && progressOf(task)) return;
-    const reason = clip(messageOf(error), 2000);
+    const reason = clip(messageOf(error).replace(CALLS_ON_THE_WAY, ''), 2000);
     await send(new FailStart(plan.id, { stepId: step.id, attempt: attempt.attempt, reason }, randomUUID()));
   }
 }
