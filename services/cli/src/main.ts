@@ -91,7 +91,7 @@ answering(
 );
 answering(
   'export',
-  'print the tasks, handoffs and approvals',
+  'print the tasks, handoffs, approvals, usage and plans',
   async () => (await import('./commands/export.js')).exportRows,
 );
 answering(

@@ -11,7 +11,7 @@ import { viewOf } from './view.js';
 const IDS = ['a', 'b', 'c', 'd', 'e', 'f', 'constructor'];
 const WEIGHTS = {
   ...{ approve: 14, finish: 24, observe: 6, answer: 10, failStart: 4, retry: 9, stop: 4, orphan: 1 },
-  ...{ propose: 20, decide: 18, revise: 5, note: 1, resolve: 1, ask: 1, end: 1, giveBack: 5, discard: 1, repeat: 8 },
+  ...{ propose: 20, decide: 18, revise: 5, note: 3, resolve: 2, ask: 4, end: 4, giveBack: 6, discard: 3, repeat: 8 },
 };
 
 const index = fc.nat(IDS.length - 1);
@@ -64,7 +64,7 @@ function changeOf({ op, at, before, shape }, { steps }) {
 }
 
 /** Mostly an order that fits the plan as someone saw it, which may be long ago. */
-function orderOf({ kind, pick, isOther, isNo, changes, graph }, seen, sent, policy) {
+function orderOf({ kind, pick, isOther, isNo, changes, graph }, seen, { sent, turnIds, policy }) {
   const one = (list, fallback?) => list[pick % list.length] ?? fallback;
   const by = isOther === (seen.requester === 'ada') ? 'ben' : 'ada';
   const at = (...statuses) => {
@@ -100,7 +100,7 @@ function orderOf({ kind, pick, isOther, isNo, changes, graph }, seen, sent, poli
     note: () => new AttachNote(PLAN, { by, noteId: id, text, stepId: at().stepId, revise: isNo }),
     resolve: () => new CloseNote(PLAN, { by, noteId: one(seen.notes)?.noteId ?? id }),
     ask: () => new OweRevision(PLAN, { by, turnId: 'turn' }),
-    end: () => new EndRevision(PLAN, { turnId: 'turn' }),
+    end: () => new EndRevision(PLAN, { turnId: one(turnIds, 'turn') }),
     giveBack: () => new ReopenDraft(PLAN, { by, noteId: id, text, departed: isNo ? seen.requester : undefined }),
     discard: () => (isNo ? new DropPlan(PLAN, { by }) : one(sent)),
     repeat: () => one(sent),
@@ -122,6 +122,7 @@ test('whatever is ordered, no step starts before approval or its prerequisites, 
   const moves = fc.array(aMove, { maxLength: 90, size: 'max' });
   const property = fc.property(aGraph, aPolicy, moves, (graph, rules, moves) => {
     const [oracle, policy, sent, views] = [new PlanOracle(), { policy: rules, by: 'owner' }, [], []];
+    const turnIds = [];
     let state;
     const send = (order) => {
       const events = decide(state, order);
@@ -129,13 +130,14 @@ test('whatever is ordered, no step starts before approval or its prerequisites, 
       sent.push(order);
       if (!events.length) return;
       state = events.reduce(plan.evolve, state);
+      turnIds.push(...events.flatMap(({ data }) => data.turnId ?? []));
       views.push(viewOf(PLAN, state));
       for (const { type, data } of events)
         reached.add(type).add(`${type} ${data.policy ?? data.finished ?? data.outcome}`);
     };
     send(drafting(stepsOf(graph), { policy }));
     for (const move of moves) {
-      send(orderOf(move, move.isStale ? views[move.pick % views.length] : views.at(-1), sent, policy));
+      send(orderOf(move, move.isStale ? views[move.pick % views.length] : views.at(-1), { sent, turnIds, policy }));
     }
     const { steps, removed } = PlanView.parse(views.at(-1));
     expect([...steps, ...removed].flatMap(({ attempts }) => attempts)).toHaveLength(oracle.begun.size);
