@@ -81,6 +81,7 @@ export function Graph({ nodes, layout, place }: Props): ComponentChild {
     {
       class: 'graph',
       'aria-label': 'Graph of the steps. The arrow keys move between them.',
+      tabIndex: -1,
       ref: pane,
       onKeyDown,
       onPointerDown,

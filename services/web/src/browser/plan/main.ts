@@ -60,7 +60,7 @@ function PlanPage(): ComponentChild {
     addEventListener('hashchange', ask);
     addEventListener('keydown', ({ key, target }) => {
       const isTyping = (target as Element).matches('input, textarea');
-      if (key === 'Escape' && !isTyping && wantedPlace()) document.querySelector<HTMLElement>('.back')?.click();
+      if (key === 'Escape' && !isTyping && wantedPlace()) document.querySelector<HTMLElement>('.leave')?.click();
     });
   }, []);
   useEffect(() => {

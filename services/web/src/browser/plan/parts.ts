@@ -55,7 +55,7 @@ export const panelHead = (title: string, back: string, backLabel: string): Compo
   box(
     'header',
     '',
-    h('a', { class: 'back', href: `#${back}`, title: backLabel, 'aria-label': backLabel }, icon('back')),
+    h('a', { class: 'leave', href: `#${back}`, title: backLabel, 'aria-label': backLabel }, icon('back')),
     h('h2', { tabIndex: -1 }, title),
   );
 
