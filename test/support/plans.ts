@@ -42,6 +42,7 @@ export function usePlans() {
     github: undefined as unknown as Awaited<ReturnType<typeof startLocalGitHub>>,
     queued,
     send,
+    get: (token) => app.get(token),
     read,
     planWhere: where((id) => new FindPlan({ id })),
     taskWhere: where((id) => new FindTask({ id })),

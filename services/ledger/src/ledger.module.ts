@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { BindChannel, CreateProject, ReleasePlace, RequestPlace } from '#contracts';
 import { handlersFor } from '#eventing';
 import { artifactProviders } from './artifacts/artifacts.handlers.js';
+import { tellEngineersOfRemarks } from './artifacts/tell-engineers.js';
 import { attentionProviders } from './attention/attention.handlers.js';
 import { configProviders } from './config/index.js';
 import { contextProviders } from './context/context.handlers.js';
@@ -62,6 +63,7 @@ import { taskQueries } from './task/task.queries.js';
     dropRemovedMembers,
     runJobs,
     steerEngineer,
+    tellEngineersOfRemarks,
     resumeJobsWhenCapsChange,
     resumeJobsOnANewDay,
     countPausedJobs,

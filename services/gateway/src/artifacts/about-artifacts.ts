@@ -31,12 +31,14 @@ function listOf(artifacts: Artifact[], plan: PlanView): string[] {
 
 /** The task's own words hold the notes from before it began, and those that reached an engineer at work. */
 async function laterNotes({ step, details }: TaskView, { notes }: PlanView, context: Context): Promise<string[]> {
-  const open = notes.filter(({ stepId, resolvedBy }) => stepId === step?.stepId && !resolvedBy);
+  const open = notes.filter(({ stepId, resolvedBy }) => !resolvedBy && (!stepId || stepId === step?.stepId));
   if (!open.length) return [];
-  const known = (await Promise.all(details.map((detail) => context.texts.read(detail)))).join('\n');
+  const known = await Promise.all(details.map((detail) => context.texts.read(detail)));
+  const isKnown = (words: string): boolean =>
+    known.some((detail) => detail.includes(`>\n${words}\n</`) || detail.endsWith(`: ${words}`));
   const unknown = open.map(
     (note) => async (): Promise<string | undefined> =>
-      known.includes(await context.texts.read(note.text)) ? undefined : `- ${await remarkLine(note, context)}`,
+      isKnown(await context.texts.read(note.text)) ? undefined : `- ${await remarkLine(note, context)}`,
   );
   return latestOf(unknown, 'read_plan has earlier ones.');
 }
@@ -74,6 +76,9 @@ export async function aboutArtifacts(turn: Turn, context: Context): Promise<stri
       "Members' comments on them. Take into account those that bear on your step:",
       await latestOf(comments, 'read_artifact has earlier ones.'),
     ),
-    ...section("Members' notes on your step, added since it began:", await laterNotes(task, plan, context)),
+    ...section(
+      "Members' notes on your step or the whole plan, added since the step began:",
+      await laterNotes(task, plan, context),
+    ),
   ].join('\n');
 }

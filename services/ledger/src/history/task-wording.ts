@@ -77,7 +77,10 @@ export const TASK_WORDING: Wording<TaskEvent['type']> = {
   },
   'task.job-paused': ({ jobId }, scene) => [scene.job(jobId), 'was paused by a daily cap'],
   'task.job-interrupted': ({ jobId }, scene) => [scene.job(jobId), 'lost its computer'],
-  'task.steer-added': ({ steer }, scene) => [scene.person(steer.by), "wrote to the engineer in the task's thread"],
+  'task.steer-added': ({ steer }, scene) => [
+    scene.person(steer.by),
+    steer.thread ? "wrote to the engineer in the task's thread" : 'left a note or comment on the plan for the engineer',
+  ],
   'task.steer-taken': ({ jobId, steer }, scene) => [scene.job(jobId), `read ${scene.name(steer.by)}'s message`],
   'task.job-ended': ({ jobId, outcome: { status, reason } }, scene) => {
     const { sender } = scene;
