@@ -74,7 +74,11 @@ test('an amendment holds its proposer, who hears the answer, and a changed step 
   const ship = await taskOfStep(planId, 'ship');
   const changes = [{ op: 'insert', step: aStep('rates'), before: ['ship'] }];
   const decide = await propose(planId, changes, ship.id);
-  expect(await taskWhere(ship.id, isHeld)).toMatchObject({ held: { why: 'amendment' }, jobs: [{ status: 'stopped' }] });
+  expect(await taskWhere(ship.id, isHeld)).toMatchObject({
+    stage: 'held',
+    held: { why: 'amendment' },
+    jobs: [{ status: 'stopped' }],
+  });
   await expect(dispatch(ship)).rejects.toMatchObject({ code: 'task-held' });
 
   await decide(false, 'Use a flat rate.');
@@ -172,4 +176,17 @@ test("a former member's plan stops until another takes it over, and a deleted pr
   await send(new DeleteProject({ projectId, by: 'ada' }));
   await planWhere(planId, ({ status }) => ['stopped', 'failed'].includes(status));
   await taskWhere(cart.id, ({ deletedProject }) => deletedProject);
+});
+
+test('a stop and a resume in the middle of a wide start leave each step with one task and one first engineer', async () => {
+  const ids = Array.from({ length: 12 }, (_, n) => `s${n}`);
+  const { planId, projectId } = await started(ids.map((id) => aStep(id)));
+  await taskOfStep(planId, 's0');
+  await send(new StopPlan({ planId, by: 'ada' }));
+  await taskOfStep(planId, 's0', isHeld);
+  await send(new RetryPlan({ planId, by: 'ada' }));
+  for (const id of ids) {
+    expect((await taskOfStep(planId, id, ({ jobs, held }) => jobs.length && !held)).jobs).toHaveLength(1);
+  }
+  expect(await send(new ListTasks({ projectId }))).toHaveLength(12);
 });

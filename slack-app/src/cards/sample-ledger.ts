@@ -18,6 +18,11 @@ const cardOf = (name: string, fields: Parameters<typeof sampleTask>[0]): Sample 
 
 export const LEDGER_SAMPLES: Sample[] = [
   cardOf('task given to another member', { ...given, status: 'needs_input', stage: 'needs-input' }),
+  cardOf("a plan's step on hold", {
+    stage: 'held',
+    step: { planId: 'plan', planNumber: 3, stepId: 'cart', bases: [] },
+    held: { planId: 'plan', planNumber: 3, why: 'amendment' },
+  }),
   cardOf('task marked done', { status: 'done', stage: 'done', override }),
   { name: "a task's orders", surface: 'modal', blocks: taskOrdersModal(sampleTask()).blocks },
   { name: 'reassigning a task', surface: 'modal', blocks: reassignModal(sampleTask()).blocks },

@@ -33,6 +33,7 @@ const STAGE_ICONS: Record<TaskStage, string> = {
   accepted: ':inbox_tray:',
   working: ':hammer_and_wrench:',
   'needs-input': ':speech_balloon:',
+  held: ':hourglass_flowing_sand:',
   'pull-request-opened': ':mag:',
   verified: ':white_check_mark:',
   done: ':tada:',

@@ -66,7 +66,7 @@ export const releasePrompt = (task: TaskView, note: string, question?: string): 
     `About task #${task.number}: ${note}`,
     ...(question ? [`When it was held it asked ${JSON.stringify(question)}. Ask again if that still matters.`] : []),
     ...(task.step ? [...unpushedOf(task), ...standingOf(task), ...readinessLines(task), ...placeInPlan(task)] : []),
-    ...(pendingFeedback(task).length ? [whatNext(task)] : []),
+    ...(task.pullRequest ? [whatNext(task)] : []),
   ].join('\n');
 
 /** What the coordinator is told when a task needs its next step. */

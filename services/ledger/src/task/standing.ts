@@ -51,6 +51,7 @@ function stageOf(task: Task): TaskStage {
       return 'needs-input';
     case 'open':
     case 'in_progress':
+      if (task.held) return 'held';
       if (task.verdict?.result === 'pass' && !verdictIsStale(task) && !isBroken(readinessOf(task))) return 'verified';
       if (task.pullRequest) return 'pull-request-opened';
       return task.status === 'open' ? 'accepted' : 'working';

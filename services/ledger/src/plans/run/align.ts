@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { AddDetail, FindPlan, HoldTask, idFrom, isClosed, IsOutsider, ObserveStep, ReleaseTask } from '#contracts';
+import { AddDetail, HoldTask, idFrom, isClosed, IsOutsider, ObserveStep, ReleaseTask } from '#contracts';
 import { RetireTask, type PlanView, type Task } from '#contracts';
 import type { Context } from '#eventing';
 import { KeyedQueue } from '#platform';
 import { task } from '../../task/task.js';
+import { loadPlan } from '../load-plan.js';
 import { amendmentNews, planOutcome, stepGoesOn } from './release-notes.js';
 import { startStep } from './start-step.js';
 import { holdOnOrigin, holdOnStep, isFinished, isNews, progressOf, whyUnwanted, workOf, type Work } from './wanted.js';
@@ -65,15 +66,21 @@ async function alignOrigin(plan: PlanView, taskId: string, context: Context): Pr
   else if (state?.held?.planId === plan.id) await release(plan, taskId, planOutcome(plan), context);
 }
 
-const withPlan = (planId: string, { send }: Context, work: (plan: PlanView) => Promise<void>): Promise<void> =>
-  plans.run(planId, async () => {
-    const plan = await send(new FindPlan({ id: planId }));
-    if (plan) await work(plan);
-  });
-
-/** Brings the chosen attempts and their tasks into line with each other, and the task that the plan is for. */
-export const align = (planId: string, isChosen: (work: Work) => boolean, context: Context): Promise<void> =>
-  withPlan(planId, context, async (plan) => {
+/**
+ * Brings the chosen attempts and their tasks into line with each other, and the task that the plan is for. The plan
+ * is read again for each, so that a stop also halts a long row of starts.
+ */
+export async function align(planId: string, isChosen: (work: Work) => boolean, context: Context): Promise<void> {
+  const chosen = await plans.run(planId, async () => {
+    const plan = await loadPlan(planId, context);
     if (plan.forTask) await alignOrigin(plan, plan.forTask, context);
-    for (const work of workOf(plan).filter(isChosen)) await alignStep(plan, work, context);
+    return workOf(plan).filter(isChosen);
   });
+  for (const { taskId } of chosen) {
+    await plans.run(planId, async () => {
+      const plan = await loadPlan(planId, context);
+      const work = workOf(plan).find((one) => one.taskId === taskId);
+      if (work) await alignStep(plan, work, context);
+    });
+  }
+}

@@ -1,8 +1,10 @@
-import { FindPlan, ListPlans, ListWorkspaceProjects, type PlanStatus, type PlanSummary } from '#contracts';
+import { ListPlans, ListWorkspaceProjects, type PlanStatus, type PlanSummary } from '#contracts';
 import { reactor, type Context, type Recorded } from '#eventing';
 import { releasePrompt } from '../../job/step-prompt.js';
 import { loadTask } from '../../task/load-task.js';
 import { wakeCoordinator } from '../../task/wake-coordinator.js';
+import { loadPlan } from '../load-plan.js';
+import { plan } from '../plan.js';
 import { align } from './align.js';
 import { stopIfOrphaned } from './start-step.js';
 import { isFinished } from './wanted.js';
@@ -20,7 +22,8 @@ const alignOne = (
 
 async function alignTask({ streamId }: Recorded, context: Context): Promise<void> {
   const { step } = await loadTask(streamId, context);
-  if (step) await align(step.planId, ({ taskId }) => taskId === streamId, context);
+  if (step && (await context.store.load(plan, step.planId)))
+    await align(step.planId, ({ taskId }) => taskId === streamId, context);
 }
 
 /** One reactor, so one process, in which a plan's alignments take turns. */
@@ -53,31 +56,30 @@ export const runPlans = reactor('run-plans', {
   },
 });
 
-const UNENDED: PlanStatus[] = ['draft', 'running', 'paused', 'stopped', 'done', 'failed'];
+const UNDISCARDED: PlanStatus[] = ['draft', 'running', 'paused', 'stopped', 'done', 'failed'];
 
 async function plansOf(projectIds: string[], requester: string | undefined, { send }: Context): Promise<PlanSummary[]> {
   const found: PlanSummary[] = [];
   for (let page = 0; ; page++) {
-    const listed = await send(new ListPlans({ projectIds, requester, statuses: UNENDED, page }));
+    const listed = await send(new ListPlans({ projectIds, requester, statuses: UNDISCARDED, page }));
     found.push(...listed.plans);
     if (listed.page < page || found.length >= listed.total) return found;
   }
 }
 
 async function lookAtRequester({ streamId }: Recorded, context: Context): Promise<void> {
-  const plan = await context.send(new FindPlan({ id: streamId }));
-  if (plan) await stopIfOrphaned(plan, context);
+  await stopIfOrphaned(await loadPlan(streamId, context), context);
 }
 
 /** Goes by who is a member now, so an old event does nothing to someone who has joined again. */
 export const stopOrphanedPlans = reactor('stop-orphaned-plans', {
   'workspace.member-removed': async ({ streamId: workspaceId, data: { personId } }, context) => {
     const projectIds = (await context.send(new ListWorkspaceProjects({ workspaceId }))).map(({ id }) => id);
-    for (const plan of await plansOf(projectIds, personId, context)) await stopIfOrphaned(plan, context);
+    for (const found of await plansOf(projectIds, personId, context)) await stopIfOrphaned(found, context);
   },
 
   'project.deleted': async ({ streamId }, context) => {
-    for (const plan of await plansOf([streamId], undefined, context)) await stopIfOrphaned(plan, context);
+    for (const found of await plansOf([streamId], undefined, context)) await stopIfOrphaned(found, context);
   },
 
   // Each of these may have been on its way during a removal, or may set a former member's finished plan going.
