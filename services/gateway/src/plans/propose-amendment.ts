@@ -59,7 +59,8 @@ export const proposeAmendment = tool({
     const statusIn = (view?: PlanView): AmendmentView['status'] =>
       view?.amendments.find((one) => one.amendmentId === amendmentId)?.status ?? 'lapsed';
     const proposer = { kind, taskId: task?.id };
-    let status = statusIn(await send(new ProposeAmendment({ planId: plan.id, amendmentId, proposer, ...proposal })));
+    const amendment = { planId: plan.id, amendmentId, proposer, by: turn.requester, ...proposal };
+    let status = statusIn(await send(new ProposeAmendment(amendment)));
     if (task && status === 'open') {
       const isOpen = async (): Promise<boolean> => {
         status = statusIn(await send(new FindPlan({ id: plan.id })));

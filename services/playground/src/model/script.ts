@@ -66,14 +66,16 @@ function bot(request: CompletionRequest): Completion {
   const demo = DEMOS.find(({ asked }) => asked.test(prompt));
   if (demo) return demo.play(request);
   const project = /hand\s+the\s+(\S+)\s+project\s+this/i.exec(prompt)?.[1];
-  if (!asksForFooter(prompt)) return say(SCRIPTED);
+  const plan = project ? DRAFTS.find(({ asked }) => asked.test(prompt)) : undefined;
+  if (!plan && !asksForFooter(prompt)) return say(SCRIPTED);
   if (!project) {
     const handoff = messages.flatMap(({ content }) => /"handoff": ?"(\w+)"/.exec(content)?.[1] ?? []).at(-1);
     return handoff ? passOnAnswer(handoff, results) : say(SCRIPTED);
   }
   const [projects, sent] = results;
   if (projects === undefined) return call('list_projects');
-  if (sent === undefined) return call('send_to_project', { project, ...FOOTER });
+  const work = plan ? { title: plan.draft.title, request: plan.example, acceptance: 'Its plan is done.' } : FOOTER;
+  if (sent === undefined) return call('send_to_project', { project, ...work });
   return taskIn(sent)
     ? say(`I handed it to **${project}** as task #${taskIn(sent)}. Its card in this thread follows the work.`)
     : say(`I could not hand it over. ${sent}`);
