@@ -66,6 +66,9 @@ test('only its requester decides on a plan, and orders that race or repeat count
   await refused(answer({ colour: 'blue' }), 'already-decided');
 
   const proposal = { planId, amendmentId: 'm1', proposer: { kind: 'coordinator' }, reason: 'The colour was wrong.' };
+  const long = { goal: 'é'.repeat(4000), acceptance: Array(10).fill('€'.repeat(500)) };
+  const growth = Array.from({ length: 20 }, (_, at) => ({ op: 'insert', step: aStep(`x${at}`, [], long) }));
+  await refused(send(new ProposeAmendment({ ...proposal, changes: growth })), 'invalid-plan', 'the limit is 400000');
   const paused = await send(new ProposeAmendment({ ...proposal, changes: [{ op: 'replay', id: 'a' }] }));
   const [{ digest, difference }] = paused.amendments;
   expect(difference.superseded.map(({ id, finished }) => `${id} ${finished}`)).toEqual(['a true', 'b false']);

@@ -1,4 +1,4 @@
-import { idFrom, MAX_PLAN_BYTES } from '#contracts';
+import { idFrom, MAX_PLAN_BYTES, readStep } from '#contracts';
 import type { OutlineChange, PlanDraft, PlanOutline, StepChange, StepDraft, StepOutline } from '#contracts';
 import type { Context } from '#eventing';
 import { clip } from '#platform';
@@ -21,11 +21,26 @@ function stepProblems({ id, kind, acceptance, fields }: StepDraft): string[] {
   return faults.filter(([found]) => found).map(([, fault]) => `Step "${id}" ${fault}.`);
 }
 
+function sizeProblems(draft: PlanDraft): string[] {
+  const bytes = Buffer.byteLength(JSON.stringify(draft));
+  return bytes > MAX_PLAN_BYTES ? [`The plan is ${bytes} bytes of JSON, and the limit is ${MAX_PLAN_BYTES}.`] : [];
+}
+
 /** Why a draft would be refused. */
 export function draftProblems(draft: PlanDraft): string[] {
-  const bytes = Buffer.byteLength(JSON.stringify(draft));
-  if (bytes > MAX_PLAN_BYTES) return [`The plan is ${bytes} bytes of JSON, and the limit is ${MAX_PLAN_BYTES}.`];
-  return [...graphProblems(draft.steps), ...draft.steps.flatMap(stepProblems)];
+  const tooLarge = sizeProblems(draft);
+  return tooLarge.length ? tooLarge : [...graphProblems(draft.steps), ...draft.steps.flatMap(stepProblems)];
+}
+
+export const readDraft = async ({ title, goal, steps }: PlanOutline, { texts }: Context): Promise<PlanDraft> => ({
+  title,
+  goal: goal && (await texts.read(goal)),
+  steps: await Promise.all(steps.map((step) => readStep(step, texts))),
+});
+
+/** Otherwise amendments could grow a plan until it could not be exported or saved. */
+export async function requireDraftSize(outline: PlanOutline, context: Context): Promise<void> {
+  refuseIfAny(sizeProblems(await readDraft(outline, context)));
 }
 
 async function keepStep(projectId: string, step: StepDraft, context: Context): Promise<StepOutline> {

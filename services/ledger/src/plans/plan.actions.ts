@@ -6,10 +6,11 @@ import type { Type } from '@nestjs/common';
 import { currentCause, handler, type Context } from '#eventing';
 import { project } from '../project/project.js';
 import { projectOfMember } from '../project/project.queries.js';
+import { stepsAfter } from './changes.js';
 import { AttachNote, CloseAmendment, CloseCheckpoint, CloseNote, DropPlan, OpenAmendment } from './commands.js';
 import { OpenDraft, OweRevision, ReopenDraft, ReplaceDraft, RetryRun, StartRun, StopRun } from './commands.js';
 import type { PlanCommand } from './commands.js';
-import { keepChanges, keepDraft, keepText } from './documents.js';
+import { keepChanges, keepDraft, keepText, requireDraftSize } from './documents.js';
 import { openDraft } from './draft-rules.js';
 import { isMember, loadPlan, loadState, planOfMember } from './load-plan.js';
 import { plan } from './plan.js';
@@ -45,8 +46,12 @@ const revisePlan = handler(RevisePlan, async (action, context) => {
 
 const proposeAmendment = handler(ProposeAmendment, async (action, context) => {
   const { planId, by, ...proposal } = action.data;
-  const { projectId } = await (by ? planOfMember({ planId, by }, context) : loadState(planId, context));
+  const state = await (by ? planOfMember({ planId, by }, context) : loadState(planId, context));
+  const { projectId } = state;
   const changes = await keepChanges(projectId, proposal.changes, context);
+  if (changes.some((change) => 'step' in change)) {
+    await requireDraftSize({ ...state, steps: stepsAfter(state, changes) }, context);
+  }
   const reason = await keepText(projectId, proposal.reason, context);
   const policy = await context.store.load(planPolicy, projectId);
   await context.store.run(plan, new OpenAmendment(planId, { ...proposal, changes, reason, by, policy }, idOf(action)));

@@ -1,7 +1,8 @@
 import { In, IsNull, MoreThan, Not } from 'typeorm';
-import { ExportPlan, FindPlan, ListPlanNeeds, ListPlans, ListProjects, readStep, type PlanFile } from '#contracts';
+import { ExportPlan, FindPlan, ListPlanNeeds, ListPlans, ListProjects, type PlanFile } from '#contracts';
 import { ExportPlans, FindProject } from '#contracts';
 import { handler, type Context } from '#eventing';
+import { readDraft } from './documents.js';
 import { loadState } from './load-plan.js';
 import { plan } from './plan.js';
 import { PlanRow, PlanRows } from './plan.rows.js';
@@ -69,13 +70,6 @@ export const planQueries = [
   }),
 
   handler(ExportPlan, async ({ data: { planId } }, context): Promise<PlanFile> => {
-    const { title, goal, steps } = await loadState(planId, context);
-    return {
-      format: 'adjutant-plan',
-      version: 1,
-      title,
-      goal: goal && (await context.texts.read(goal)),
-      steps: await Promise.all(steps.map((step) => readStep(step, context.texts))),
-    };
+    return { format: 'adjutant-plan', version: 1, ...(await readDraft(await loadState(planId, context), context)) };
   }),
 ];
