@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from '@jest/globals';
-import { AddPlanNote, AnswerCheckpoint, DecideAmendment, DeleteProject, DiscardPlan, DispatchJob } from '#contracts';
+import {
+  AddPlanNote,
+  AnswerCheckpoint,
+  DecideAmendment,
+  DeleteProject,
+  DiscardPlan,
+  DispatchJob,
+  RecordPlanCard,
+} from '#contracts';
 import { FileTask, ListTasks, ProposeAmendment, RemoveMember, ReportOnStep, RetryPlan } from '#contracts';
 import { ReturnToPlanning, RevisePlan, StopPlan, taskOf, UpdateTask } from '#contracts';
 import { aStep, usePlans } from '../support/plans.js';
@@ -169,6 +177,7 @@ test("a former member's plan stops until another takes it over, and a deleted pr
   await taskWhere(cart.id, ({ held, orphaned, question }) => held && orphaned && !question);
 
   await send(new ReturnToPlanning({ planId, by: 'ada', noteId: randomUUID(), reason: 'Ben has left.' }));
+  await send(new RecordPlanCard(planId, { thread: { channel: 'shop', ts: '2.2' } }));
   await (await revisionOf(planId)).end();
   await approve(planId);
   expect((await turnOn(cart, 'coordinator')).turn.requester).toBe('ada');

@@ -87,6 +87,8 @@ export function applyEvent(plan: Plan, { type, data }: PlanEvent): Plan {
         ...plan,
         phase: 'draft',
         requester: data.by,
+        // Its thread may be the former member's DM, so a plan that is taken over gets a new card.
+        ...(data.by !== plan.requester && { thread: undefined, cardThread: undefined }),
         version: plan.version + 1,
         revisions: owing(plan, data.turnId),
         approval: undefined,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { EndRevision, FailStart, OrphanPlan } from '#contracts';
+import { EndRevision, FailStart, OrphanPlan, RecordPlanCard } from '#contracts';
 import { scenario } from '#eventing';
 import { aCheckpoint, aStep, drafting, observing, PLAN, proposing } from '../../../../test/support/plan-orders.js';
 import { AttachNote, CloseAmendment, CloseCheckpoint, CloseNote, DropPlan, OweRevision } from './commands.js';
@@ -155,6 +155,14 @@ describe('a running plan', () => {
     const revised = started.after(stop, giveBack(), revise([aStep('a'), reword('b', 'a').step, aStep('c', 'a')]));
     expect([standing(revised), view(revised).notes.length]).toEqual(['draft done done stopped', 1]);
     expect(view(revised.after(approve(3))).steps.map(({ attempts }) => attempts.length)).toEqual([1, 2, 1]);
+  });
+
+  test('leaves its thread when it is taken over, and only then', () => {
+    const thread = { channel: 'dm-ada', ts: '1.1' };
+    const stopped = draft(DIAMOND, { thread }).after(new RecordPlanCard(PLAN, { thread }), approve(), stop);
+    expect(view(stopped.after(giveBack()))).toMatchObject({ thread, cardThread: thread });
+    const taken = view(stopped.after(giveBack({ by: 'ben', departed: by })));
+    expect([taken.thread, taken.cardThread]).toEqual([undefined, undefined]);
   });
 
   test('stops when its requester leaves, and only then may another member take it over or discard it', () => {
