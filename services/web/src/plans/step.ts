@@ -89,7 +89,12 @@ export async function stepOf(
       label: superseded && status !== 'done' && status !== 'failed' ? 'Unfinished' : STEP_LABELS[status],
       superseded,
       goal: then.goal === now.goal ? undefined : renderAlone(then.goal),
-      task: task && { id: task.id, number: task.number, stage: STAGE_LABELS[task.stage], question: task.question },
+      task: task && {
+        id: task.id,
+        number: task.number,
+        stage: task.held ? 'On hold' : STAGE_LABELS[task.stage],
+        question: task.question,
+      },
       pullRequest: task?.pullRequest,
       commit: commit && `${shortSha(commit.sha)} on ${commit.branch}, ${commit.verified ? '' : 'not '}verified`,
       stackedOn: (report.bases ?? []).map((base) => `${titleIn(steps, base.stepId)}, at ${shortSha(base.sha)}`),
