@@ -67,6 +67,7 @@ async function importFile({ user: by, metadata, values }: Submission, context: C
   const mistakes = under({
     file: 'file',
     'invalid-plan': 'file',
+    'too-large': 'file',
     'bad-parameters': 'file',
     'bad-name': 'name',
     'has-parameters': 'as',

@@ -144,6 +144,7 @@ test('App Home opens a modal, whose answers reach Bolt', async () => {
       label: plain('Kind'),
       element: { type: 'static_select', action_id: 'it', options, initial_option: options[1] },
     },
+    { type: 'input', block_id: 'face', label: plain('Face'), element: { type: 'file_input', action_id: 'it' } },
   ];
   const view = { type: 'modal' as const, callback_id: 'new', title: plain('New bot'), submit: plain('Save'), blocks };
   bolt.event('app_home_opened', async ({ event, client }) => {
@@ -158,11 +159,16 @@ test('App Home opens a modal, whose answers reach Bolt', async () => {
   await visit('/#/home');
   await press('New bot');
   await press('Save');
-  await page.getByText('required field').waitFor();
+  await page.getByText('required field').nth(1).waitFor();
   await page.getByRole('textbox', { name: 'Name' }).fill('Scout');
+  await page.getByLabel('Face').setInputFiles({ name: 'face.txt', mimeType: 'text/plain', buffer: Buffer.from(':)') });
   await press('Save');
   expect(await submitted).toMatchObject({
-    values: { name: { it: { value: 'Scout' } }, kind: { it: { selected_option: { value: 'b' } } } },
+    values: {
+      name: { it: { value: 'Scout' } },
+      kind: { it: { selected_option: { value: 'b' } } },
+      face: { it: { files: [{ name: 'face.txt', size: 2 }] } },
+    },
   });
   await page.getByRole('dialog').waitFor({ state: 'detached' });
 });
