@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { FindPlan, FindProject, idFrom, RecordPlanCard, type Destination, type PlanView } from '#contracts';
+import { FindPlan, FindProject, FindTask, idFrom, RecordPlanCard, type Destination, type PlanView } from '#contracts';
 import { Context } from '#eventing';
 import { KeyedQueue, logger, messageOf } from '#platform';
 import { openNotes } from '../cards/plan-notes.js';
@@ -81,7 +81,7 @@ export class PlanCards {
     const where = (await outbox.find(id))?.to ?? (await this.destinationOf(plan, project.channel));
     const posted = await outbox.show(id, where, card);
     const thread = { channel: posted.to.channel, ts: posted.to.threadTs ?? posted.ts };
-    if (!plan.cardThread) await context.send(new RecordPlanCard(plan.id, { thread }, 'card-thread'));
+    if (!plan.cardThread) await context.send(new RecordPlanCard(plan.id, { thread }, idFrom(id, plan.version)));
     const to = { channel: thread.channel, threadTs: thread.ts, person };
     for (const open of plan.amendments.filter((amendment) => amendment.status === 'open')) {
       await showAmendment({ plan, to }, open.amendmentId, context);
@@ -116,12 +116,10 @@ export class PlanCards {
   }
 
   private async destinationOf(plan: PlanView, channel?: string): Promise<Destination> {
-    const { cardThread, forTask, requester: person } = plan;
-    // With a `cardThread`, the plan has changed hands.
-    const thread = cardThread ? cardThread.channel === channel && cardThread : plan.thread;
+    const { thread, forTask: taskId, requester: person } = plan;
     if (thread) return { channel: thread.channel, threadTs: thread.ts, person };
-    if (forTask && !cardThread) {
-      return this.context.get(TaskCards).audienceOf({ audience: { kind: 'task', taskId: forTask }, requester: person });
+    if (taskId && (await this.context.send(new FindTask({ id: taskId })))?.requester === person) {
+      return this.context.get(TaskCards).audienceOf({ audience: { kind: 'task', taskId }, requester: person });
     }
     return channel ? { channel, person } : this.outbox.directTo(person);
   }
