@@ -42,7 +42,7 @@ function askOf(need: PlanNeed): { what: string; answers: Button[] } {
       };
     case 'amendment':
       return {
-        what: ':pencil2: An amendment waits for you, and no step starts until you decide',
+        what: ':memo: An amendment waits for you, and no step starts until you decide',
         answers: review(reviewAmendmentButton(id, need.amendmentId)),
       };
     case 'checkpoint':
