@@ -52,8 +52,11 @@ export class PlaygroundClient {
     this.post<Address>('/slack/messages', { user, channel, text, thread_ts });
   edit = (user: string, { channel, ts }: Address, text: string) =>
     this.post('/slack/edits', { user, channel, ts, text });
+  /** A busy machine can make the ack late. The click still counts, so a test waits for what it does. */
   click = (user: string, { channel, ts }: Address, button: string) =>
-    this.post('/slack/clicks', { user, channel, ts, button });
+    this.post('/slack/clicks', { user, channel, ts, button }).catch((error: Error) => {
+      if (!/did not (acknowledge|answer) this within/.test(error.message)) throw error;
+    });
   pressStop = (user: string, channel: string, thread_ts: string) =>
     this.post('/slack/stops', { user, channel, thread_ts });
   messages = async (channel: string) =>

@@ -111,7 +111,8 @@ test('an unacked event is retried, and a click is not', async () => {
   const card = await postCard();
   await first;
   const retry = once(deaf, 'message').then(() => once(deaf, 'message'));
-  await expect(control.click('ada', card, 'Approve')).rejects.toThrow(/503.*within 3 seconds/);
+  const click = { user: 'ada', channel: card.channel, ts: card.ts, button: 'Approve' };
+  await expect(control.post('/slack/clicks', click)).rejects.toThrow(/503.*within 3 seconds/);
   await retry;
   await control.dropSockets();
   await expect(control.click('ada', card, 'Approve')).rejects.toThrow(/503.*No app is connected/);
