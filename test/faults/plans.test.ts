@@ -2,11 +2,19 @@ import { expect, test } from '@jest/globals';
 import { exportOf, isTaskCard, ThreadView } from '../support/job.js';
 import { buttonLabels, contentOf } from '../support/playground.js';
 import { useScripted } from '../support/scripted.js';
+import { until } from '../support/until.js';
 
 const rig = useScripted();
 
 const tasks = async () => (await exportOf(rig.instance)).tasks.sort((a, b) => a.number - b.number);
 const seenTasks = new Set();
+
+/** On a busy machine Slack stops waiting for an ack, and the app still acts. Each step then waits for its effect. */
+function unlessLate(error) {
+  if (!/within 3 seconds/.test(error.message)) throw error;
+  return false;
+}
+const approve = (card) => rig.playground.click('ada', card, 'Approve').catch(unlessLate);
 
 /** The thread of the next task that is filed for this step. */
 async function threadOfStep(id) {
@@ -20,8 +28,8 @@ async function threadOfStep(id) {
 
 /** Approves its push and its pull request. */
 async function seeThrough(thread) {
-  await thread.answerNextCard();
-  await thread.answerNextCard();
+  await approve(await thread.nextCard());
+  await approve(await thread.nextCard());
   await thread.waitForText('is done.');
 }
 
@@ -35,7 +43,7 @@ test('a diamond with an amendment, a checkpoint and a kill -9 ends in verified, 
   await plan.waitForText('Nothing runs until you approve it');
   expect(await tasks()).toEqual([]);
   // A double click. Its second half may find the button gone.
-  await Promise.any([1, 2].map(() => playground.click('ada', draft, 'Approve')));
+  await Promise.any([1, 2].map(() => approve(draft)));
   await seeThrough(await threadOfStep('cart'));
 
   // Side by side: one waits in git for its push, and the other finds that it cannot be done as written.
@@ -45,21 +53,21 @@ test('a diamond with an amendment, a checkpoint and a kill -9 ends in verified, 
   await playground.waitForMessage('shop', (one) => contentOf(one).includes('waits for a decision on its amendment'));
 
   await instance.killAndAwaitRestart('services');
-  await playground.click('ada', push, 'Approve');
-  await payment.answerNextCard();
+  await approve(push);
+  await approve(await payment.nextCard());
   await payment.waitForText('is done.');
   expect(await tasks()).toHaveLength(3);
 
-  await playground.click('ada', amendment, 'Approve');
+  await approve(amendment);
   await firstShipping.waitForText('was abandoned, because its step was changed');
   await seeThrough(await threadOfStep('rates'));
   await seeThrough(await threadOfStep('shipping'));
 
   const checkpoint = await cardThat('Checkpoint in Plan 1');
   expect(await tasks()).toHaveLength(5);
-  await playground.click('ada', checkpoint, 'Approve');
+  await until('a press in time to open its form', () => approve(checkpoint));
   await playground.waitForView('ada', 'modal');
-  await playground.submitModal('ada', { 'field-button': 'Place order' });
+  await playground.submitModal('ada', { 'field-button': 'Place order' }).catch(unlessLate);
   await seeThrough(await threadOfStep('page'));
   await plan.waitForText('Plan 1 is done');
 
@@ -87,6 +95,7 @@ test('a diamond with an amendment, a checkpoint and a kill -9 ends in verified, 
   const brief = model.requests.find(({ prompt }) => prompt.includes('Task #6: Build the page')).prompt;
   expect(brief).toContain('What the button says: Place order');
   expect(brief).toContain('I added `steps/shipping.js`');
+  expect(model.requests.flatMap(({ results }) => results).join()).toContain('Published checkout.html (html)');
   const cards = (await plan.replies()).filter(({ text }) => /^(Amendment to |Checkpoint in )?Plan 1:/.test(text));
   expect(cards).toHaveLength(3);
 }, 400_000);

@@ -14,10 +14,9 @@ async function promptFor(plan: PlanView, wasReturned: boolean, texts: Texts): Pr
   return passagesWithin([`Revise plan ${plan.number}. ${why} ${how}`, ...(await openNotes(plan, texts))], plan.number);
 }
 
-function audienceOf({ number, cardThread, thread, forTask }: PlanView): Audience {
+function audienceOf({ number, cardThread, thread }: PlanView): Audience {
   const place = cardThread ?? thread;
   if (place) return { kind: 'thread', ...place };
-  if (forTask) return { kind: 'task', taskId: forTask };
   // The reaction is made again, by when the card has started one.
   throw new Error(`Plan ${number} has no thread yet for its coordinator to answer in`);
 }
