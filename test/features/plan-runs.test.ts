@@ -9,7 +9,15 @@ import {
   DispatchJob,
   RecordPlanCard,
 } from '#contracts';
-import { FileTask, ListTasks, ProposeAmendment, RemoveMember, ReportOnStep, RetryPlan } from '#contracts';
+import {
+  FileTask,
+  ListPlanNeeds,
+  ListTasks,
+  ProposeAmendment,
+  RemoveMember,
+  ReportOnStep,
+  RetryPlan,
+} from '#contracts';
 import { ReturnToPlanning, RevisePlan, StopPlan, taskOf, UpdateTask } from '#contracts';
 import { aStep, usePlans } from '../support/plans.js';
 
@@ -175,12 +183,16 @@ test("a former member's plan stops until another takes it over, and a deleted pr
   await send(new RemoveMember(projectId, { personId: 'ben', by: 'ada' }));
   await planWhere(planId, ({ status }) => status === 'stopped');
   await taskWhere(cart.id, ({ held, orphaned, question }) => held && orphaned && !question);
+  const needs = async () =>
+    (await send(new ListPlanNeeds({ requester: 'ada' }))).filter(({ plan }) => plan.id === planId);
+  expect(await needs()).toMatchObject([{ kind: 'orphaned' }]);
 
   await send(new ReturnToPlanning({ planId, by: 'ada', noteId: randomUUID(), reason: 'Ben has left.' }));
   await send(new RecordPlanCard(planId, { thread: { channel: 'shop', ts: '2.2' } }));
   await (await revisionOf(planId)).end();
   await approve(planId);
   expect((await turnOn(cart, 'coordinator')).turn.requester).toBe('ada');
+  expect(await needs()).toEqual([]);
 
   await send(new DeleteProject({ projectId, by: 'ada' }));
   await planWhere(planId, ({ status }) => ['stopped', 'failed'].includes(status));
@@ -198,4 +210,18 @@ test('a stop and a resume in the middle of a wide start leave each step with one
     expect((await taskOfStep(planId, id, ({ jobs, held }) => jobs.length && !held)).jobs).toHaveLength(1);
   }
   expect(await send(new ListTasks({ projectId }))).toHaveLength(12);
+});
+
+test('a start that meets a rate limit says so, and does not hold up a stop', async () => {
+  const { planId } = await started([aStep('cart'), aStep('aside'), aStep('page', ['cart'])]);
+  const [cart, aside] = [await taskOfStep(planId, 'cart'), await taskOfStep(planId, 'aside')];
+  // This outlasts the file, so the test is its last.
+  await rig.github.control('/limits', { kind: 'primary', seconds: 600 });
+  await finish(cart);
+  await taskOfStep(planId, 'page', () => true);
+  await send(new StopPlan({ planId, by: 'ben' }));
+  await taskWhere(aside.id, isHeld);
+  await send(new RetryPlan({ planId, by: 'ada' }));
+  const { steps } = await planWhere(planId, (plan) => statusesIn(plan).page === 'start-failed');
+  expect(steps[2].attempts[0].reason).toContain('its rate limit ends by');
 });

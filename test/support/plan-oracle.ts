@@ -56,7 +56,8 @@ export class PlanOracle {
           this.requireRequester(order);
         }
         this.phase = 'approved';
-        return this.findStale([]);
+        this.findStale([]);
+        return this.addFailures();
       case 'stopped':
         strictEqual(this.phase, 'approved', 'a plan that never ran was stopped');
         return (this.phase = 'stopped');
@@ -139,6 +140,15 @@ export class PlanOracle {
     this.stale = new Set(
       [...this.runs.keys()].filter((id) => hasChanged(id) || [...this.ancestors(id)].some(hasChanged)),
     );
+  }
+
+  /** An approval tries a failed step again, unless something after it still counts. */
+  addFailures() {
+    const counting = [...this.runs.keys()].filter((id) => !this.stale.has(id));
+    for (const id of counting) {
+      if (this.runs.get(id).status === 'failed' && !counting.some((other) => this.ancestors(other).has(id)))
+        this.stale.add(id);
+    }
   }
 
   amend(order, { amendmentId, policy }) {

@@ -9,6 +9,8 @@ import { Thread } from './turn.js';
 export const PlanStatus = z.enum(['draft', 'running', 'paused', 'stopped', 'done', 'failed', 'discarded']);
 export type PlanStatus = z.infer<typeof PlanStatus>;
 
+export const OPEN_PLAN_STATUSES: PlanStatus[] = ['draft', 'running', 'paused', 'stopped', 'failed'];
+
 export const PLAN_LABELS: Record<PlanStatus, string> = {
   draft: 'Draft',
   running: 'Running',
@@ -146,5 +148,7 @@ export const PlanNeed = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('checkpoint'), plan: PlanSummary, stepId: StepId, attempt: z.number(), title: Title }),
   z.object({ kind: z.literal('start-failed'), plan: PlanSummary, stepId: StepId, title: Title, reason: z.string() }),
   z.object({ kind: z.literal('failed'), plan: PlanSummary }),
+  /** Its requester has left, so it waits on the workspace's owner. */
+  z.object({ kind: z.literal('orphaned'), plan: PlanSummary }),
 ]);
 export type PlanNeed = z.infer<typeof PlanNeed>;

@@ -96,7 +96,7 @@ export class ListPlans extends query(
   }),
   z.object({ total: z.number(), page: z.number(), plans: z.array(PlanSummary) }),
 ) {}
-/** Oldest first, and at most 500. */
+/** Oldest first, and at most 500. An owner's end with the plans that former members left. */
 export class ListPlanNeeds extends query('plan.needs', z.object({ requester: Id }), z.array(PlanNeed)) {}
 export class ExportPlan extends query('plan.export', ofPlan, PlanFile) {}
 

@@ -60,6 +60,11 @@ function askOf(need: PlanNeed): { what: string; answers: Button[] } {
         what: `:x: It failed, with ${done} of ${counted(steps, 'step')} done`,
         answers: [...review(reviewPlanButton(id)), returnButton(id)],
       };
+    case 'orphaned':
+      return {
+        what: ':door: Its requester has left. Take it over with Return to planning, or review and discard it',
+        answers: [...review(reviewPlanButton(id)), returnButton(id)],
+      };
   }
 }
 

@@ -24,6 +24,7 @@ const needs: PlanNeed[] = [
   { kind: 'checkpoint', plan, stepId: 'wording', attempt: 1, title: 'Choose the wording' },
   { kind: 'start-failed', plan, stepId: 'cart', title: 'The cart', reason: 'GitHub did not answer.' },
   { kind: 'failed', plan },
+  { kind: 'orphaned', plan },
 ];
 const saved: WholeSavedPlan = {
   ...{ id: 'saved', projectId: 'shop', name: 'Translation', by, steps: 2, parameters: ['language'] },

@@ -1,4 +1,4 @@
-import { FindPerson, FindPlan, ListPlanNeeds, ListPlans, ListProjects } from '#contracts';
+import { FindPerson, FindPlan, ListPlanNeeds, ListPlans, ListProjects, OPEN_PLAN_STATUSES } from '#contracts';
 import type { PlanNeed, PlanStatus, PlanSummary, ProjectView } from '#contracts';
 import type { Context } from '#eventing';
 import { planNeedRow, planRow, type ListedPlan } from '../cards/home-plans.js';
@@ -7,8 +7,6 @@ import type { HomeList, Rows } from '../home/list.js';
 import { planCardId } from '../plans/plan-cards.js';
 
 const BATCH = 100;
-
-export const OPEN_STATUSES: PlanStatus[] = ['draft', 'running', 'paused', 'stopped', 'failed'];
 
 /** Without a `reader`, every plan names its requester. */
 export async function listedPlan(
@@ -42,7 +40,7 @@ export const openPlans: HomeList = {
   id: 'plans',
   title: 'Open plans',
   empty: "None. For work of several steps, ask a project's coordinator for a plan.",
-  rows: plansThatAre(OPEN_STATUSES),
+  rows: plansThatAre(OPEN_PLAN_STATUSES),
 };
 
 export const endedPlans: HomeList = {

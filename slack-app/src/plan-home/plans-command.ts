@@ -1,8 +1,8 @@
-import { ListPlans } from '#contracts';
+import { ListPlans, OPEN_PLAN_STATUSES } from '#contracts';
 import { planListCard, PLANS_IN_A_MESSAGE } from '../cards/home-plans.js';
 import { LISTING, listingOf } from '../commands/listing.js';
 import type { TypedCommand } from '../commands/typed-command.js';
-import { listedPlan, OPEN_STATUSES } from './plan-lists.js';
+import { listedPlan } from './plan-lists.js';
 
 export const plansCommand: TypedCommand = {
   word: 'plans',
@@ -12,7 +12,7 @@ export const plansCommand: TypedCommand = {
   async run(invocation, context) {
     const { own, project, all } = await listingOf(invocation, context);
     const projects = project ? [project] : own;
-    const wanted = { projectIds: projects.map(({ id }) => id), statuses: all ? undefined : OPEN_STATUSES };
+    const wanted = { projectIds: projects.map(({ id }) => id), statuses: all ? undefined : OPEN_PLAN_STATUSES };
     const { plans, total } = await context.send(new ListPlans({ ...wanted, size: PLANS_IN_A_MESSAGE }));
     return planListCard(await Promise.all(plans.map((plan) => listedPlan(plan, { projects }, context))), total, all);
   },

@@ -1,4 +1,4 @@
-import type { PlanEvent, ReviewNote, StepOutline } from '#contracts';
+import { idFrom, type PlanEvent, type ReviewNote, type StepOutline } from '#contracts';
 import { differenceOf, stepsAfter } from './changes.js';
 import { inOrder } from './graph.js';
 import { findAttempt, findStep, type Amendment, type BegunAttempt, type Plan, type Step } from './state.js';
@@ -87,8 +87,12 @@ export function applyEvent(plan: Plan, { type, data }: PlanEvent): Plan {
         ...plan,
         phase: 'draft',
         requester: data.by,
-        // Its thread may be the former member's DM, so a plan that is taken over gets a new card.
-        ...(data.by !== plan.requester && { thread: undefined, cardThread: undefined }),
+        // Its thread may be the former member's DM, and what they told the coordinator must not reach the next holder.
+        ...(data.by !== plan.requester && {
+          thread: undefined,
+          cardThread: undefined,
+          conversationId: idFrom('after', plan.conversationId, data.noteId),
+        }),
         version: plan.version + 1,
         revisions: owing(plan, data.turnId),
         approval: undefined,
@@ -107,7 +111,13 @@ export function applyEvent(plan: Plan, { type, data }: PlanEvent): Plan {
     }
     case 'plan.step-changed': {
       const settled = findAttempt(plan, data)?.status === data.status ? plan.settled : undefined;
-      return update({ ...plan, settled }, data, { status: data.status, commit: data.commit, reason: undefined });
+      const { status, commit } = data;
+      return update({ ...plan, settled }, data, {
+        status,
+        commit,
+        reason: undefined,
+        ...(status === 'done' && { wasDone: true }),
+      });
     }
     case 'plan.attempt-superseded':
       return update(plan, data, { superseded: true });

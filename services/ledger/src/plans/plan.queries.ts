@@ -1,6 +1,13 @@
 import { In, IsNull, MoreThan, Not } from 'typeorm';
 import { ExportPlan, FindPlan, ListPlanNeeds, ListPlans, ListProjects, type PlanFile } from '#contracts';
-import { ExportPlans, FindProject } from '#contracts';
+import {
+  ExportPlans,
+  FindProject,
+  FindWorkspace,
+  OPEN_PLAN_STATUSES,
+  type PlanNeed,
+  type ProjectView,
+} from '#contracts';
 import { handler, type Context } from '#eventing';
 import { readDraft } from './documents.js';
 import { loadState } from './load-plan.js';
@@ -16,6 +23,24 @@ async function idOf(named: FindPlan['data'], { get }: Context): Promise<string |
   if ('id' in named) return named.id;
   if (Math.abs(named.number) > MAX_INTEGER) return undefined;
   return (await (await get(PlanRows).current()).findOne(PlanRow, { select: { id: true }, where: named }))?.id;
+}
+
+/** A former member's plan holds its tasks, which then ask nobody. So the owner is asked about the plan. */
+async function leftTo(personId: string, projects: ProjectView[], { get, send }: Context): Promise<PlanNeed[]> {
+  const rows = await get(PlanRows).current();
+  const needs: PlanNeed[] = [];
+  for (const id of new Set(projects.map(({ workspaceId }) => workspaceId))) {
+    const workspace = await send(new FindWorkspace({ id }));
+    if (workspace?.owner !== personId) continue;
+    const projectIds = projects.filter(({ workspaceId }) => workspaceId === id).map((project) => project.id);
+    const left = await rows.find(PlanRow, {
+      select: { id: true, summary: true },
+      where: { projectId: In(projectIds), status: In(OPEN_PLAN_STATUSES), requester: Not(In(workspace.members)) },
+      order: { sequence: 'ASC' },
+    });
+    needs.push(...left.map(({ summary }): PlanNeed => ({ kind: 'orphaned', plan: summary })));
+  }
+  return needs;
 }
 
 export const planQueries = [
@@ -46,19 +71,21 @@ export const planQueries = [
     return { total, page, plans: found.map(({ summary }) => summary) };
   }),
 
-  handler(ListPlanNeeds, async ({ data: { requester } }, { get, send }) => {
-    const rows = await get(PlanRows).current();
+  handler(ListPlanNeeds, async ({ data: { requester } }, context) => {
+    const rows = await context.get(PlanRows).current();
     const found = await rows.find(PlanRow, {
       select: { id: true, projectId: true, needs: true },
       where: { requester, needs: Not(IsNull()) },
       order: { sequence: 'ASC' },
     });
-    if (!found.length) return [];
-    const projects = new Set((await send(new ListProjects({ personId: requester }))).map(({ id }) => id));
-    return found
-      .filter(({ projectId }) => projects.has(projectId))
-      .flatMap(({ needs }) => needs ?? [])
-      .slice(0, MAX_NEEDS);
+    if (!found.length && !(await rows.existsBy(PlanRow, { requester: Not(requester), status: In(OPEN_PLAN_STATUSES) })))
+      return [];
+    const projects = await context.send(new ListProjects({ personId: requester }));
+    const own = found.filter(({ projectId }) => projects.some(({ id }) => id === projectId));
+    return [...own.flatMap(({ needs }) => needs ?? []), ...(await leftTo(requester, projects, context))].slice(
+      0,
+      MAX_NEEDS,
+    );
   }),
 
   // One a page, since a plan may fill a message.

@@ -157,12 +157,24 @@ describe('a running plan', () => {
     expect(view(revised.after(approve(3))).steps.map(({ attempts }) => attempts.length)).toEqual([1, 2, 1]);
   });
 
-  test('leaves its thread when it is taken over, and only then', () => {
+  test('tries a failed step again, and asks at a rejected checkpoint again, when it is approved anew', () => {
+    const failed = running().after(done('a'), observing('b', 'failed'), done('c'));
+    const again = failed.after(giveBack(), approve(2));
+    expect(standing(again)).toBe('running done running done pending');
+    expect(stepOf(again, 'b').attempts).toMatchObject([{ status: 'failed', superseded: true }, { attempt: 2 }]);
+    const rejected = running(GATED).after(done('a'), answer({ approved: false, note: text }));
+    expect(standing(rejected.after(giveBack(), approve(2)))).toBe('running done waiting pending');
+    const builtOn = running().after(done('a'), done('b'), done('c'), done('d'), observing('a', 'failed'));
+    expect(standing(builtOn.after(giveBack(), approve(2)))).toBe('failed failed done done done');
+  });
+
+  test('leaves its thread and its conversation when it is taken over, and only then', () => {
     const thread = { channel: 'dm-ada', ts: '1.1' };
     const stopped = draft(DIAMOND, { thread }).after(new RecordPlanCard(PLAN, { thread }), approve(), stop);
-    expect(view(stopped.after(giveBack()))).toMatchObject({ thread, cardThread: thread });
+    expect(view(stopped.after(giveBack()))).toMatchObject({ thread, cardThread: thread, conversationId: 'c1' });
     const taken = view(stopped.after(giveBack({ by: 'ben', departed: by })));
     expect([taken.thread, taken.cardThread]).toEqual([undefined, undefined]);
+    expect(taken.conversationId).not.toBe('c1');
   });
 
   test('stops when its requester leaves, and only then may another member take it over or discard it', () => {
@@ -261,6 +273,14 @@ describe('policy', () => {
     ['a note', () => draft().after(note('n1'), revise(GATED, { policy }))],
     ["another member's revision", () => draft().after(revise(GATED, { policy, by: 'ben' }))],
     ['a checkpoint dropped', () => draft(GATED).after(revise([aStep('a')], { policy }))],
+    [
+      'a checkpoint dropped in the revision before',
+      () => draft(GATED).after(revise([aStep('a')], { policy }), revise([aStep('a')], { policy, title: 'New' })),
+    ],
+    [
+      "another member's revision before",
+      () => draft().after(revise(GATED, { policy, by: 'ben' }), revise(GATED, { policy, title: 'New' })),
+    ],
     ['returned', () => running().after(stop, giveBack(), revise(GATED, { policy }))],
   ])('leaves a draft to a person: %s', (_why, history) => expect(view(history()).status).toBe('draft'));
 
@@ -276,6 +296,7 @@ describe('policy', () => {
     const statuses = [
       statusAfter(running().after(done('a')), [{ op: 'change', step: aStep('a', '', { title: 'New' }) }]),
       statusAfter(running().after(done('a'), done('b'), observing('a', 'running')), [reword('a')]),
+      statusAfter(running().after(done('a', '1'), observing('a', 'running')), [{ op: 'remove', id: 'a' }]),
       statusAfter(running(GATED), [{ op: 'remove', id: 'gate' }]),
       statusAfter(running(GATED), [reword('b', 'a')]),
       statusAfter(running(GATED), [{ op: 'remove', id: 'b' }, insert(aStep('b2', 'a'))]),

@@ -25,7 +25,9 @@ function weakensCheckpoint(plan: Plan, next: StepOutline[], difference: PlanDiff
 export function coversDraft({ plans }: PlanPolicy, draft: Plan, before?: Plan): boolean {
   if (!plans || draft.notes.length || draft.steps.length > plans.maxSteps) return false;
   if (plans.onlySaved && (draft.source !== 'saved' || before)) return false;
-  return !before || !weakensCheckpoint(before, draft.steps, differenceTo(before, draft.steps));
+  if (!before) return true;
+  // What policy left to a person in one revision must not pass along with the next.
+  return before.version === 1 && !weakensCheckpoint(before, draft.steps, differenceTo(before, draft.steps));
 }
 
 /** Only forward changes to a plan that is going on, and never one that a person has said no to. */
@@ -35,8 +37,9 @@ export function coversAmendment({ amendments }: PlanPolicy, plan: Plan, changes:
   if (plan.amendments.filter(({ decision }) => decision?.policy).length >= amendments.perPlan) return false;
   const difference = differenceOf(plan, changes);
   const [touched, digest] = [touchedBy(difference), digestOf(difference)];
+  const attempts = plan.steps.filter(({ id }) => touched.has(id)).map(liveAttempt);
   return !(
-    plan.steps.some((step) => touched.has(step.id) && isFinished(liveAttempt(step))) ||
+    attempts.some((live) => isFinished(live) || live?.wasDone) ||
     plan.amendments.some((old) => old.status === 'declined' && old.difference && digestOf(old.difference) === digest) ||
     weakensCheckpoint(plan, stepsAfter(plan, changes), difference)
   );

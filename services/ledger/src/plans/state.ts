@@ -1,8 +1,8 @@
 import { currentAttempt, Refusal } from '#contracts';
 import type { AmendmentProposal, AmendmentView, Attempt, PlanStatus, PlanView, StepOutline } from '#contracts';
 
-/** With what the step was when it began, which says whether its result still counts. */
-export type BegunAttempt = Attempt & Pick<StepOutline, 'kind' | 'depends_on'>;
+/** With what the step was when it began, which says whether its result still counts. `wasDone` outlasts a reopening. */
+export type BegunAttempt = Attempt & Pick<StepOutline, 'kind' | 'depends_on'> & { wasDone?: boolean };
 
 export interface Step extends StepOutline {
   attempts: BegunAttempt[];

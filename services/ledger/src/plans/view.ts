@@ -18,7 +18,7 @@ function stepViews(plan: Plan): Pick<PlanView, 'steps' | 'removed'> {
   const show = (step: Step, status: StepStatus): StepView => ({
     ...step,
     status,
-    attempts: step.attempts.map(({ kind, depends_on, ...attempt }) => attempt),
+    attempts: step.attempts.map(({ kind, depends_on, wasDone, ...attempt }) => attempt),
   });
   return {
     steps: plan.steps.map((step) => show(step, statusOfStep(step))),

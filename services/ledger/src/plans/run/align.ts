@@ -5,9 +5,10 @@ import type { Context } from '#eventing';
 import { KeyedQueue } from '#platform';
 import { task } from '../../task/task.js';
 import { loadPlan } from '../load-plan.js';
+import { isFinished } from '../state.js';
 import { amendmentNews, planOutcome, stepGoesOn } from './release-notes.js';
 import { startStep } from './start-step.js';
-import { holdOnOrigin, holdOnStep, isFinished, isNews, progressOf, whyUnwanted, workOf, type Work } from './wanted.js';
+import { holdOnOrigin, holdOnStep, isNews, progressOf, whyUnwanted, workOf, type Work } from './wanted.js';
 
 /*
  * Each order here depends on how things stand now, so it has an id of its own: a repeat of its cause must be decided

@@ -1,13 +1,13 @@
-import { ListPlans, ListWorkspaceProjects, type PlanStatus, type PlanSummary } from '#contracts';
+import { EndStep, isClosed, ListPlans, ListWorkspaceProjects, type PlanStatus, type PlanSummary } from '#contracts';
 import { reactor, type Context, type Recorded } from '#eventing';
 import { releasePrompt } from '../../job/step-prompt.js';
 import { loadTask } from '../../task/load-task.js';
 import { wakeCoordinator } from '../../task/wake-coordinator.js';
 import { loadPlan } from '../load-plan.js';
 import { plan } from '../plan.js';
+import { isFinished } from '../state.js';
 import { align } from './align.js';
 import { stopIfOrphaned } from './start-step.js';
-import { isFinished } from './wanted.js';
 
 const alignUnfinished = ({ streamId }: Recorded, context: Context): Promise<void> =>
   align(streamId, ({ attempt }) => !isFinished(attempt), context);
@@ -50,6 +50,7 @@ export const runPlans = reactor('run-plans', {
   'task.released': async ({ streamId, data: { note, turnId, question } }, context) => {
     const task = await loadTask(streamId, context);
     if (!turnId || !task.openSteps.includes(turnId)) return [];
+    if (isClosed(task.status) || task.held) return [new EndStep(streamId, { turnId, outcome: { status: 'stopped' } })];
     const prompt = releasePrompt(task, await context.texts.read(note), question);
     // A plan's words are from Slack, so they stay out of the session that answers on GitHub.
     return [await wakeCoordinator({ ...task, issue: undefined }, turnId, prompt, context)];

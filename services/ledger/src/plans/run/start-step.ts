@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { DispatchJob, FailStart, FileTask, FindTask, idFrom, IsOutsider, OrphanPlan, Postponed } from '#contracts';
+import { DispatchJob, FailStart, FileTask, FindTask, idFrom, IsOutsider, OrphanPlan } from '#contracts';
 import { readStep, type PlanView } from '#contracts';
 import { Unavailable, type Context } from '#eventing';
 import { clip, messageOf } from '#platform';
@@ -42,8 +42,8 @@ export async function startStep(plan: PlanView, work: Work, context: Context): P
     if (!(await send(new FindTask({ id: taskId })))) await file(plan, work, context);
     await send(new DispatchJob({ taskId, jobId: idFrom('job', taskId), kind: 'engineer', requester: plan.requester }));
   } catch (error) {
-    // These pass by themselves, so the reaction is made again.
-    if (error instanceof Postponed || error instanceof Unavailable) throw error;
+    // This passes by itself. A rate limit is not waited out, since a stop would wait behind it for up to an hour.
+    if (error instanceof Unavailable) throw error;
     const task = await send(new FindTask({ id: taskId }));
     // A member was quicker, and had a job sent or the task closed.
     if (task && progressOf(task)) return;

@@ -23,8 +23,6 @@ export const workOf = ({ steps, removed }: PlanView): Work[] =>
     step.attempts.flatMap((attempt) => (attempt.taskId ? [{ step, attempt, taskId: attempt.taskId }] : [])),
   );
 
-export const isFinished = ({ status }: Attempt): boolean => status === 'done' || status === 'failed';
-
 /** Why an attempt no longer counts, if it does not. */
 export function whyUnwanted({ status }: Standing, { superseded }: Attempt): RetireTask['data']['why'] | undefined {
   if (superseded) return 'superseded';
