@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { currentAttempt, DraftPlan, FindPlan, ListRunningTurns, ProposeAmendment, RevisePlan } from '#contracts';
-import { RemoveMember, ReturnToPlanning, SetPlanPolicy } from '#contracts';
+import { AddPlanNote, RemoveMember, ReturnToPlanning, SetPlanPolicy } from '#contracts';
 import { Texts } from '#eventing';
 import { GitHubModule } from '../../services/github/src/index.js';
 import { aStep } from '../support/plans.js';
@@ -185,7 +185,11 @@ test('a plan whose picture Slack refuses has its card, and can fail, go back to 
   await open('ada', card, 'Return to planning', 'and why?');
   await slack.submitModal('ada', { reason: 'Add them up first.' });
   await comesTo(card, 'On the plan: Add them up first.');
-  await rig.end(await revisionOf(plan));
+  const turn = await revisionOf(plan);
+  const reworded = [check('sign', [], { goal: 'Sign the sums.' }), aStep('file', ['sign'])];
+  await send(new RevisePlan({ planId: plan.id, by: 'ada', draft: { title: 'Audit', steps: reworded } }));
+  await comesTo(card, (one) => /Touches finished steps.*Sign the sums/.test(contentOf(one)));
+  await rig.end(turn);
   await press('ada', card, 'Discard');
   expect(buttonLabels(await comesTo(card, 'Discarded'))).not.toContain('Approve');
 });
@@ -213,25 +217,36 @@ test('a plan that policy approved says so, and steps that cannot start share one
     projectId: 'attic',
     channel: 'dm-ada',
   });
-  await below("approved by the project's policy, which <@ada> set");
+  await below("approved by the project's policy.");
   await comesTo(card, '2 could not start');
   const notices = async () =>
     (await slack.messages('dm-ada')).filter(({ text }) => text.includes(`of Plan ${plan.number} could not start`));
   await press('ada', await below('could not start'), 'Retry');
   await until('a notice of the second failure', async () => (await notices()).length > 1);
+  await until('both to fail again', async () =>
+    (await planOf(plan)).steps.every(({ status }) => status === 'start-failed'),
+  );
+  await closeModals('ada');
+  expect(JSON.stringify(await slack.openHomeTab('ada', 'Needs you'))).toContain('A step could not start');
+  await slack.clickInView('ada', 'home', 'Retry');
+  await until('a notice of the third failure', async () => (await notices()).length > 2);
   await press('ada', card, 'Stop');
   await comesTo(card, 'Stopped');
-  expect(await notices()).toHaveLength(2);
+  expect(await notices()).toHaveLength(3);
 });
 
 test("a former member's plan gets a new card with whoever takes it over, and their DM hears no more", async () => {
   const steps = Array.from({ length: 6 }, (_, index) => check(`c${index}`));
   const { plan, card } = await draft('Orphan', steps, { projectId: 'attic', channel: 'dm-ben', requester: 'ben' });
   await until('its thread to be recorded', async () => (await planOf(plan)).cardThread);
+  const shared = await draft('Shared', [check('one')], { requester: 'ben' });
   await send(new RemoveMember('acme', { personId: 'ben', by: 'ada' }));
+  await comesTo(shared.card, (one) => buttonLabels(one).includes('Return to planning'));
+  await comesTo(card, 'no longer followed here');
+  await send(new AddPlanNote({ planId: plan.id, by: 'ada', noteId: randomUUID(), text: 'Mine soon.' }));
   await send(new ReturnToPlanning({ planId: plan.id, by: 'ada', noteId: randomUUID(), reason: 'Mine now.' }));
   const own = await slack.waitForButton('dm-ada', 'Approve', (one) => contentOf(one).includes('Mine now.'));
   expect(own.text).toContain('Orphan');
-  expect(contentOf(await comesTo(card, 'Orphan'))).not.toContain('Mine now.');
+  expect(contentOf(await comesTo(card, 'no longer followed'))).not.toContain('Mine');
   expect((await revisionOf(plan)).audience).toMatchObject({ channel: 'dm-ada', ts: own.ts });
 });

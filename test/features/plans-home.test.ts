@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { DeleteProject, DeleteSavedPlan, DraftPlan, ExportPlan, FindPlan, FindPlanPolicy } from '#contracts';
 import { ListSavedPlans, ProposeAmendment, ReadSavedPlan, SavePlan, StartSavedPlan } from '#contracts';
 import { EventStore, Texts } from '#eventing';
+import { aboutPlanThread } from '../../services/gateway/src/briefs/task-thread.js';
 import { shelf } from '../../services/ledger/src/saved-plans/shelf.js';
 import { addFile, bytesOf } from '../support/files.js';
 import { contentOf } from '../support/playground.js';
@@ -119,7 +120,12 @@ test("a member saves a plan with a parameter, and the owner's policy approves wh
   expect(forMember.submit).toBeUndefined();
   expect(JSON.stringify(forMember)).toContain('Up to 3 amendments');
 
-  const start = new StartSavedPlan({ ...origin('thai', 'ben'), saved: 'MENU', values: { language: 'Thai' } });
+  const start = new StartSavedPlan({
+    ...origin('thai', 'ben'),
+    saved: 'MENU',
+    values: { language: 'Thai' },
+    typed: true,
+  });
   for (const plan of [await send(start), await send(start)]) {
     expect(plan).toMatchObject({ number: 3, title: 'A Thai menu', approval: { by: 'ada', policy: true } });
   }
@@ -153,6 +159,43 @@ test('what is exported can be imported, and a bad file is refused in the form', 
   await open('ada', 'Start');
   expect(await submit('ada', { language: 'Welsh' })).toContain('goes to your direct messages');
   await slack.waitForButton('dm-ada', 'Approve', ({ text }) => text.includes('Add Welsh'));
+});
+
+test("policy for saved plans takes typed values or none, and never an agent's", async () => {
+  const start = (planId, saved, values = {}) => send(new StartSavedPlan({ ...origin(planId), saved, values }));
+  expect(await start('filled', 'Menu', { language: 'Greek' })).toMatchObject({ status: 'draft' });
+  const { id: savedId } = await send(new SavePlan({ planId: 'menu', savedId: 'fixed', by: 'ada', name: 'Fixed' }));
+  expect(await start('unfilled', 'Fixed')).toMatchObject({ status: 'running' });
+  await send(new DeleteSavedPlan({ projectId: 'shop', savedId, by: 'ada' }));
+
+  const [menu] = await send(new ListSavedPlans({ projectIds: ['shop'] }));
+  await slack.openHomeTab('ben', 'Plans');
+  while ((await slack.views('ben')).modal) await slack.closeModal('ben');
+  await slack.post('/slack/home/clicks', { user: 'ben', button: 'Start', value: `shop:${menu.id}` });
+  await viewComesTo('ben', 'modal', /Draft it/);
+  expect(await submit('ben', { language: 'Irish' })).toContain('policy approved it');
+});
+
+test("a reply under a card that began its thread reaches the plan's coordinator, with no mention", async () => {
+  for (const [user, channel, title, projectId] of [
+    ['ben', 'shop', 'A French menu', 'shop'],
+    ['ada', 'dm-ada', 'Add Welsh', 'attic'],
+  ]) {
+    const { ts } = await slack.waitForButton(channel, 'Approve', ({ text }) => text.includes(title));
+    await until('its thread to be recorded', () => send(new FindPlan({ thread: { channel, ts } })));
+    const turn = await rig.turnFor(await slack.say(user, channel, 'Why two steps?', ts));
+    expect(turn).toMatchObject({ requester: user, agent: { kind: 'coordinator', projectId } });
+    expect(await aboutPlanThread(turn, rig.core)).toContain(`thread of plan ${projectId === 'shop' ? 2 : 1}.`);
+    await rig.end(turn, 'One to write, and one to check.');
+  }
+});
+
+test('a failed plan goes back to planning from Needs you', async () => {
+  await slack.openHomeTab('ada', 'Needs you');
+  expect(await open('ada', 'Return to planning')).toContain('Plan 1 becomes a draft');
+  await submit('ada', { reason: 'Get the German one.' });
+  await homeComesTo('ada', /^(?!.*It failed).*Needs you/);
+  expect(await numbered(1)).toMatchObject({ status: 'draft', revising: true });
 });
 
 test('outsiders reach no saved plan, and its words go when it or its project is deleted', async () => {

@@ -7,7 +7,7 @@ const count = z.number().int().min(1).max(MAX_PLAN_STEPS);
 
 /** What a project approves without a person. A part that is absent approves nothing. */
 export const PlanPolicy = z.strictObject({
-  /** `onlySaved`: started from a saved plan, and not revised since. */
+  /** `onlySaved`: started from a saved plan, with no value from an agent, and not revised since. */
   plans: z.strictObject({ maxSteps: count, onlySaved: z.boolean() }).optional(),
   /** Replaying is not among the `ops`, since it touches a finished step. `perPlan` bounds how many pass unseen. */
   amendments: z

@@ -124,6 +124,8 @@ export const PlanView = PlanOrigin.extend({
   steps: z.array(StepView),
   /** Steps that had begun when they were taken out, with their results. */
   removed: z.array(StepView),
+  /** For a draft that has run before: the attempts that stop counting if it is approved. */
+  superseded: PlanDifference.shape.superseded.optional(),
   notes: z.array(ReviewNote),
   amendments: z.array(AmendmentView),
 });

@@ -79,9 +79,10 @@ export class EndRevision extends command('plan.end-revision', z.object({ turnId:
 /** For a plan whose requester, `personId`, has left or whose project is gone. */
 export class OrphanPlan extends command('plan.orphan', z.object({ personId: Id })) {}
 
+/** With `thread`, the plan whose card began that thread. */
 export class FindPlan extends query(
   'plan.find',
-  z.union([z.object({ id: Id }), z.object({ projectId: Id, number: z.number().int() })]),
+  z.union([z.object({ id: Id }), z.object({ projectId: Id, number: z.number().int() }), z.object({ thread: Thread })]),
   PlanView.optional(),
 ) {}
 /** Newest first. A page past the end gives the last. */

@@ -60,10 +60,17 @@ export class ImportSavedPlan extends action(
 ) {}
 /** Makes a new draft of a plan's file. Refused (`has-parameters`) for one that must be saved first. */
 export class ImportPlan extends action('shelf.import-draft', origin.extend({ file: PlanFile, literal }), PlanView) {}
-/** Makes a new draft. `saved` is a name, in any case, or an id. Each parameter needs a value, and nothing else has one. */
+/**
+ * Makes a new draft. `saved` is a name, in any case, or an id. Each parameter needs a value, and nothing else has one.
+ * `typed`: the requester wrote the values. With an agent's, policy takes it for that agent's own draft.
+ */
 export class StartSavedPlan extends action(
   'shelf.start',
-  origin.extend({ saved: z.string().min(1), values: z.record(z.string(), z.string()).default({}) }),
+  origin.extend({
+    saved: z.string().min(1),
+    values: z.record(z.string(), z.string()).default({}),
+    typed: z.boolean().default(false),
+  }),
   PlanView,
 ) {}
 /** For whoever saved it, and the workspace's owner. */

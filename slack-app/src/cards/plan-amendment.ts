@@ -2,11 +2,11 @@ import type { KnownBlock } from '@slack/types';
 import type { AmendmentView, PlanDifference, PlanView, WholeStep } from '#contracts';
 import { clip } from '#platform';
 import { button, buttons, context, firstLines, section, span } from './blocks.js';
-import type { Card, Line, Passage, Text } from './blocks.js';
+import type { Card, Passage, Text } from './blocks.js';
 import { PLAN_ACTIONS, reviewAmendmentButton } from './plan-buttons.js';
 import { cardOf, formOf, modalOf, pageOf, pager, remarkInput, ROOM, short, sizeOf } from './plan-parts.js';
 import type { Modal, Part } from './plan-parts.js';
-import { fieldInWords, someOf, stepName, stepPassage } from './plan-steps.js';
+import { fieldInWords, lossWarnings, stepName, stepPassage } from './plan-steps.js';
 import { decidedBy } from './plan.js';
 import { counted, escaped, mention, oneLine } from './text.js';
 import { planPageButton } from './watch.js';
@@ -55,19 +55,6 @@ function passagesOf({ removed, superseded }: PlanDifference, { inserted, changed
   ];
 }
 
-/** What is lost is never left to the part that may be shortened. */
-function warnings({ superseded }: PlanDifference): Passage[] {
-  const warning = (finished: boolean, words: string): Line[] => {
-    const ids = superseded.filter((step) => step.finished === finished).map(({ id }) => id);
-    return ids.length ? [[span(`⚠ ${words}: `, 'bold'), span(someOf(ids, 8))]] : [];
-  };
-  const lines = [
-    ...warning(true, 'Touches finished steps, whose old results are kept'),
-    ...warning(false, 'Abandons work in progress, whose pushed commits stay'),
-  ];
-  return lines.length ? [{ lines }] : [];
-}
-
 function proposerOf({ steps, removed }: PlanView, { proposer: { kind, taskId } }: AmendmentView): string {
   const step = [...steps, ...removed].find(({ attempts }) => taskId && attempts.some((one) => one.taskId === taskId));
   return kind === 'coordinator' || !step ? `the ${kind}` : `the ${kind} of \`${step.id}\``;
@@ -92,7 +79,7 @@ const top = (plan: PlanView, amendment: AmendmentView, reason: string): Part[] =
   { heading: `Amendment to Plan ${plan.number}: ${short(plan.title, 200)}` },
   section(standingOf(plan, amendment)),
   { heading: 'Why', quote: reason },
-  ...warnings(amendment.difference),
+  ...lossWarnings(amendment.difference),
 ];
 
 const about = (plan: PlanView, { amendmentId, digest }: AmendmentView): string => `${plan.id}:${amendmentId}:${digest}`;

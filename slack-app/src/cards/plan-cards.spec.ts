@@ -69,7 +69,8 @@ describe.each(['&', '<!channel>', '<@ben>', '😀', 'a\n', '<https://evil.test|o
       expectCard(planCard({ ...plan, status, steps: [failed, ...plan.steps.slice(1)] }, around));
     }
     const justFits = [sampleStep('a', { ...words, fields: [], acceptance: words.acceptance.slice(0, 6) })];
-    expectCard(planCard({ ...plan, steps: [failed] }, { ...around, steps: justFits }));
+    const superseded = steps.map(({ id, title }, index) => ({ id, title, finished: index % 2 === 0 }));
+    expectCard(planCard({ ...plan, superseded, steps: [failed] }, { ...around, steps: justFits }));
     expectCard(planCard({ ...plan, steps: plan.steps.slice(0, 8) }, { ...around, steps: steps.slice(0, 8) }));
     expectCard([failedStartNews(plan, ids[0], fill(2000))]);
     expectCard([settledNews({ ...plan, steps: plan.steps.map((step) => ({ ...step, status: 'failed' })) })]);

@@ -48,4 +48,7 @@ export function settledNews(plan: PlanView): Text {
   );
 }
 
+export const planIsLeft = ({ id, number }: PlanView): Text =>
+  news(`Plan ${number} is no longer followed here, since its requester has left the project.`, reviewPlanButton(id));
+
 export const planIsGone = (): Text => ({ text: 'This plan went with its project, which was deleted.', blocks: [] });

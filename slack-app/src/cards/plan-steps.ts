@@ -22,6 +22,19 @@ const MOST_PRESSING: StepStatus[] = ['start-failed', 'waiting', 'failed', 'runni
 export const someOf = (names: string[], most = NAMED): string =>
   names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 
+/** What is lost is never left to the part that may be shortened. */
+export function lossWarnings({ superseded = [] }: Pick<PlanView, 'superseded'>): Passage[] {
+  const warning = (finished: boolean, words: string): Line[] => {
+    const ids = superseded.filter((step) => step.finished === finished).map(({ id }) => id);
+    return ids.length ? [[span(`⚠ ${words}: `, 'bold'), span(someOf(ids, 8))]] : [];
+  };
+  const lines = [
+    ...warning(true, 'Touches finished steps, whose old results are kept'),
+    ...warning(false, 'Abandons work in progress, whose pushed commits stay'),
+  ];
+  return lines.length ? [{ lines }] : [];
+}
+
 export const stepName = ({ id, title }: Pick<StepOutline, 'id' | 'title'>, max = 200): Line => [
   span(short(title, max), 'bold'),
   span(' '),

@@ -5,12 +5,13 @@ import { context, section, span, type Card, type Passage, type Text } from './bl
 import { planButtons } from './plan-buttons.js';
 import { notePlace, openNotes, type ReadNote } from './plan-notes.js';
 import { cardOf, ROOM, short, sizeOf, type Part } from './plan-parts.js';
-import { hasBegun, progressOf, someOf, stepList, stepPassage } from './plan-steps.js';
+import { hasBegun, lossWarnings, progressOf, someOf, stepList, stepPassage } from './plan-steps.js';
 import { counted, escaped, mention, oneLine } from './text.js';
 
 /** A draft with more steps than this shows a line for each. */
 export const STEPS_IN_FULL = 8;
 export const NOTES_ON_CARD = 3;
+const GOAL_ON_CARD = 1000;
 
 export interface PlanDetails {
   project: string;
@@ -24,8 +25,8 @@ export interface PlanDetails {
   departed?: boolean;
 }
 
-export const decidedBy = ({ by, policy }: Decision): string =>
-  policy ? `the project's policy, which ${mention(by)} set` : mention(by);
+/** An owner sets a policy in order not to be asked, so its decisions do not ping them. */
+export const decidedBy = ({ by, policy }: Decision): string => (policy ? "the project's policy" : mention(by));
 
 function draftStanding({ requester, revising }: PlanView): string {
   return revising
@@ -60,6 +61,7 @@ export function planHeading(plan: PlanView, departed?: boolean): Part[] {
   return [
     { heading: `Plan ${plan.number}: ${oneLine(plan.title)}` },
     section(`*${PLAN_LABELS[plan.status]}.* ${standingOf(plan, departed)}`),
+    ...lossWarnings(plan),
   ];
 }
 
@@ -75,6 +77,11 @@ export function failedStarts({ steps }: PlanView): Passage[] {
   const heading = `Could not start: ${someOf(failed.map(({ id }) => id))}`;
   return [{ heading, quote: clip(currentAttempt(first)?.reason ?? '', 500) }];
 }
+
+const goalParts = (goal: string): Part[] => [
+  { quote: clip(goal, GOAL_ON_CARD) },
+  ...(goal.length > GOAL_ON_CARD ? [context('*All steps* has the rest of this goal.')] : []),
+];
 
 function stepParts(plan: PlanView, steps: WholeStep[] = []): Part[] {
   const begun = hasBegun(plan);
@@ -101,7 +108,7 @@ export function planCard(plan: PlanView, details: PlanDetails): Card<Text> {
   const { number, title, status } = plan;
   const text = `Plan ${number}: ${escaped(oneLine(title), 400)}: ${PLAN_LABELS[status]}. ${standingOf(plan, departed)}`;
   const body = [
-    ...(goal ? [{ quote: clip(goal, 1000) }] : []),
+    ...(goal ? goalParts(goal) : []),
     ...stepParts(plan, steps),
     ...(picture ? [pictureBlock(plan, picture)] : []),
     ...failedStarts(plan),

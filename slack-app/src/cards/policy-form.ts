@@ -16,7 +16,8 @@ const USUAL = { maxSteps: 5, perPlan: 3 };
 
 const NEVER =
   'A person still decides on a draft that has notes or was returned, on anything that touches a finished step, and on ' +
-  'anything that changes or gets round a checkpoint. Pushes and pull requests still need their own approval.';
+  'anything that changes or gets round a checkpoint. A plan does not count as saved if an agent filled in its ' +
+  'parameters. Pushes and pull requests still need their own approval.';
 
 export const policyButton = ({ id }: { id: string }): Button => button('Plan policy', PLAN_POLICY, { value: id });
 

@@ -1,4 +1,4 @@
-import { FindConversation, FindPerson, FindProject, FindTask, ListBots, Refusal } from '#contracts';
+import { FindConversation, FindPerson, FindPlan, FindProject, FindTask, ListBots, Refusal } from '#contracts';
 import type { Agent } from '#contracts';
 import type { Context } from '#eventing';
 import type { Invocation } from './typed-command.js';
@@ -11,6 +11,8 @@ export async function agentFor({ message, bot }: Invocation, { send }: Context):
   if (conversation) return conversation.agent;
   const task = await send(new FindTask({ thread }));
   if (task?.cardThread) return { kind: 'coordinator', projectId: task.projectId };
+  const plan = await send(new FindPlan({ thread }));
+  if (plan) return { kind: 'coordinator', projectId: plan.projectId };
   const project = direct ? undefined : await send(new FindProject({ channel: thread.channel }));
   if (project) return { kind: 'coordinator', projectId: project.id };
   const [first] = await send(new ListBots({ owner: author }));

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { FindConversation, FindTask, idFrom, ReceiveMessage, TurnAway } from '#contracts';
+import { FindConversation, FindPlan, FindTask, idFrom, ReceiveMessage, TurnAway } from '#contracts';
 import { causedBy, Context } from '#eventing';
 import { KeyedQueue, Settings } from '#platform';
 import type { Exclusion } from '../people/admission.js';
@@ -34,7 +34,9 @@ export class Intake {
   }
 
   private async isFromOwner(inboxId: string, { thread, author }: Incoming): Promise<boolean> {
-    if ((await this.context.send(new FindTask({ thread })))?.requester === author) return true;
+    const { send } = this.context;
+    const work = await Promise.all([send(new FindTask({ thread })), send(new FindPlan({ thread }))]);
+    if (work.some((one) => one?.requester === author)) return true;
     const state = await this.context.store.load(inbox, inboxId);
     if (!state) return false;
     // The message that will open the conversation may still be waiting, here or for its author's sign-in.
@@ -42,7 +44,7 @@ export class Intake {
     const opensIt = kept.some(
       (message) => message.thread.channel === thread.channel && message.thread.ts === thread.ts,
     );
-    const conversation = await this.context.send(new FindConversation(thread));
+    const conversation = await send(new FindConversation(thread));
     return conversation ? conversation.owner === author : opensIt || state.waiting[0]?.author === author;
   }
 

@@ -4,8 +4,9 @@ import { LRUCache } from 'lru-cache';
 import { FindPlan, FindProject, FindTask, idFrom, RecordPlanCard, type Destination, type PlanView } from '#contracts';
 import { Context } from '#eventing';
 import { KeyedQueue, logger, messageOf } from '#platform';
+import type { Card, Text } from '../cards/blocks.js';
 import { openNotes } from '../cards/plan-notes.js';
-import { planIsGone } from '../cards/plan-notices.js';
+import { planIsGone, planIsLeft } from '../cards/plan-notices.js';
 import { NOTES_ON_CARD, planCard, STEPS_IN_FULL } from '../cards/plan.js';
 import { Outbox } from '../outbox/outbox.js';
 import { Slack } from '../slack/slack.js';
@@ -30,7 +31,7 @@ export const planCardId = ({ id, requester }: Pick<PlanView, 'id' | 'requester'>
 export class PlanCards {
   private readonly plans = new KeyedQueue();
   /** Forgetting one costs a needless drawing. */
-  private readonly drawn = new LRUCache<string, { digest: string; at: number; to: Destination }>({ max: 1000 });
+  private readonly drawn = new LRUCache<string, { digest: string; at: number; to?: Destination }>({ max: 1000 });
   private readonly awaited = new WeakSet<Promise<unknown>>();
 
   constructor(
@@ -50,8 +51,14 @@ export class PlanCards {
       const [last, digest] = [this.drawn.get(planId), idFrom(JSON.stringify(plan))];
       const to = last?.digest === digest ? last.to : await this.draw(plan, project);
       if (last?.digest !== digest) this.drawn.set(planId, { digest, to, at: performance.now() });
-      await next?.({ plan, to });
+      if (to) await next?.({ plan, to });
     });
+  }
+
+  /** For a change that the plan itself does not hold. */
+  async redraw(planId: string): Promise<void> {
+    await this.plans.run(planId, () => Promise.resolve(this.drawn.delete(planId)));
+    await this.show(planId);
   }
 
   /** Leaves a gap after the last drawing. What happens meanwhile is drawn in one edit, and its events find no change. */
@@ -66,22 +73,31 @@ export class PlanCards {
     await this.show(planId);
   }
 
-  private async draw(plan: PlanView, project: { name: string; channel?: string }): Promise<Destination> {
-    const { context, outbox } = this;
-    const { status, steps, goal, requester: person } = plan;
-    const card = planCard(plan, {
-      project: project.name,
+  private async cardOf(plan: PlanView, project: string, departed: boolean): Promise<Card<Text>> {
+    const { context } = this;
+    const { status, steps, goal } = plan;
+    return planCard(plan, {
+      project,
       goal: goal && (await context.texts.read(goal)),
       steps: status === 'draft' && steps.length <= STEPS_IN_FULL ? await readSteps(steps, context) : undefined,
       notes: await readNotes(openNotes(plan).slice(-NOTES_ON_CARD), context),
       picture: status === 'discarded' ? undefined : await this.pictureOf(plan),
-      departed: await hasDeparted(plan, context),
+      departed,
     });
-    const id = planCardId(plan);
+  }
+
+  /** Gives the card's thread, unless that may be a former member's DM, which must hear no more. */
+  private async draw(plan: PlanView, project: { name: string; channel?: string }): Promise<Destination | undefined> {
+    const { context, outbox } = this;
+    const [id, person] = [planCardId(plan), plan.requester];
     const where = (await outbox.find(id))?.to ?? (await this.destinationOf(plan, project.channel));
+    const departed = await hasDeparted(plan, context);
+    const isLeft = departed && where.channel !== project.channel;
+    const card: Card<Text> = isLeft ? [planIsLeft(plan)] : await this.cardOf(plan, project.name, departed);
     const posted = await outbox.show(id, where, card);
     const thread = { channel: posted.to.channel, ts: posted.to.threadTs ?? posted.ts };
     if (!plan.cardThread) await context.send(new RecordPlanCard(plan.id, { thread }, idFrom(id, plan.version)));
+    if (isLeft) return undefined;
     const to = { channel: thread.channel, threadTs: thread.ts, person };
     for (const open of plan.amendments.filter((amendment) => amendment.status === 'open')) {
       await showAmendment({ plan, to }, open.amendmentId, context);
@@ -105,9 +121,7 @@ export class PlanCards {
   private async addLater(planId: string, picture: Promise<string | undefined>): Promise<void> {
     const file = await picture;
     this.awaited.delete(picture);
-    if (!file) return;
-    await this.plans.run(planId, () => Promise.resolve(this.drawn.delete(planId)));
-    await this.show(planId);
+    if (file) await this.redraw(planId);
   }
 
   private async retire(plan: PlanView): Promise<void> {

@@ -1,4 +1,4 @@
-import { idFrom, PlanEvent, type PlanView } from '#contracts';
+import { idFrom, ListPlans, ListWorkspaceProjects, PlanEvent, type PlanView } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
 import type { Text } from '../cards/blocks.js';
 import { approvedByPolicy, failedStartNews, notRevisedNews } from '../cards/plan-notices.js';
@@ -47,6 +47,15 @@ const failedStart = (
     await tell(shown, idFrom(plan.id, plan.version, retries, reason), failedStartNews(plan, stepId, reason), context);
   });
 
+/** Who may decide on a plan changes when its requester leaves or comes back, though the plan may record nothing. */
+async function membership({ streamId, data }: Named<{ personId: string }>, { send, get }: Context): Promise<void> {
+  const projectIds = (await send(new ListWorkspaceProjects({ workspaceId: streamId }))).map(({ id }) => id);
+  const { plans } = await send(
+    new ListPlans({ projectIds, requester: data.personId, statuses: ['draft', 'stopped', 'failed'] }),
+  );
+  for (const { id } of plans) await get(PlanCards).redraw(id);
+}
+
 export const showPlans = reactor('show-plans-in-threads', {
   ...onEvery(PlanEvent, ({ streamId }, { get }: Context) => get(PlanCards).show(streamId)),
   'plan.step-started': progress,
@@ -86,4 +95,7 @@ export const showPlans = reactor('show-plans-in-threads', {
   'plan.checkpoint-reached': checkpoint,
   'plan.checkpoint-answered': checkpoint,
   'plan.attempt-superseded': checkpoint,
+
+  'workspace.member-added': membership,
+  'workspace.member-removed': membership,
 });

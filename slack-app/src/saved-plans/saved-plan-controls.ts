@@ -57,7 +57,12 @@ async function start({ user, metadata, values: fields }: Submission, context: Co
     if (!value) throw new FieldError(field, 'Give it a value.');
     return [field.slice(valueField('').length), value];
   });
-  const order = new StartSavedPlan({ ...originOf(projectId, planId, user), saved, values: Object.fromEntries(values) });
+  const order = new StartSavedPlan({
+    ...originOf(projectId, planId, user),
+    saved,
+    values: Object.fromEntries(values),
+    typed: true,
+  });
   return draftedModal(await context.send(order), project);
 }
 

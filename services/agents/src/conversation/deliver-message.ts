@@ -6,6 +6,7 @@ import {
   DeliverMessage,
   FindDeletedProject,
   FindPerson,
+  FindPlan,
   FindProject,
   FindTask,
   heardId,
@@ -95,14 +96,16 @@ async function takeFiles(
   if (task && !isFinal(task.status)) await send(new AddTaskFiles(task.id, { lists: [attachmentListOf(prompt).ref] }));
 }
 
-/** A thread that a task's card began is with that task's coordinator, wherever it is. */
+/** A thread that a task's or a plan's card began is with its project's coordinator, wherever it is. */
 async function projectFor(
-  { thread, direct }: Delivery,
+  { thread, ts, direct }: Delivery,
   { named }: Addressing,
   { send }: Context,
 ): Promise<string | undefined> {
   const task = await send(new FindTask({ thread }));
   if (task?.cardThread) return task.projectId;
+  const plan = ts === thread.ts ? undefined : await send(new FindPlan({ thread }));
+  if (plan) return plan.projectId;
   return direct || named ? undefined : (await send(new FindProject({ channel: thread.channel })))?.id;
 }
 

@@ -15,7 +15,7 @@ import { webInstructions } from '../web/web-tools.js';
 import { ownersInstructions } from './owners-instructions.js';
 import { aboutRuns, newsOfChecks } from './routines.js';
 import { aboutStack } from './stack.js';
-import { aboutFiles, aboutTaskThread } from './task-thread.js';
+import { aboutFiles, aboutPlanThread, aboutTaskThread } from './task-thread.js';
 
 /** A paragraph of instructions that only some turns get. */
 export type Addition = (turn: Turn, context: Context) => Promise<string | undefined> | string | undefined;
@@ -37,6 +37,7 @@ export const ADDITIONS: Addition[] = [
   planInstructions,
   aboutArtifacts,
   aboutTaskThread,
+  aboutPlanThread,
   aboutFiles,
   aboutGitHub,
 ];

@@ -1,4 +1,4 @@
-import { fenceUntrusted, FindHandoff, FindTask, IsOutsider, type Turn } from '#contracts';
+import { fenceUntrusted, FindHandoff, FindPlan, FindTask, IsOutsider, type Turn } from '#contracts';
 import type { Context } from '#eventing';
 import { threadOf } from '../tools/tool.js';
 
@@ -8,6 +8,16 @@ const FILES =
 
 export const aboutFiles = ({ agent, messageTs }: Turn): string | undefined =>
   agent.kind === 'coordinator' && messageTs ? FILES : undefined;
+
+/** Under a card that began its thread, nothing that the coordinator has said or heard names the plan. */
+export async function aboutPlanThread(turn: Turn, { send }: Context): Promise<string | undefined> {
+  const { agent, messageTs } = turn;
+  const thread = threadOf(turn);
+  if (agent.kind !== 'coordinator' || !thread || !messageTs || messageTs === thread.ts) return undefined;
+  const plan = await send(new FindPlan({ thread }));
+  if (plan?.projectId !== agent.projectId) return undefined;
+  return `This is the thread of plan ${plan.number}. Take a message here to be about that plan, unless it says otherwise.`;
+}
 
 /** A message under a task's card need not say which task it means. */
 export async function aboutTaskThread(turn: Turn, { send }: Context): Promise<string | undefined> {

@@ -1,4 +1,4 @@
-import { In, IsNull, MoreThan, Not } from 'typeorm';
+import { In, IsNull, JsonContains, MoreThan, Not } from 'typeorm';
 import { ExportPlan, FindPlan, ListPlanNeeds, ListPlans, ListProjects, type PlanFile } from '#contracts';
 import {
   ExportPlans,
@@ -21,6 +21,11 @@ const MAX_INTEGER = 2 ** 31 - 1;
 
 async function idOf(named: FindPlan['data'], { get }: Context): Promise<string | undefined> {
   if ('id' in named) return named.id;
+  if ('thread' in named) {
+    const where = { summary: JsonContains({ cardThread: named.thread }) };
+    const rows = await (await get(PlanRows).current()).findBy(PlanRow, where);
+    return rows.find(({ state }) => !state.thread)?.id;
+  }
   if (Math.abs(named.number) > MAX_INTEGER) return undefined;
   return (await (await get(PlanRows).current()).findOne(PlanRow, { select: { id: true }, where: named }))?.id;
 }

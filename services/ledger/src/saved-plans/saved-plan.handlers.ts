@@ -70,7 +70,7 @@ export const savedPlanProviders = [
     return send(new DraftPlan({ ...origin, source: 'imported', draft: draftOf(literal ? file : filledIn(file, {})) }));
   }),
 
-  handler(StartSavedPlan, async ({ data: { saved, values, ...origin } }, context) => {
+  handler(StartSavedPlan, async ({ data: { saved, values, typed, ...origin } }, context) => {
     const plans = await shelfOf(origin.projectId, origin.requester, context);
     const found = plans.find(({ id }) => id === saved) ?? shelvedAs(plans, saved);
     if (!found) {
@@ -78,7 +78,9 @@ export const savedPlanProviders = [
       throw new Refusal('unknown-saved-plan', `The project has no such saved plan. It has: ${names}.`);
     }
     const draft = draftOf(filledIn(await fileOf(found, context), values));
-    return context.send(new DraftPlan({ ...origin, source: 'saved', draft }));
+    // A value has room for any order, and a model that read hostile text may have chosen it.
+    const source = typed || !found.parameters.length ? 'saved' : 'coordinator';
+    return context.send(new DraftPlan({ ...origin, source, draft }));
   }),
 
   handler(DeleteSavedPlan, async ({ data: { projectId, savedId: id, by } }, context) => {
