@@ -3,6 +3,7 @@ import { expect, test } from '@jest/globals';
 import {
   AddPlanNote,
   AnswerCheckpoint,
+  AskForRevision,
   DecideAmendment,
   DeleteProject,
   DiscardPlan,
@@ -197,6 +198,22 @@ test("a former member's plan stops until another takes it over, and a deleted pr
   await send(new DeleteProject({ projectId, by: 'ada' }));
   await planWhere(planId, ({ status }) => ['stopped', 'failed'].includes(status));
   await taskWhere(cart.id, ({ deletedProject }) => deletedProject);
+});
+
+test("a former member's draft keeps feedback, and is revised only once it is taken over", async () => {
+  const { id: planId, projectId } = await draft([aStep('cart')], { requester: 'ben' });
+  await send(new RemoveMember(projectId, { personId: 'ben', by: 'ada' }));
+  await send(new AddPlanNote({ planId, by: 'ada', noteId: randomUUID(), text: 'In euros.', revise: true }));
+  await planWhere(planId, ({ revising }) => !revising);
+  const asking = send(new AskForRevision({ planId, by: 'ada', turnId: randomUUID() }));
+  await expect(asking).rejects.toMatchObject({ code: 'requester-left' });
+
+  await send(new ReturnToPlanning({ planId, by: 'ada', noteId: randomUUID(), reason: 'Ben has left.' }));
+  await send(new RecordPlanCard(planId, { thread: { channel: 'shop', ts: '2.2' } }));
+  const { turn, words } = await revisionOf(planId);
+  expect(words).toContain('In euros.');
+  expect(turn.audience.ts).toBe('2.2');
+  expect(turn.conversationId).not.toBe(planId);
 });
 
 test('a stop and a resume in the middle of a wide start leave each step with one task and one first engineer', async () => {

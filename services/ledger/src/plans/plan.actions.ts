@@ -1,7 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { AddPlanNote, AnswerCheckpoint, ApprovePlan, AskForRevision, DecideAmendment, DiscardPlan } from '#contracts';
 import { DraftPlan, idFrom, NumberPlan, PlanNumbered, ProposeAmendment, readStep, ResolvePlanNote } from '#contracts';
-import { RetryPlan, ReturnToPlanning, RevisePlan, StopPlan, type Message, type MessageClass } from '#contracts';
+import {
+  Refusal,
+  RetryPlan,
+  ReturnToPlanning,
+  RevisePlan,
+  StopPlan,
+  type Message,
+  type MessageClass,
+} from '#contracts';
 import type { Type } from '@nestjs/common';
 import { currentCause, handler, type Context } from '#eventing';
 import { project } from '../project/project.js';
@@ -103,7 +111,15 @@ export const planActions = [
   order(StopPlan, (data, { id }) => new StopRun(data.planId, data, id)),
   order(RetryPlan, (data, { id }) => new RetryRun(data.planId, data, id)),
   order(ResolvePlanNote, (data, { id }) => new CloseNote(data.planId, data, id)),
-  order(AskForRevision, (data, { id }) => new OweRevision(data.planId, data, id)),
+  order(AskForRevision, async (data, scope) => {
+    if (await departedRequester(scope)) {
+      throw new Refusal(
+        'requester-left',
+        'Its requester has left. Take the plan over with Return to planning, in Slack.',
+      );
+    }
+    return new OweRevision(data.planId, data, scope.id);
+  }),
   order(AddPlanNote, async (data, { id, keep }) => {
     return new AttachNote(data.planId, { ...data, text: await keep(data.text) }, id);
   }),

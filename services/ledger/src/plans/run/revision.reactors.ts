@@ -6,7 +6,8 @@ import { openNotes, passagesWithin } from './step-detail.js';
 async function promptFor(plan: PlanView, wasReturned: boolean, texts: Texts): Promise<string> {
   const why = wasReturned
     ? 'A member has returned it to planning, and the last note says why. A step that you leave as it is keeps its ' +
-      'result. One whose words or prerequisites you change is done again, with those after it.'
+      'result, and one that failed is tried again. One whose words or prerequisites you change is done again, with ' +
+      'those after it.'
     : 'A member has reviewed the draft, and asks for changes.';
   const how =
     'Read it with read_plan, deal with each open note, and call revise_plan. Keep the id of each step that stays. ' +
@@ -27,8 +28,11 @@ async function askCoordinator(
 ): Promise<Message[]> {
   const plan = await send(new FindPlan({ id: planId }));
   if (!plan?.revising) return [];
-  const { projectId, conversationId } = plan;
-  if (await send(new IsOutsider({ projectId, personId: by }))) return [new EndRevision(planId, { turnId })];
+  const { projectId, conversationId, requester } = plan;
+  // A former member's conversation, and their thread, get no more turns.
+  for (const personId of new Set([by, requester])) {
+    if (await send(new IsOutsider({ projectId, personId }))) return [new EndRevision(planId, { turnId })];
+  }
   return [
     queueTurn({
       id: turnId,
