@@ -20,3 +20,16 @@ test('deep nesting is flattened, and keeps its words', () => {
   expect(pieces.length).toBeLessThan(40);
   expect(pieces.at(-1).children.join('')).toBe('deep');
 });
+
+test.each([
+  ['short rows under a wide head', `${'|a'.repeat(250)}\n${'|-'.repeat(250)}\n${'x\n'.repeat(250)}`],
+  ['the same in a quote', `> ${'|a'.repeat(250)}\r> ${'|-'.repeat(250)}\r${'> x\r'.repeat(250)}`],
+  ['a long address used often', `[a]: https://a.test/${'x'.repeat(1000)}\n\n${'[a] ![a] '.repeat(100)}`],
+])('what would swell stays plain: %s', (_, body) => {
+  expect(render('notes.md', body)).toEqual([{ tag: 'pre', children: [body] }]);
+});
+
+test('a large table of empty cells is still a table', () => {
+  const body = `${'|a'.repeat(50)}|\n${'|-'.repeat(50)}|\n${`${'|'.repeat(51)}\n`.repeat(50)}`;
+  expect(render('notes.md', body)).toMatchObject([{ tag: 'table' }]);
+});

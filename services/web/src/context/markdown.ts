@@ -66,8 +66,31 @@ function piecesOf(tokens: Token[], from: From): Piece[] {
   return top;
 }
 
-/** The parser's HTML is never used, so an agent's markup stays text. */
-export const render = (path: string, body: string): Piece[] => piecesOf(parser.parse(body, {}), path);
+/** At most how many cells its tables have. The parser fills each short row up to its table's width. */
+function cellsIn(body: string): number {
+  let [cells, width] = [0, 0];
+  for (const line of body.split(/\r\n?|\n/)) {
+    if (/^[ \t]*$/.test(line)) width = 0;
+    else if (/^[\s>|:-]+$/.test(line)) width = Math.max(width, line.match(/-+/g)?.length ?? 0);
+    cells += width;
+  }
+  return cells;
+}
+
+/** A reference repeats its address at each use. */
+const addressCharsIn = (tokens: Token[]): number =>
+  tokens
+    .flatMap(({ children }) => children ?? [])
+    .reduce((sum, token) => sum + String(token.attrGet('href') ?? token.attrGet('src') ?? '').length, 0);
+
+const MAX_GROWTH = 20;
+
+/** The parser's HTML is never used, so an agent's markup stays text. What would swell to fill the memory stays plain. */
+export function render(path: From, body: string): Piece[] {
+  const tokens = cellsIn(body) <= body.length && parser.parse(body, {});
+  const isSafe = tokens && addressCharsIn(tokens) <= MAX_GROWTH * body.length;
+  return isSafe ? piecesOf(tokens, path) : [{ tag: 'pre', children: [body] }];
+}
 
 /** For words that are not in the context, whose links can lead only to the web. */
-export const renderAlone = (body: string): Piece[] => piecesOf(parser.parse(body, {}), undefined);
+export const renderAlone = (body: string): Piece[] => render(undefined, body);
