@@ -54,3 +54,9 @@ test('siblings keep their order', async () => {
   const [, b, c, d] = (await layOutGraph(fan)).nodes;
   expect([b.x < c.x, c.x < d.x]).toEqual([true, true]);
 });
+
+test('so do the nodes that nothing comes before', async () => {
+  const funnel = { nodes: [...'abcd'], edges: edgesOf('ad bd cd'), node, direction: 'down' };
+  const [a, b, c] = (await layOutGraph(funnel)).nodes;
+  expect([a.x < b.x, b.x < c.x]).toEqual([true, true]);
+});

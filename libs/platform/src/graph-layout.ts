@@ -46,14 +46,14 @@ const LIMIT_MS = 20_000;
 
 /**
  * It holds its thread for up to seconds, so it gets one of its own. Each `minlen` keeps a node in its layer. It lists
- * siblings last first, so the result is mirrored.
+ * siblings last first, so the result is mirrored, and the nodes go in backwards to keep the first layer in order.
  */
 const DAGRE = `
 const { parentPort, workerData: { library, options, size, count, edges } } = require('node:worker_threads');
 const { Graph, layout } = require(library);
 const graph = new Graph().setGraph(options);
 const nodes = Array.from({ length: count }, (_, index) => 'n' + index);
-for (const node of nodes) graph.setNode(node, { ...size });
+for (const node of nodes.toReversed()) graph.setNode(node, { ...size });
 for (const [from, to, minlen] of edges) graph.setEdge(nodes[from], nodes[to], { minlen });
 layout(graph);
 parentPort.postMessage({
