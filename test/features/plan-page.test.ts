@@ -82,22 +82,28 @@ test('a 12-wide plan is readable, and needs no mouse', async () => {
   await page.close();
 });
 
-test('a 200-step plan is readable on a desk and on a phone, and any step can be found', async () => {
-  const card = await cardIn(await inShop('Plan a 200-step migration'));
-  for (const device of [{}, PHONE]) {
-    const { page, problems } = await open('ben', card, device);
-    expect(await flawsOf(page)).toEqual(readable(200));
-    await page.getByRole('searchbox').fill('check toys');
-    await page.getByText('Found 10 steps.').waitFor();
-    await follow(page, 'Check toys, wave 9');
-    await sees(page, 'steps/check-toys-9.js has a test of its own.');
-    await follow(page, 'Back to the plan');
-    await focusIsOn(page, 'check-toys-9');
-    const { x, width } = await page.locator('.node:focus').boundingBox();
-    expect([x >= 0, x + width <= page.viewportSize().width]).toEqual([true, true]);
-    expect(problems).toEqual([]);
-    await page.close();
-  }
+test('a 200-step plan is readable on a desk and on a phone, and any step can be reached', async () => {
+  const { page, problems } = await open('ben', await cardIn(await inShop('Plan a 200-step migration')));
+  expect(await flawsOf(page)).toEqual(readable(200));
+  // Over the blank ground above the first step.
+  await page.mouse.move(200, 200);
+  await page.mouse.down();
+  await page.mouse.move(50, 200, { steps: 3 });
+  await page.mouse.up();
+  await until('the graph to follow', () => page.locator('.graph').evaluate(({ scrollLeft }) => scrollLeft > 0));
+
+  await page.setViewportSize(PHONE.viewport);
+  expect(await flawsOf(page)).toEqual(readable(200));
+  await page.getByRole('searchbox').fill('check toys');
+  await page.getByText('Found 10 steps.').waitFor();
+  await follow(page, 'Check toys, wave 9');
+  await page.locator('.panel h2:focus', { hasText: 'Check toys, wave 9' }).waitFor();
+  await follow(page, 'Back to the plan');
+  await focusIsOn(page, 'check-toys-9');
+  const { x, width } = await page.locator('.node:focus').boundingBox();
+  expect([x >= 0, x + width <= PHONE.viewport.width]).toEqual([true, true]);
+  expect(problems).toEqual([]);
+  await page.close();
 });
 
 test("a checkpoint's card opens its step, beside what the step before it made", async () => {
@@ -198,7 +204,10 @@ test('members follow a plan from its notes to its artifacts and an amendment, an
       input: { path: `/tmp/${name}` },
     })),
   ];
-  const changes = [{ op: 'insert', step: step('extra', 'One more', { depends_on: ['agree'] }) }];
+  const changes = [
+    { op: 'insert', step: step('extra', 'One more', { depends_on: ['agree'] }) },
+    { op: 'change', step: step('agree', 'Agree', { depends_on: ['look'] }) },
+  ];
   let goOn, isProposed;
   const allowed = new Promise((resolve) => (goOn = resolve));
   model.script = async (request) => {
@@ -216,7 +225,7 @@ test('members follow a plan from its notes to its artifacts and an amendment, an
     'Approve',
   );
   await follow(page, /^Look .*Running.*5 artifacts/);
-  await page.getByRole('region', { name: 'Latest activity' }).getByText('/tmp/dot.png').waitFor();
+  await page.getByRole('region', { name: 'Latest activity' }).getByText('/tmp/dot.png').first().waitFor();
   const watch = await page.getByRole('link', { name: 'Watch' }).getAttribute('href');
   expect((await page.request.get(new URL(watch, address).href)).status()).toBe(200);
 
@@ -260,6 +269,8 @@ test('members follow a plan from its notes to its artifacts and an amendment, an
   await follow(page, 'Back to the step');
   await follow(page, 'One more, Proposed');
   await sees(page, 'Insert: One more');
+  const lost = page.getByRole('region', { name: 'Change: Agree' }).locator('del');
+  expect(await lost.allTextContents()).toEqual(['A person, as a checkpoint']);
   expect(await page.locator('.edge.ghost').count()).toBe(1);
   await playground.click('ada', await cardIn(thread, 'Decline'), 'Approve');
   await sees(page, 'approved it.');

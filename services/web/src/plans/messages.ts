@@ -46,6 +46,7 @@ export interface ShownPlan {
 export type ShownLayout = GraphLayout & { node: { width: number; height: number } };
 
 export interface Words {
+  checkpoint: boolean;
   goal: Piece[];
   acceptance: string[];
   fields: string[];

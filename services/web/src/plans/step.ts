@@ -18,6 +18,7 @@ type Named = { id: string; title: string };
 const titleIn = (steps: Named[], id: string): string => steps.find((step) => step.id === id)?.title ?? id;
 
 export const wordsOf = (step: WholeStep, steps: Named[]): Words => ({
+  checkpoint: step.kind === 'checkpoint',
   goal: renderAlone(step.goal),
   acceptance: step.acceptance,
   fields: step.fields.map(

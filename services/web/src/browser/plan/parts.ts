@@ -97,7 +97,7 @@ export function stepLink(node: ShownNode, more: object = {}): ComponentChild {
       notes > 0 && box('span', 'count', icon('note'), notes),
       artifacts > 0 && box('span', 'count', icon('file'), artifacts),
     ),
-    (mark || checkpoint) &&
-      box('span', 'mark', [checkpoint && 'Checkpoint', mark && `${mark}?`].filter(Boolean).join(' · ')),
+    // Both would cover the arrow that comes in.
+    (mark || checkpoint) && box('span', 'mark', mark ? `${mark}?` : 'Checkpoint'),
   );
 }

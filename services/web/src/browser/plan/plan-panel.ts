@@ -28,6 +28,7 @@ export function planPanel(plan: ShownPlan): ComponentChild {
 }
 
 const aspectsOf = (words: Words): [string, string[]][] => [
+  ['Done by', [words.checkpoint ? 'A person, as a checkpoint' : 'An agent']],
   ['Done when', words.acceptance],
   ['Asks', words.fields],
   ['After', words.after.map(({ title }) => title)],
