@@ -146,6 +146,10 @@ test('a step that joins two branches starts at their verified commits, and is sh
   const { prompt, report } = await verifierOf(step);
   expect(prompt).toContain(`--not ${left.sha.slice(0, 7)} ${right.sha.slice(0, 7)}`);
   expect(prompt.match(/^test\/.*/gm)).toEqual(['test/right.test.js: test, changed']);
+  expect(prompt.match(/^\w{7} \S+$/gm)).toEqual([
+    `${left.sha.slice(0, 7)} join.js`,
+    `${right.sha.slice(0, 7)} test/right.test.js`,
+  ]);
   expect(await report('pass')).toContain('"pass", is recorded');
 
   // A merge that keeps nothing of the other side touches no file of the first, and must still show.
@@ -161,7 +165,7 @@ test('a conflict is left to the engineer, and no pull request or pass goes witho
   expect(step.leftOut).toEqual([expect.stringMatching(`step two.*git merge ${two.sha}.*conflicts in both.txt`)]);
   expect([await step.git('rev-parse', 'HEAD'), await step.git('status', '--porcelain')]).toEqual([one.sha, '']);
   const lacking = await step.commit();
-  await push(step);
+  expect((await push(step)).buildsOn).toEqual([one.pullRequest]);
   await expect(ask(step)).rejects.toThrow(/lacks the work of step two/);
 
   // A job that was stopped in the middle of the merge leaves it for the next.
@@ -183,7 +187,9 @@ test('a conflict is left to the engineer, and no pull request or pass goes witho
 test('a step follows its prerequisites down the stack as they are merged, squashed and deleted', async () => {
   const lower = await finished('lower', { 'lower.js': 'lower\n' });
   const upper = await finished('upper', { 'upper.js': 'upper\n' }, lower);
+  const { sha: later } = await hub.commit('ben', upper.branch, 'test/upper.test.js', 'later\n');
   const early = await begin('early', [upper]);
+  await early.git('merge', later);
   await early.commit({ 'early.js': 'early\n' });
   await push(early);
 
@@ -195,7 +201,8 @@ test('a step follows its prerequisites down the stack as they are merged, squash
   const squash = await merge(lower, 'squash', true);
   expect(await pullOf(early)).toMatchObject({ state: 'open', base: 'main' });
   const { prompt, report } = await verifierOf(early);
-  expect(prompt).toContain(`git diff ${upper.sha.slice(0, 7)} HEAD`);
+  expect(prompt).toContain(`git diff ${later.slice(0, 7)} HEAD`);
+  expect(prompt).not.toContain('upper.test.js');
   expect(await report('pass')).toContain('"pass", is recorded');
 
   // The mirror is a cache, and a fresh one has no commit of a deleted branch.

@@ -47,7 +47,8 @@ type Reader = Mirror & { headOf(pull: PullRequest): Promise<string> };
 type Standing = Pick<Base, 'fate' | 'start' | 'standIns'>;
 
 async function afterMerges({ base, own, below }: Trail, { dir, headOf }: Reader): Promise<Standing> {
-  const standIns = [base.sha];
+  // A step may have taken the commits that came later, which a squash leaves on no branch.
+  const standIns = [...new Set([base.sha, own.sha])];
   let start = base.sha;
   for (const pull of [own, ...below]) {
     // What was merged into a branch after that branch's own merge went no further.
@@ -63,7 +64,7 @@ async function standingOf(trail: Trail, reader: Reader): Promise<Standing> {
   const { base, own } = trail;
   if (own.state === 'merged') {
     // The commits of a squashed branch that is gone are only under its pull request.
-    if (!(await commitOf(reader.dir, base.sha))) await reader.headOf(own);
+    if (!(await commitOf(reader.dir, own.sha))) await reader.headOf(own);
     // So is a squash into a branch that has since gone.
     for (const pull of trail.below) if (pull.state !== 'open') await reader.headOf(pull);
     return afterMerges(trail, reader);

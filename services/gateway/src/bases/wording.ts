@@ -1,5 +1,9 @@
-import { shortSha, type JobKind } from '#contracts';
+import { fenceUntrusted, shortSha, type JobKind } from '#contracts';
+import { visible } from '../git/rules.js';
 import type { Base, Footing } from './footing.js';
+import type { OwnChanges } from './own-changes.js';
+
+const MAX_FILES = 200;
 
 const FATES: Record<Base['fate'], string> = {
   unchanged: '',
@@ -45,9 +49,22 @@ export function stackLine({ into, defaultBranch, bases }: Footing, extra: Base[]
   return `${sentences.filter(Boolean).join(' ')}\n\n`;
 }
 
+/** Nothing where one diff shows them all. */
+export function ownFileLines({ forks, paths }: OwnChanges): string[] | undefined {
+  if (forks.length < 2) return undefined;
+  const lines = [...paths].map(([path, fork]) => `${shortSha(fork)} ${visible(path, 200)}`);
+  return [...lines.slice(0, MAX_FILES), ...(lines.length > MAX_FILES ? [`and ${lines.length - MAX_FILES} more`] : [])];
+}
+
 /** For a verifier. `forks` are the latest commits of others that the head holds. */
-export const howToDiff = (forks: string[]): string =>
-  forks.length === 1
-    ? `\`git diff ${forks.map(shortSha).join('')} HEAD\` shows this step's own change.`
-    : `The head joins several branches. \`git log -p --cc HEAD --not ${forks.map(shortSha).join(' ')}\` shows this ` +
-      "step's own commits, and what its merges resolved.";
+export function howToDiff(forks: string[], ownFiles: string[] = []): string {
+  const others = forks.map(shortSha).join(' ');
+  if (forks.length === 1) return `\`git diff ${others} HEAD\` shows this step's own change.`;
+  const log = `The head joins several branches. \`git log -p --cc HEAD --not ${others}\` shows this step's own commits.`;
+  if (!ownFiles.length) return `${log} It changes no file beyond joining them.`;
+  return [
+    `${log} That hides a merge that kept one side and dropped the other, so read each of these files with ` +
+      '`git diff COMMIT HEAD -- PATH` too:',
+    fenceUntrusted('commits and paths in the pull request', ownFiles.join('\n')),
+  ].join('\n');
+}

@@ -1,5 +1,5 @@
 import { Refusal, type Push, type RefUpdate } from '#contracts';
-import { commitsBelow, type Footing } from '../bases/footing.js';
+import { commitsBelow, lackedBy, type Footing } from '../bases/footing.js';
 import { ownChanges } from '../bases/own-changes.js';
 import { changesOf, listCommits, type Commit, type FileChange } from './changes.js';
 import type { Mirror } from './mirrors.js';
@@ -63,6 +63,9 @@ export async function describePush(
   const submodules = await submodulesIn(quarantine, trees);
   const dependencies = files.filter(({ path }) => namesDependencies(path) || submodules.has(path));
   const sensitive = files.filter(({ path }) => isSensitive(path));
+  const [tip] = tipsOf(updates);
+  const lacked = footing && tip ? await lackedBy(quarantine, tip, footing) : footing?.bases;
+  const held = footing?.bases.filter((base) => !lacked?.includes(base));
   return {
     push: {
       kind: 'push',
@@ -80,7 +83,7 @@ export async function describePush(
       ...(dependencies.length > 0 && {
         dependencyPaths: dependencies.slice(0, 10).map(({ path }) => visible(path, 300)),
       }),
-      ...(footing && { buildsOn: footing.bases.map(({ pullRequest }) => pullRequest) }),
+      ...(held && { buildsOn: held.map(({ pullRequest }) => pullRequest) }),
       ...(updates.some(({ ref }) => ref === branchRef(defaultBranch)) && { defaultBranch }),
     },
     pathsNewToGitHub: commits

@@ -14,7 +14,7 @@ import type { Context } from '#eventing';
 import { clip } from '#platform';
 import { commitsBelow, footingOf } from '../bases/footing.js';
 import { ownChanges, type OwnChanges } from '../bases/own-changes.js';
-import { howToDiff } from '../bases/wording.js';
+import { howToDiff, ownFileLines } from '../bases/wording.js';
 import { Mirrors } from '../git/mirrors.js';
 import { commitOf } from '../git/repository.js';
 import { RepoViews } from '../repo/repo-views.js';
@@ -29,6 +29,8 @@ const Exam = z.object({
   base: Sha,
   /** For a plan's step that builds on others: the latest of their commits that it holds. */
   forks: z.array(Sha).optional(),
+  /** Where there are several: the files that are the step's own, each with the one to compare it with. */
+  ownFiles: z.array(z.string()).optional(),
   conditions: z.array(z.string()),
   changes: z.array(ExamChange),
   changeCount: z.number(),
@@ -66,6 +68,7 @@ async function setExam(turn: Turn, sitting: Sitting, context: Context): Promise<
   return {
     base: tree.sha,
     forks: own?.forks,
+    ownFiles: own && ownFileLines(own),
     conditions: conditionsOf(task),
     changes: changes.slice(0, MAX_CHANGES),
     changeCount: changes.length,
@@ -108,7 +111,7 @@ export async function withExam(turn: Turn, prompt: string, context: Context): Pr
   return [
     prompt,
     `What its author says of it, which is a claim to check:\n${fenceUntrusted("the pull request's title and body", exam.pullRequest)}`,
-    ...(exam.forks ? [howToDiff(exam.forks)] : []),
+    ...(exam.forks ? [howToDiff(exam.forks, exam.ownFiles)] : []),
     aboutChanges(exam),
     ['Answer each of these conditions by its number:', ...exam.conditions.map((text, at) => `${at + 1}. ${text}`)].join(
       '\n',
