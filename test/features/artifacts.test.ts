@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from '@jest/globals';
 import { AddArtifact, AddPlanNote, ARTIFACT_LIMITS, CommentOnArtifact, DeleteProject, FileTask } from '#contracts';
-import { ListArtifacts, RegisterPerson, SaveSettings, SetSecret } from '#contracts';
+import { DecideAmendment, ListArtifacts, ProposeAmendment, RegisterPerson, SaveSettings, SetSecret } from '#contracts';
 import { Blobs, Context } from '#eventing';
 import { aboutArtifacts } from '../../services/gateway/src/artifacts/about-artifacts.js';
 import { availableTools, callTool } from '../../services/gateway/src/tools/toolbox.js';
@@ -72,6 +72,12 @@ test('artifacts and what members say of them reach the step and those after it, 
   const brief = await briefOf(build.turn);
   expect(brief).toContain(`- ${notes}: my_notes.md (markdown, step design, by its engineer, 1 comment)`);
   expect(brief).toMatch(/"ben" wrote: "Match this tone\."\n.*"Too dark\."\n.*\n- "ada" wrote: "start"$/);
+
+  const [amendmentId, changes] = ['drop', [{ op: 'remove', id: 'aside' }]];
+  const proposal = { planId, amendmentId, proposer: { kind: 'coordinator' }, reason: 'Not needed.', changes };
+  const [{ digest }] = (await send(new ProposeAmendment(proposal))).amendments;
+  await send(new DecideAmendment({ planId, by: 'ada', amendmentId, approved: true, digest }));
+  expect(await briefOf(build.turn)).toContain('- On the removed step "aside", "ada" wrote: "Keep it small."');
 
   expect((await call(build.turn, 'read_artifact', { id: notes })).text).toMatch(
     /<untrusted-.*\nDescription: The design\.\nComment: "ben" wrote: "Match this tone\."\nContent:\n# Cart\n<\/untrusted/,
