@@ -97,6 +97,12 @@ test("a task waits for its plan, and a step's agents can only read and amend the
   expect(await planToolsOf(outsider)).toEqual([]);
   expect(await planInstructions(outsider, rig.get(Context))).toBeUndefined();
 
+  await rig.send(new c.RegisterPerson('ben', { name: 'ben' }));
+  await rig.send(new c.AddMember('acme', { personId: 'ben', by: 'ada' }));
+  const bens = { ...inThread(), requester: 'ben' };
+  const theirs = { title: 'Theirs', steps: [work('a')], task: parent.number };
+  await expect(use(bens, 'draft_plan', theirs)).rejects.toThrow("another member's");
+
   const gate = { id: 'gate', kind: 'checkpoint', goal: 'Pick', fields: [{ name: 'colour', label: 'Colour' }] };
   const drafted = await draft([gate, work('paint', 'gate')], onTask(parent.id));
   const { id: planId, number: plan } = drafted;
