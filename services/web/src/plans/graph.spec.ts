@@ -33,6 +33,11 @@ test('each step says what would become of it', () => {
   expect(nodes.map(({ proposal }) => proposal)).toEqual(['change', 'remove', 'redo']);
 });
 
+test('a returned draft marks what its approval would do again', () => {
+  const nodes = nodesOf({ ...plan(CHAIN), superseded: [step('b')] }, []);
+  expect(nodes.map(({ proposal }) => proposal)).toEqual([undefined, 'redo', undefined]);
+});
+
 test('a proposal that turns the order round hides none of the present order', () => {
   const turned = amendment('m', { changed: [{ after: step('a', 'c') }, { after: step('b') }] });
   expect(drawn(plan(CHAIN, turned))).toEqual(['a > b', 'b > c']);

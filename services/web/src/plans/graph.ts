@@ -6,7 +6,7 @@ const NODE = { width: 216, height: 76 };
 /** A plan any wider is turned on its side, where a step takes a third of the room. */
 const MOST_ABREAST = 3;
 
-type Drawn = Pick<PlanView, 'steps' | 'amendments' | 'notes'>;
+type Drawn = Pick<PlanView, 'steps' | 'amendments' | 'notes' | 'superseded'>;
 
 const openIn = ({ amendments }: Drawn): AmendmentView[] => amendments.filter(({ status }) => status === 'open');
 
@@ -18,7 +18,7 @@ function proposalFor(id: string, plan: Drawn): Proposal | undefined {
   const all = openIn(plan).map(({ difference }) => difference);
   if (all.some(({ removed }) => removed.some((step) => step.id === id))) return 'remove';
   if (all.some(({ changed }) => changed.some(({ after }) => after.id === id))) return 'change';
-  return all.some(({ superseded }) => superseded.some((step) => step.id === id)) ? 'redo' : undefined;
+  return [...all, plan].some(({ superseded }) => superseded?.some((step) => step.id === id)) ? 'redo' : undefined;
 }
 
 export const nodeOf = ({ id, title, kind, status }: StepView, plan: Drawn, artifacts: Artifact[]): ShownNode => ({

@@ -2,7 +2,7 @@ import type { ArtifactKind, PlanStatus, StepStatus } from '#contracts';
 import type { GraphLayout } from '#platform';
 import type { Piece } from '../context/messages.js';
 
-/** What an open amendment would do to a step. */
+/** What an open amendment, or the approval of a draft that has run before, would do to a step. */
 export type Proposal = 'insert' | 'change' | 'remove' | 'redo';
 
 export interface ShownNode {

@@ -81,6 +81,10 @@ export function stepPanel(step: ShownStep, plan: ShownPlan, activity: Activity |
       ),
     );
   const own = activity?.taskId === step.taskId ? activity : undefined;
+  const proposed =
+    plan.status === 'draft'
+      ? 'If this draft is approved, the work on this step so far stops counting.'
+      : [link('show=plan', 'An open amendment'), ' touches this step.'];
   const isOver = node?.status === 'done' || node?.status === 'failed';
   return [
     panelHead(node?.title ?? step.id, '', 'Back to the plan'),
@@ -92,7 +96,7 @@ export function stepPanel(step: ShownStep, plan: ShownPlan, activity: Activity |
       box('code', 'muted', step.id),
     ),
     step.why && box('p', 'callout', step.why),
-    node?.proposal && box('p', 'callout', link('show=plan', 'An open amendment'), ' touches this step.'),
+    node?.proposal && box('p', 'callout', proposed),
     prose(step.goal),
     listPart('Done when', step.acceptance),
     listPart('Asks', step.fields),
