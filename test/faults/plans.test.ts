@@ -2,19 +2,13 @@ import { expect, test } from '@jest/globals';
 import { exportOf, isTaskCard, ThreadView } from '../support/job.js';
 import { buttonLabels, contentOf } from '../support/playground.js';
 import { useScripted } from '../support/scripted.js';
-import { until } from '../support/until.js';
 
 const rig = useScripted();
 
 const tasks = async () => (await exportOf(rig.instance)).tasks.sort((a, b) => a.number - b.number);
 const seenTasks = new Set();
 
-/** On a busy machine Slack stops waiting for an ack, and the app still acts. Each step then waits for its effect. */
-function unlessLate(error) {
-  if (!/within 3 seconds/.test(error.message)) throw error;
-  return false;
-}
-const approve = (card) => rig.playground.click('ada', card, 'Approve').catch(unlessLate);
+const approve = (card) => rig.playground.click('ada', card, 'Approve');
 
 /** The thread of the next task that is filed for this step. */
 async function threadOfStep(id) {
@@ -53,6 +47,7 @@ test('a diamond with an amendment, a checkpoint and a kill -9 ends in verified, 
   await playground.waitForMessage('shop', (one) => contentOf(one).includes('waits for a decision on its amendment'));
 
   await instance.killAndAwaitRestart('services');
+  await playground.waitForApp();
   await approve(push);
   await approve(await payment.nextCard());
   await payment.waitForText('is done.');
@@ -65,9 +60,8 @@ test('a diamond with an amendment, a checkpoint and a kill -9 ends in verified, 
 
   const checkpoint = await cardThat('Checkpoint in Plan 1');
   expect(await tasks()).toHaveLength(5);
-  await until('a press in time to open its form', () => approve(checkpoint));
-  await playground.waitForView('ada', 'modal');
-  await playground.submitModal('ada', { 'field-button': 'Place order' }).catch(unlessLate);
+  await playground.openModal('ada', checkpoint, 'Approve');
+  await playground.sendModal('ada', { 'field-button': 'Place order' });
   await seeThrough(await threadOfStep('page'));
   await plan.waitForText('Plan 1 is done');
 

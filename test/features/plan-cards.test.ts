@@ -48,26 +48,13 @@ const modalWith = (user, words) =>
     ({ modal }) => JSON.stringify(modal ?? '').includes(words) && modal,
   );
 
-/** Says whether the app acked in time. A late press still takes effect, but its trigger can open no modal. */
-const press = (user, message, label) =>
-  slack.click(user, message, label).then(
-    () => true,
-    (error) => (error.message.includes('did not acknowledge') ? false : Promise.reject(error)),
-  );
-
-/** A busy machine may leave "One moment" or its outcome open. */
-async function closeModals(user) {
-  while ((await slack.views(user)).modal) await slack.closeModal(user);
-}
-
 async function open(user, message, label, words) {
-  do await closeModals(user);
-  while (!(await press(user, message, label)));
+  await slack.openModal(user, message, label);
   return modalWith(user, words);
 }
 
 async function refused(user, message, label, words) {
-  await press(user, message, label);
+  await slack.click(user, message, label);
   await slack.waitForMessage(
     message.channel,
     ({ ephemeral_to, text }) => ephemeral_to === user && text.includes(words),
@@ -100,7 +87,7 @@ test('a draft is reviewed, revised, approved, amended and answered to its end, a
   await refused('dee', card, 'All steps', 'no such plan');
 
   await open('ben', card, 'Give feedback', 'What should change?');
-  await slack.submitModal('ben', { note: 'No party, <!channel>.', step: 'party' });
+  await slack.sendModal('ben', { note: 'No party, <!channel>.', step: 'party' });
   await comesTo(card, 'The coordinator is revising it');
   const turn = await revisionOf(plan);
   await send(new RevisePlan({ planId: plan.id, by: 'ben', draft: { title: 'Launch', steps } }));
@@ -119,13 +106,13 @@ test('a draft is reviewed, revised, approved, amended and answered to its end, a
 
   await Promise.allSettled([slack.click('ada', card, 'Approve'), slack.click('ada', card, 'Approve')]);
   const words = await below('words. <@ada>, this step is yours');
-  await press('ben', await comesTo(card, 'Running'), 'Stop');
+  await slack.click('ben', await comesTo(card, 'Running'), 'Stop');
   await below('<@ben> stopped Plan');
   expect(buttonLabels(await comesTo(words, 'not running'))).toEqual(['Open step']);
-  await press('ada', card, 'Resume');
+  await slack.click('ada', card, 'Resume');
   await comesTo(words, 'this step is yours');
   await open('ada', words, 'Approve', 'The button says');
-  await slack.submitModal('ada', { 'field-label': 'Pay now', 'field-tone': 'Warm & <kind>' });
+  await slack.sendModal('ada', { 'field-label': 'Pay now', 'field-tone': 'Warm & <kind>' });
   await comesTo(words, 'Pay now');
   const { answer } = currentAttempt((await planOf(plan)).steps[0]);
   expect(JSON.parse(await rig.core.get(Texts).read(answer.answers))).toEqual({
@@ -148,16 +135,16 @@ test('a draft is reviewed, revised, approved, amended and answered to its end, a
   expect(contentOf(replay)).toContain('Touches finished steps');
   await comesTo(card, 'Paused');
   await open('ada', replay, 'Decline with reason…', 'what to do instead');
-  await slack.submitModal('ada', { note: 'The words are fine.' });
+  await slack.sendModal('ada', { note: 'The words are fine.' });
   await comesTo(replay, 'The words are fine.');
 
   await propose('Finance must see it.', { op: 'change', step: check('legal', ['words'], { goal: 'Ask finance.' }) });
   const change = await amendmentOn('Finance must see it.');
   expect(contentOf(change)).toContain('− Goal: Build legal.\\n+ Goal: Ask finance.');
-  await press('ada', change, 'Approve');
+  await slack.click('ada', change, 'Approve');
   await comesTo(change, 'Approved by <@ada>');
   await comesTo(legal, 'needs no answer');
-  await press(
+  await slack.click(
     'ada',
     await slack.waitForButton('shop', 'Reject', (one) => contentOf(one).includes('Ask finance')),
     'Approve',
@@ -180,17 +167,17 @@ test('a plan whose picture Slack refuses has its card, and can fail, go back to 
   const sign = await below('this step is yours');
   await refused('ben', sign, 'Reject', 'can do its checkpoints');
   await open('ada', sign, 'Reject', 'What is wrong?');
-  await slack.submitModal('ada', { note: 'The sums are off.' });
+  await slack.sendModal('ada', { note: 'The sums are off.' });
   await below('failed at `sign`. 0 of 2 done · 1 failed · 1 skipped');
   await open('ada', card, 'Return to planning', 'and why?');
-  await slack.submitModal('ada', { reason: 'Add them up first.' });
+  await slack.sendModal('ada', { reason: 'Add them up first.' });
   await comesTo(card, 'On the plan: Add them up first.');
   const turn = await revisionOf(plan);
   const reworded = [check('sign', [], { goal: 'Sign the sums.' }), aStep('file', ['sign'])];
   await send(new RevisePlan({ planId: plan.id, by: 'ada', draft: { title: 'Audit', steps: reworded } }));
   await comesTo(card, (one) => /Touches finished steps.*Sign the sums/.test(contentOf(one)));
   await rig.end(turn);
-  await press('ada', card, 'Discard');
+  await slack.click('ada', card, 'Discard');
   expect(buttonLabels(await comesTo(card, 'Discarded'))).not.toContain('Approve');
 });
 
@@ -203,7 +190,7 @@ test('a plan of 250 steps has a picture, and takes a note on its last step', asy
   await modalWith('ben', 'Build m23.');
   await slack.clickInView('ben', 'modal', 'Give feedback');
   await modalWith('ben', '201 to 250');
-  await slack.submitModal('ben', { note: 'Keep a backup.', 'step-3': 'm249', later: 'later' });
+  await slack.sendModal('ben', { note: 'Keep a backup.', 'step-3': 'm249', later: 'later' });
   await comesTo(card, 'On m249: Keep a backup.');
   expect((await planOf(plan)).revising).toBe(false);
 });
@@ -221,16 +208,15 @@ test('a plan that policy approved says so, and steps that cannot start share one
   await comesTo(card, '2 could not start');
   const notices = async () =>
     (await slack.messages('dm-ada')).filter(({ text }) => text.includes(`of Plan ${plan.number} could not start`));
-  await press('ada', await below('could not start'), 'Retry');
+  await slack.click('ada', await below('could not start'), 'Retry');
   await until('a notice of the second failure', async () => (await notices()).length > 1);
   await until('both to fail again', async () =>
     (await planOf(plan)).steps.every(({ status }) => status === 'start-failed'),
   );
-  await closeModals('ada');
   expect(JSON.stringify(await slack.openHomeTab('ada', 'Needs you'))).toContain('A step could not start');
   await slack.clickInView('ada', 'home', 'Retry');
   await until('a notice of the third failure', async () => (await notices()).length > 2);
-  await press('ada', card, 'Stop');
+  await slack.click('ada', card, 'Stop');
   await comesTo(card, 'Stopped');
   expect(await notices()).toHaveLength(3);
 });

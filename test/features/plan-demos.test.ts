@@ -14,17 +14,13 @@ const cardIn = (thread, plan, words = '') =>
 test('feedback on a card reaches the coordinator, which revises the draft and starts nothing', async () => {
   const thread = await rig.ask('<@adjutant> plan a 200-step migration', 'shop');
   await thread.waitForText('I drafted plan 1. Nothing runs');
-  await rig.playground.click('ada', await cardIn(thread, 1, '200 steps'), 'Give feedback');
-  await rig.playground.waitForView('ada', 'modal');
-  expect(await rig.playground.submitModal('ada', { note: 'Drop this.', step: 'check-toys-1' })).toMatchObject({
-    ok: true,
-  });
+  await rig.playground.openModal('ada', await cardIn(thread, 1, '200 steps'), 'Give feedback');
+  await rig.playground.sendModal('ada', { note: 'Drop this.', step: 'check-toys-1' });
   await thread.waitForText('I revised plan 1 by its notes.');
   await cardIn(thread, 1, '199 steps');
 
-  await rig.playground.click('ada', await cardIn(thread, 1), 'Give feedback');
-  await rig.playground.waitForView('ada', 'modal');
-  await rig.playground.submitModal('ada', { note: 'Keep the prices.', step: 'copy-toys-1' });
+  await rig.playground.openModal('ada', await cardIn(thread, 1), 'Give feedback');
+  await rig.playground.sendModal('ada', { note: 'Keep the prices.', step: 'copy-toys-1' });
   await rig.playground.waitFor('a second revision', thread.replies, (replies) =>
     replies.filter((one) => !one.streaming && one.text.includes('I revised plan 1')).at(1),
   );

@@ -130,13 +130,8 @@ test("a checkpoint's card opens its step, beside what the step before it made", 
   const checkpoint = await cardIn(thread, 'Open step');
   const { page, problems } = await open('ben', checkpoint, PHONE, 'Open step');
   await sees(page, 'Ada does this checkpoint in Slack.');
-  await playground.click('ada', checkpoint, 'Approve');
-  await playground.waitFor(
-    'the form',
-    () => playground.views('ada'),
-    ({ modal }) => JSON.stringify(modal ?? '').includes('field-day'),
-  );
-  await playground.submitModal('ada', { 'field-day': 'On Friday' });
+  await playground.openModal('ada', checkpoint, 'Approve');
+  await playground.sendModal('ada', { 'field-day': 'On Friday' });
   await page.getByRole('region', { name: 'Answer' }).getByText('On Friday').waitFor();
 
   await follow(page, 'Build it');
@@ -283,6 +278,8 @@ test('members follow a plan from its notes to its artifacts and an amendment, an
   const line = await dial(`${address}/live`, { cookie });
   line.socket.send(JSON.stringify({ type: 'approve' }));
   await until('the refusal', () => line.news.some(({ type }) => type === 'problem'));
+  // A form whose ack was late is still open.
+  while ((await playground.views('ada')).modal) await playground.closeModal('ada');
   await playground.openHomeTab('ada', 'Settings');
   await playground.clickInView('ada', 'home', 'Members');
   await playground.waitForView('ada', 'modal');

@@ -66,11 +66,14 @@ test('a failed step skips those after it, and a replay runs them, told of what c
   await decide(true);
   const again = await taskOfStep(planId, 'cart');
   expect(await rig.read(again.details[0])).toContain(`in place of task #${cart.number}`);
-  await finish(again);
-  await planWhere(planId, (plan) => statusesIn(plan).look === 'waiting');
-  for (const stepId of ['page', 'aside']) {
+  for (const stepId of ['page', 'aside', 'cart']) {
     await send(new AddPlanNote({ planId, by: 'ben', noteId: stepId, stepId, text: `Mind the ${stepId}.` }));
   }
+  // Notes are passed on in order, so now none can come late and give the page's engineer a second turn.
+  await taskWhere(again.id, ({ jobs }) => jobs[0].steers?.length);
+  await (await turnOn(again, 'engineer')).end();
+  await finish(again);
+  await planWhere(planId, (plan) => statusesIn(plan).look === 'waiting');
   const answer = { stepId: 'look', attempt: 1, approved: true, answers: { label: 'Buy' } };
   await send(new AnswerCheckpoint({ planId, by: 'ada', ...answer }));
 

@@ -39,7 +39,8 @@ const engineerOn = (number, stepId) =>
     const taskId = c.currentAttempt((await find(number)).steps.find(({ id }) => id === stepId))?.taskId;
     const task = taskId && (await taskOf(taskId));
     const job = task?.jobs.at(-1);
-    return job?.status === 'working' && c.jobTurn(task, job, job.runIds.at(-1));
+    const turn = job?.status === 'working' && c.jobTurn(task, job, job.runIds.at(-1));
+    return turn && (await rig.send(new c.FindRunningTurn({ laneId: c.laneOf(turn) }))) && turn;
   });
 
 test('a draft is refused by name, made once, revised in part, and read with its notes', async () => {

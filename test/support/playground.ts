@@ -33,6 +33,10 @@ export const buttonLabels = (message: Pick<ShownMessage, 'blocks'>) =>
 /** A message's text and blocks as one string, for `toContain`. */
 export const contentOf = ({ text, blocks = [] }: ShownMessage) => `${text} ${JSON.stringify(blocks)}`;
 
+function unlessLate(error: Error) {
+  if (!/did not (acknowledge|answer) this within/.test(error.message)) throw error;
+}
+
 /** Drives a running playground through its control routes. A refused request throws, with its status and reason. */
 export class PlaygroundClient {
   constructor(
@@ -54,9 +58,18 @@ export class PlaygroundClient {
     this.post('/slack/edits', { user, channel, ts, text });
   /** A busy machine can make the ack late. The click still counts, so a test waits for what it does. */
   click = (user: string, { channel, ts }: Address, button: string) =>
-    this.post('/slack/clicks', { user, channel, ts, button }).catch((error: Error) => {
-      if (!/did not (acknowledge|answer) this within/.test(error.message)) throw error;
-    });
+    this.post('/slack/clicks', { user, channel, ts, button }).catch(unlessLate);
+  /** Resolves to the modal that this press opened. A trigger expires in three seconds, and then a person presses again. */
+  async openModal(user: string, message: Address, button: string) {
+    const opens = () => this.calls('views.open');
+    for (;;) {
+      const before = (await opens()).length;
+      await this.click(user, message, button);
+      const { ok, error } = await this.waitFor(`the modal of "${button}"`, opens, (calls) => calls[before]);
+      if (ok) return this.waitForView(user, 'modal');
+      if (error !== 'expired_trigger_id') throw new Error(`Slack refused the modal of "${button}": ${error}`);
+    }
+  }
   pressStop = (user: string, channel: string, thread_ts: string) =>
     this.post('/slack/stops', { user, channel, thread_ts });
   messages = async (channel: string) =>
@@ -90,6 +103,8 @@ export class PlaygroundClient {
   clickInView = (user: string, view: keyof ShownViews, button: string) =>
     this.post(`/slack/${view}/clicks`, { user, button });
   submitModal = (user: string, values: Answers) => this.post<Submitted>('/slack/modal/submit', { user, values });
+  /** For a test that waits for what the form does, which a late ack does not undo. */
+  sendModal = (user: string, values: Answers) => this.submitModal(user, values).catch(unlessLate);
   closeModal = (user: string) => this.post('/slack/modal/close', { user });
 
   calls = async (method = '') => (await this.get<{ calls: Call[] }>(`/slack/calls?method=${method}`)).calls;
