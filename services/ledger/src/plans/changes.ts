@@ -81,6 +81,18 @@ export function supersededBy(plan: Plan, steps: StepOutline[], replayed: string[
   });
 }
 
+/**
+ * What approving a returned draft does again. That includes failed steps, or it would fail again at once. One that
+ * later work was built on takes a replay, since that work would go too.
+ */
+export function supersededOnApproval(plan: Plan): PlanDifference['superseded'] {
+  const stale = supersededBy(plan, plan.steps);
+  const counting = plan.steps.filter((step) => liveAttempt(step) && !stale.some(({ id }) => id === step.id));
+  const builtOn = new Set(counting.flatMap(({ depends_on }) => depends_on));
+  const failed = counting.filter((step) => liveAttempt(step)?.status === 'failed' && !builtOn.has(step.id));
+  return [...stale, ...failed.map(({ id, title }) => ({ id, title, finished: true }))];
+}
+
 export function differenceTo(plan: Plan, next: StepOutline[], replayed: string[] = []): PlanDifference {
   const steps = inOrder(next);
   const present = new Map(plan.steps.map((step) => [step.id, outlineOf(step)]));

@@ -1,6 +1,6 @@
-import { idFrom, Refusal, type PlanDifference, type PlanEvent } from '#contracts';
+import { idFrom, Refusal, type PlanEvent } from '#contracts';
 import { lapse, supersede } from './amendment-rules.js';
-import { supersededBy } from './changes.js';
+import { supersededOnApproval } from './changes.js';
 import type { DropPlan, ReopenDraft, RetryRun, StartRun, StopRun } from './commands.js';
 import { planAfter } from './evolve-plan.js';
 import { notNow, requireRequester } from './guards.js';
@@ -15,14 +15,6 @@ const retries = ({ steps }: Plan, by: string): PlanEvent[] =>
     return [{ type: 'plan.start-retried', data: { stepId: step.id, attempt: live.attempt, by } }];
   });
 
-/** Otherwise the plan would fail again at once. Where work was built on one, it takes a replay, whose card warns of that. */
-function failuresToRedo({ steps }: Plan): PlanDifference['superseded'] {
-  const builtOn = new Set(steps.filter(liveAttempt).flatMap(({ depends_on }) => depends_on));
-  return steps
-    .filter((step) => liveAttempt(step)?.status === 'failed' && !builtOn.has(step.id))
-    .map(({ id, title }) => ({ id, title, finished: true }));
-}
-
 export function startRun(plan: Plan, data: StartRun['data']): PlanEvent[] {
   requireRequester(plan, data.by, 'approve it');
   if (plan.phase === 'discarded') throw notNow(plan, '');
@@ -30,14 +22,8 @@ export function startRun(plan: Plan, data: StartRun['data']): PlanEvent[] {
   if (data.version !== plan.version) {
     throw new Refusal('plan-changed', `Plan ${plan.number} has changed since you saw it. Read it again first.`);
   }
-  const stale = supersede(plan, supersededBy(plan, plan.steps));
-  const kept = planAfter(plan, stale);
-  return [
-    { type: 'plan.approved', data },
-    ...stale,
-    ...supersede(kept, failuresToRedo(kept)),
-    ...retries(kept, data.by),
-  ];
+  const stale = supersede(plan, supersededOnApproval(plan));
+  return [{ type: 'plan.approved', data }, ...stale, ...retries(planAfter(plan, stale), data.by)];
 }
 
 export function stopRun(plan: Plan, data: StopRun['data']): PlanEvent[] {

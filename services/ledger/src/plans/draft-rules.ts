@@ -1,5 +1,5 @@
 import { idFrom, Refusal, type PlanEvent } from '#contracts';
-import { differenceTo, supersededBy } from './changes.js';
+import { differenceTo, supersededOnApproval } from './changes.js';
 import type { AttachNote, CloseNote, OpenDraft, OweRevision, ReplaceDraft } from './commands.js';
 import { applyEvent, drafted } from './evolve-plan.js';
 import { graphProblems, inOrder, refuseIfAny } from './graph.js';
@@ -37,7 +37,7 @@ export function replaceDraft(plan: Plan, order: ReplaceDraft['data']): PlanEvent
   if (readsTheSame(plan, order)) return [];
   const revised: PlanEvent = { type: 'plan.revised', data };
   const draft = applyEvent(plan, revised);
-  requireRoom(draft, draft.steps, supersededBy(draft, draft.steps));
+  requireRoom(draft, draft.steps, supersededOnApproval(draft));
   // Otherwise one member's words would run in another's name, unseen.
   const isCovered = setting && by === plan.requester && coversDraft(setting.policy, draft, plan);
   return isCovered ? [revised, byPolicy(setting.by, draft)] : [revised];

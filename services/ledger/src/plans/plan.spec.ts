@@ -159,6 +159,7 @@ describe('a running plan', () => {
 
   test('tries a failed step again, and asks at a rejected checkpoint again, when it is approved anew', () => {
     const failed = running().after(done('a'), observing('b', 'failed'), done('c'));
+    expect(view(failed.after(giveBack())).superseded).toMatchObject([{ id: 'b' }]);
     const again = failed.after(giveBack(), approve(2));
     expect(standing(again)).toBe('running done running done pending');
     expect(stepOf(again, 'b').attempts).toMatchObject([{ status: 'failed', superseded: true }, { attempt: 2 }]);

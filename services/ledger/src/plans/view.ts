@@ -1,6 +1,6 @@
 import type { PlanNeed, PlanSummary, PlanView, StepStatus, StepView } from '#contracts';
 import { clip } from '#platform';
-import { differenceOf, digestOf, supersededBy } from './changes.js';
+import { differenceOf, digestOf, supersededOnApproval } from './changes.js';
 import { fromOnwards } from './graph.js';
 import { isDone, isFinished, liveAttempt, openAmendments, statusOf, type Plan, type Step } from './state.js';
 
@@ -34,7 +34,7 @@ export function viewOf(id: string, plan: Plan): PlanView {
     id,
     status: statusOf(plan),
     revising: revisions.length > 0,
-    ...(phase === 'draft' && { superseded: supersededBy(plan, plan.steps) }),
+    ...(phase === 'draft' && { superseded: supersededOnApproval(plan) }),
     amendments: plan.amendments.map(({ changes, difference = differenceOf(plan, changes), ...amendment }) => ({
       ...amendment,
       difference,
