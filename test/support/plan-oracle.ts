@@ -142,12 +142,12 @@ export class PlanOracle {
     );
   }
 
-  /** An approval tries a failed step again, unless something after it still counts. */
+  /** An approval tries a failed step again, unless something after it still counts and has not failed. */
   addFailures() {
     const counting = [...this.runs.keys()].filter((id) => !this.stale.has(id));
+    const kept = counting.filter((id) => this.runs.get(id).status !== 'failed');
     for (const id of counting) {
-      if (this.runs.get(id).status === 'failed' && !counting.some((other) => this.ancestors(other).has(id)))
-        this.stale.add(id);
+      if (!kept.includes(id) && !kept.some((other) => this.ancestors(other).has(id))) this.stale.add(id);
     }
   }
 

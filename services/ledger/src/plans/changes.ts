@@ -1,6 +1,6 @@
 import { idFrom, type OutlineChange, type PlanDifference, type StepOutline } from '#contracts';
-import { fromOnwards, graphProblems, inOrder } from './graph.js';
-import { findStep, isFinished, liveAttempt, outlineOf, type Plan } from './state.js';
+import { ancestorsOf, fromOnwards, graphProblems, inOrder } from './graph.js';
+import { findStep, isFinished, liveAttempt, outlineOf, type Plan, type Step } from './state.js';
 
 const unique = (ids: string[]): string[] => [...new Set(ids)];
 const sameSet = (a: string[], b: string[]): boolean => a.length === b.length && a.every((id) => b.includes(id));
@@ -83,13 +83,17 @@ export function supersededBy(plan: Plan, steps: StepOutline[], replayed: string[
 
 /**
  * What approving a returned draft does again. That includes failed steps, or it would fail again at once. One that
- * later work was built on takes a replay, since that work would go too.
+ * later work was built on takes a replay, since that work would go too, unless all of it has failed as well.
  */
 export function supersededOnApproval(plan: Plan): PlanDifference['superseded'] {
   const stale = supersededBy(plan, plan.steps);
   const counting = plan.steps.filter((step) => liveAttempt(step) && !stale.some(({ id }) => id === step.id));
-  const builtOn = new Set(counting.flatMap(({ depends_on }) => depends_on));
-  const failed = counting.filter((step) => liveAttempt(step)?.status === 'failed' && !builtOn.has(step.id));
+  const ancestors = ancestorsOf(plan.steps);
+  const hasFailed = (step: Step): boolean => liveAttempt(step)?.status === 'failed';
+  const standing = counting.filter((step) => !hasFailed(step));
+  const failed = counting.filter(
+    (step) => hasFailed(step) && !standing.some(({ id }) => ancestors.get(id)?.has(step.id)),
+  );
   return [...stale, ...failed.map(({ id, title }) => ({ id, title, finished: true }))];
 }
 

@@ -169,6 +169,14 @@ describe('a running plan', () => {
     expect(standing(builtOn.after(giveBack(), approve(2)))).toBe('failed failed done done done');
   });
 
+  test('tries a failed step again when all that was built on it has failed too', () => {
+    const closed = running(GATED).after(done('a', '1'), observing('a', 'failed'));
+    const rejected = closed.after(answer({ approved: false, note: text }));
+    expect(standing(rejected.after(giveBack(), approve(2)))).toBe('running running pending pending');
+    const forked = running().after(done('a'), done('c'), observing('b', 'failed'), observing('a', 'failed'));
+    expect(view(forked.after(giveBack())).superseded).toMatchObject([{ id: 'b' }]);
+  });
+
   test('leaves its thread and its conversation when it is taken over, and only then', () => {
     const thread = { channel: 'dm-ada', ts: '1.1' };
     const stopped = draft(DIAMOND, { thread }).after(new RecordPlanCard(PLAN, { thread }), approve(), stop);
@@ -306,5 +314,11 @@ describe('policy', () => {
       statusAfter(declined, [reword('a')]),
     ];
     expect(statuses).toEqual(statuses.map(() => 'open'));
+  });
+
+  test('leaves to a person what was declined before its step began', () => {
+    const declined = decided(running().after(proposing('m1', [reword('b', 'a')])), 'm1', false);
+    expect(statusAfter(declined.after(done('a')), [reword('b', 'a')])).toBe('open');
+    expect(statusAfter(declined.after(done('a')), [reword('c', 'a')])).toBe('approved');
   });
 });

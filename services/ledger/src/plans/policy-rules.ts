@@ -30,17 +30,22 @@ export function coversDraft({ plans }: PlanPolicy, draft: Plan, before?: Plan): 
   return before.version === 1 && !weakensCheckpoint(before, draft.steps, differenceTo(before, draft.steps));
 }
 
+/** Without the attempts that it would supersede, since steps begin as soon as an amendment is declined. */
+const digestOfChanges = (difference: PlanDifference): string => digestOf({ ...difference, superseded: [] });
+
 /** Only forward changes to a plan that is going on, and never one that a person has said no to. */
 export function coversAmendment({ amendments }: PlanPolicy, plan: Plan, changes: OutlineChange[]): boolean {
   if (!amendments || plan.phase !== 'approved' || plan.settled) return false;
   if (!changes.every(({ op }) => amendments.ops.some((allowed) => allowed === op))) return false;
   if (plan.amendments.filter(({ decision }) => decision?.policy).length >= amendments.perPlan) return false;
   const difference = differenceOf(plan, changes);
-  const [touched, digest] = [touchedBy(difference), digestOf(difference)];
+  const [touched, digest] = [touchedBy(difference), digestOfChanges(difference)];
   const attempts = plan.steps.filter(({ id }) => touched.has(id)).map(liveAttempt);
   return !(
     attempts.some((live) => isFinished(live) || live?.wasDone) ||
-    plan.amendments.some((old) => old.status === 'declined' && old.difference && digestOf(old.difference) === digest) ||
+    plan.amendments.some(
+      (old) => old.status === 'declined' && old.difference && digestOfChanges(old.difference) === digest,
+    ) ||
     weakensCheckpoint(plan, stepsAfter(plan, changes), difference)
   );
 }
