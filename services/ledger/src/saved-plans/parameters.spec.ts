@@ -77,3 +77,9 @@ test('a plan that is saved and started with its own words reads as it did', () =
     expect(filledIn(withParameters(file, 'p = word', true), { p: 'word' })).toEqual(file);
   });
 });
+
+test('a short goal that is also its title takes a value of any allowed length', () => {
+  const file = aFile({ title: 'Fix the crash.', goal: 'Fix the crash.' });
+  const bug = 'x'.repeat(500);
+  expect(goalOf(filledIn(withParameters(file, 'bug = the crash', false), { bug }))).toBe(`Fix ${bug}.`);
+});

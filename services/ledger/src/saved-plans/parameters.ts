@@ -77,10 +77,14 @@ function wholeWords(words: string): string {
   return before + words.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') + after;
 }
 
-/** A title that is the start of the goal may end in half of a parameter's words, so it is cut afresh at each start. */
+/**
+ * A title that is the start of the goal may end in half of a parameter's words, and one that is the whole goal has no
+ * room for a long value. So both are cut afresh at each start.
+ */
 function withoutCutTitle({ title, ...step }: StepDraft): StepDraft {
-  const isCut = title?.endsWith('…') && step.goal.replace(/\s+/g, ' ').startsWith(title.slice(0, -1));
-  return isCut ? step : { ...step, title };
+  const goal = step.goal.replace(/\s+/g, ' ');
+  const isCut = title?.endsWith('…') && goal.startsWith(title.slice(0, -1));
+  return isCut || title === goal ? step : { ...step, title };
 }
 
 /** The plan as it is saved. With `literal`, the placeholders that it already has are escaped. */
