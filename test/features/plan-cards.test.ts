@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { currentAttempt, DraftPlan, FindPlan, ListRunningTurns, ProposeAmendment, RevisePlan } from '#contracts';
-import { AddPlanNote, RemoveMember, ReturnToPlanning, SetPlanPolicy } from '#contracts';
+import { AddPlanNote, DeleteProject, RemoveMember, ReturnToPlanning, SetPlanPolicy } from '#contracts';
 import { Texts } from '#eventing';
 import { GitHubModule } from '../../services/github/src/index.js';
 import { aStep } from '../support/plans.js';
@@ -226,6 +226,8 @@ test("a former member's plan gets a new card with whoever takes it over, and the
   const { plan, card } = await draft('Orphan', steps, { projectId: 'attic', channel: 'dm-ben', requester: 'ben' });
   await until('its thread to be recorded', async () => (await planOf(plan)).cardThread);
   const shared = await draft('Shared', [check('one')], { requester: 'ben' });
+  await slack.click('ben', shared.card, 'Approve');
+  const waiting = await shared.below('this step is yours');
   await send(new RemoveMember('acme', { personId: 'ben', by: 'ada' }));
   await comesTo(shared.card, (one) => buttonLabels(one).includes('Return to planning'));
   await comesTo(card, 'no longer followed here');
@@ -235,4 +237,22 @@ test("a former member's plan gets a new card with whoever takes it over, and the
   expect(own.text).toContain('Orphan');
   expect(contentOf(await comesTo(card, 'no longer followed'))).not.toContain('Mine');
   expect((await revisionOf(plan)).audience).toMatchObject({ channel: 'dm-ada', ts: own.ts });
+
+  await send(new ReturnToPlanning({ planId: shared.plan.id, by: 'ada', noteId: randomUUID(), reason: 'This too.' }));
+  await slack.waitForButton('shop', 'Approve', (one) => contentOf(one).includes('This too.'));
+  for (const old of [shared.card, waiting]) await comesTo(old, 'no longer followed here');
+});
+
+test('the cards of a deleted project ask for nothing more', async () => {
+  const idle = await draft('Idle', [check('one')]);
+  const { plan, card, below } = await draft('Busy', [check('one'), check('two', ['one'])]);
+  await slack.click('ada', card, 'Approve');
+  const checkpoint = await below('this step is yours');
+  const proposal = { proposer: { kind: 'coordinator' }, reason: 'Needless.', changes: [{ op: 'remove', id: 'two' }] };
+  await send(new ProposeAmendment({ planId: plan.id, amendmentId: randomUUID(), ...proposal }));
+  const amendment = await below('asks to change the plan');
+  await send(new DeleteProject({ projectId: 'shop', by: 'ada' }));
+  for (const each of [card, idle.card, checkpoint, amendment]) {
+    expect(buttonLabels(await comesTo(each, 'went with its project'))).toEqual([]);
+  }
 });

@@ -11,11 +11,28 @@ export interface ShownPlan {
   to: Destination;
 }
 
+const amendmentCardId = ({ id }: PlanView, amendmentId: string): string => idFrom('amendment-card', id, amendmentId);
+
+const checkpointCardId = ({ id, requester }: PlanView, stepId: string, attempt: number): string =>
+  idFrom('checkpoint-card', id, requester, stepId, attempt);
+
+export const openAmendmentCardIds = (plan: PlanView): string[] =>
+  plan.amendments
+    .filter(({ status }) => status === 'open')
+    .map(({ amendmentId }) => amendmentCardId(plan, amendmentId));
+
+export const unansweredCheckpointCardIds = (plan: PlanView): string[] =>
+  [...plan.steps, ...plan.removed].flatMap(({ id, attempts }) =>
+    attempts
+      .filter(({ taskId, answer }) => !taskId && !answer)
+      .map(({ attempt }) => checkpointCardId(plan, id, attempt)),
+  );
+
 export async function showAmendment({ plan, to }: ShownPlan, amendmentId: string, context: Context): Promise<void> {
   const amendment = plan.amendments.find((each) => each.amendmentId === amendmentId);
   if (!amendment) return;
   const card = amendmentCard(plan, amendment, await readAmendment(amendment, context));
-  await context.get(Outbox).show(idFrom('amendment-card', plan.id, amendmentId), to, card);
+  await context.get(Outbox).show(amendmentCardId(plan, amendmentId), to, card);
 }
 
 export async function showCheckpoint(
@@ -26,7 +43,7 @@ export async function showCheckpoint(
   const checkpoint = await readCheckpoint(plan, which, context);
   if (!checkpoint) return;
   const outbox = context.get(Outbox);
-  const id = idFrom('checkpoint-card', plan.id, plan.requester, which.stepId, which.attempt);
+  const id = checkpointCardId(plan, which.stepId, which.attempt);
   const { attempt } = checkpoint;
   const isNews = isAnswerable(plan, attempt) || (attempt.answer && !attempt.superseded);
   if (isNews || (await outbox.find(id))) await outbox.show(id, to, checkpointCard(plan, checkpoint));

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
 import { FindPlan, FindProject, FindTask, idFrom, RecordPlanCard, type Destination, type PlanView } from '#contracts';
-import { Context } from '#eventing';
+import { Buckets, Context, type Bucket } from '#eventing';
 import { KeyedQueue, logger, messageOf } from '#platform';
 import type { Card, Text } from '../cards/blocks.js';
 import { openNotes } from '../cards/plan-notes.js';
@@ -11,7 +12,7 @@ import { NOTES_ON_CARD, planCard, STEPS_IN_FULL } from '../cards/plan.js';
 import { Outbox } from '../outbox/outbox.js';
 import { Slack } from '../slack/slack.js';
 import { TaskCards } from '../tasks/task-cards.js';
-import { showAmendment, type ShownPlan } from './follow-ups.js';
+import { openAmendmentCardIds, showAmendment, unansweredCheckpointCardIds, type ShownPlan } from './follow-ups.js';
 import { hasDeparted, readNotes, readSteps } from './load.js';
 import { Pictures } from './pictures.js';
 
@@ -33,13 +34,18 @@ export class PlanCards {
   /** Forgetting one costs a needless drawing. */
   private readonly drawn = new LRUCache<string, { digest: string; at: number; to?: Destination }>({ max: 1000 });
   private readonly awaited = new WeakSet<Promise<unknown>>();
+  /** For whom each plan's card was last drawn. A plan does not keep its earlier requesters. */
+  private readonly holders: Bucket<string>;
 
   constructor(
     private readonly context: Context,
     private readonly outbox: Outbox,
     private readonly pictures: Pictures,
     private readonly slack: Slack,
-  ) {}
+    buckets: Buckets,
+  ) {
+    this.holders = buckets.open('plan-card-holders', z.string());
+  }
 
   /** Draws the plan as it stands, and then does `next` in the same turn. Does nothing more for a deleted project. */
   show(planId: string, next?: (shown: ShownPlan) => Promise<void>): Promise<void> {
@@ -47,7 +53,7 @@ export class PlanCards {
       const plan = await this.context.send(new FindPlan({ id: planId }));
       const project = plan && (await this.context.send(new FindProject({ id: plan.projectId })));
       if (!plan) return;
-      if (!project) return this.retire(plan);
+      if (!project) return this.retire(plan, planIsGone(), openAmendmentCardIds(plan));
       const [last, digest] = [this.drawn.get(planId), idFrom(JSON.stringify(plan))];
       const to = last?.digest === digest ? last.to : await this.draw(plan, project);
       if (last?.digest !== digest) this.drawn.set(planId, { digest, to, at: performance.now() });
@@ -90,6 +96,7 @@ export class PlanCards {
   private async draw(plan: PlanView, project: { name: string; channel?: string }): Promise<Destination | undefined> {
     const { context, outbox } = this;
     const [id, person] = [planCardId(plan), plan.requester];
+    await this.retireFormerCards(plan);
     const where = (await outbox.find(id))?.to ?? (await this.destinationOf(plan, project.channel));
     const departed = await hasDeparted(plan, context);
     const isLeft = departed && where.channel !== project.channel;
@@ -124,9 +131,19 @@ export class PlanCards {
     if (file) await this.redraw(planId);
   }
 
-  private async retire(plan: PlanView): Promise<void> {
-    const posted = await this.outbox.find(planCardId(plan));
-    if (posted) await this.outbox.show(planCardId(plan), posted.to, [planIsGone()]);
+  private async retireFormerCards(plan: PlanView): Promise<void> {
+    const holder = await this.holders.get(plan.id);
+    if (holder === plan.requester) return;
+    if (holder) await this.retire({ ...plan, requester: holder }, planIsLeft(plan));
+    await this.holders.put(plan.id, plan.requester);
+  }
+
+  /** Puts `notice` in place of the cards that would otherwise go on asking the plan's requester for something. */
+  private async retire(plan: PlanView, notice: Text, others: string[] = []): Promise<void> {
+    for (const id of [planCardId(plan), ...unansweredCheckpointCardIds(plan), ...others]) {
+      const posted = await this.outbox.find(id);
+      if (posted) await this.outbox.show(id, posted.to, [notice]);
+    }
   }
 
   private async destinationOf(plan: PlanView, channel?: string): Promise<Destination> {

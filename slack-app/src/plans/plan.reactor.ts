@@ -1,4 +1,4 @@
-import { idFrom, ListPlans, ListWorkspaceProjects, PlanEvent, type PlanView } from '#contracts';
+import { idFrom, ListPlans, ListWorkspaceProjects, OPEN_PLAN_STATUSES, PlanEvent, type PlanView } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
 import type { Text } from '../cards/blocks.js';
 import { approvedByPolicy, failedStartNews, notRevisedNews } from '../cards/plan-notices.js';
@@ -56,6 +56,15 @@ async function membership({ streamId, data }: Named<{ personId: string }>, { sen
   for (const { id } of plans) await get(PlanCards).redraw(id);
 }
 
+/** Only a plan that was running records that its project went. */
+async function deletion({ streamId }: Recorded, { send, get }: Context): Promise<void> {
+  for (let page = 0, seen = 0; ; page++) {
+    const { plans, total } = await send(new ListPlans({ projectIds: [streamId], statuses: OPEN_PLAN_STATUSES, page }));
+    for (const { id } of plans) await get(PlanCards).show(id);
+    if ((seen += plans.length) >= total) return;
+  }
+}
+
 export const showPlans = reactor('show-plans-in-threads', {
   ...onEvery(PlanEvent, ({ streamId }, { get }: Context) => get(PlanCards).show(streamId)),
   'plan.step-started': progress,
@@ -98,4 +107,5 @@ export const showPlans = reactor('show-plans-in-threads', {
 
   'workspace.member-added': membership,
   'workspace.member-removed': membership,
+  'project.deleted': deletion,
 });
