@@ -199,9 +199,10 @@ test('members follow a plan from its notes to its artifacts and an amendment, an
       input: { path: `/tmp/${name}` },
     })),
   ];
+  const goal = `${steps[1].goal}\n\n[unseen]: # (Markdown draws nothing for this line)`;
   const changes = [
     { op: 'insert', step: step('extra', 'One more', { depends_on: ['agree'] }) },
-    { op: 'change', step: step('agree', 'Agree', { depends_on: ['look'] }) },
+    { op: 'change', step: step('agree', 'Agree', { depends_on: ['look'], goal }) },
   ];
   let goOn, isProposed;
   const allowed = new Promise((resolve) => (goOn = resolve));
@@ -264,8 +265,9 @@ test('members follow a plan from its notes to its artifacts and an amendment, an
   await follow(page, 'Back to the step');
   await follow(page, 'One more, Proposed');
   await sees(page, 'Insert: One more');
-  const lost = page.getByRole('region', { name: 'Change: Agree' }).locator('del');
-  expect(await lost.allTextContents()).toEqual(['A person, as a checkpoint']);
+  await sees(page, 'Agree (agree)');
+  const changed = page.getByRole('region', { name: 'Change: Agree' }).locator('del, ins');
+  expect(await changed.allTextContents()).toEqual([steps[1].goal, goal, 'A person, as a checkpoint', 'An agent']);
   expect(await page.locator('.edge.ghost').count()).toBe(1);
   await playground.click('ada', await cardIn(thread, 'Decline'), 'Approve');
   await sees(page, 'approved it.');

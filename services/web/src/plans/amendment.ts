@@ -26,10 +26,11 @@ export async function amendmentOf(id: string, plan: PlanView, reader: Reader): P
   if (!amendment) return undefined;
   const { inserted, changed, removed, superseded } = amendment.difference;
   const known = [...inserted, ...plan.steps, ...removed];
-  const words = async (step: StepOutline): Promise<Words & { title: string }> => ({
-    title: step.title,
-    ...wordsOf(await reader.whole(step), known),
-  });
+  const words = async (step: StepOutline): Promise<Words & { title: string }> => {
+    const whole = await reader.whole(step);
+    // As written: drawn as Markdown, a goal would hide a change to a link's address or to a definition.
+    return { ...wordsOf(whole, known), title: step.title, goal: [whole.goal] };
+  };
   const remarkOn = (stepId: string): string | undefined => {
     const undone = superseded.find((step) => step.id === stepId);
     if (!undone) return undefined;

@@ -31,7 +31,7 @@ const aspectsOf = (words: Words): [string, string[]][] => [
   ['Done by', [words.checkpoint ? 'A person, as a checkpoint' : 'An agent']],
   ['Done when', words.acceptance],
   ['Asks', words.fields],
-  ['After', words.after.map(({ title }) => title)],
+  ['After', words.after.map(({ id, title }) => `${title} (${id})`)],
   ['Needs', words.needs],
   ['Produces', words.produces],
 ];
