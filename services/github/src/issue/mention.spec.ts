@@ -15,6 +15,8 @@ test.each([
   '> @adjutant add a footer',
   '> Ben wrote:\n@adjutant add a footer',
   '- > @adjutant add a footer',
+  '> Hello </a> @adjutant add a footer',
+  'Write <code></s>@adjutant</code>',
   'Write `@adjutant add a footer`',
   '```\n@adjutant add a footer\n```',
   '    @adjutant add a footer',

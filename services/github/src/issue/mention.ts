@@ -5,7 +5,7 @@ const markdown = new MarkdownIt({ html: true });
 
 type Token = ReturnType<typeof markdown.parse>[number];
 
-const QUOTING_TAG = /<(\/?)(?:blockquote|q|code|pre|kbd|samp|tt|var|del|s|strike|a)(?=[\s>])/gi;
+const QUOTING_TAG = /<(\/?)(blockquote|q|code|pre|kbd|samp|tt|var|del|s|strike|a)(?=[\s>])/gi;
 const HTML_COMMENT = /<!--[^]*?(?:-->|$)/g;
 const QUOTATION = /(?<!\w)(?:"[^"]{0,500}"|“[^”]{0,500}”|«[^»]{0,500}»|'@[^']{0,500}'|‘@[^’]{0,500}’)/g;
 // Some mail programs repeat what is answered with no quote marks.
@@ -49,10 +49,11 @@ export function withQuotesFenced(comment: string): string {
 function linesOf(blocks: Token[]): { shown: string; spoken: string }[] {
   let line = { shown: '', spoken: '' };
   const lines = [line];
-  let depth = 0;
+  // Each kind is counted apart, or a stranger's `</a>` would end the quote that a member put around it.
+  const depths = new Map<string, number>();
   let isHidden = false;
   for (const token of blocks.flatMap((block) => [block, ...(block.children ?? [])])) {
-    depth = Math.max(0, depth + quotingChange(token));
+    for (const [kind, change] of quotingChanges(token)) depths.set(kind, Math.max(0, (depths.get(kind) ?? 0) + change));
     // Inside other HTML, a comment can run on past a blank line.
     if (token.type === 'html_block')
       isHidden =
@@ -61,13 +62,14 @@ function linesOf(blocks: Token[]): { shown: string; spoken: string }[] {
     if (['inline', 'softbreak', 'hardbreak'].includes(token.type)) lines.push((line = { shown: '', spoken: '' }));
     if (token.type !== 'text' && token.type !== 'code_inline') continue;
     line.shown += token.content;
-    line.spoken += token.type === 'text' && depth === 0 && !isHidden ? token.content : ' ';
+    const isQuoted = [...depths.values()].some(Boolean);
+    line.spoken += token.type === 'text' && !isQuoted && !isHidden ? token.content : ' ';
   }
   return lines;
 }
 
-function quotingChange({ type, tag, nesting, content }: Token): number {
-  if (!type.startsWith('html_')) return ['blockquote', 'a', 's'].includes(tag) ? nesting : 0;
+function quotingChanges({ type, tag, nesting, content }: Token): [kind: string, change: number][] {
+  if (!type.startsWith('html_')) return ['blockquote', 'a', 's'].includes(tag) ? [[tag, nesting]] : [];
   const tags = [...content.replace(HTML_COMMENT, '').matchAll(QUOTING_TAG)];
-  return tags.reduce((sum, [, closing]) => sum + (closing ? -1 : 1), 0);
+  return tags.map(([, closing, name = '']) => [`<${name.toLowerCase()}>`, closing ? -1 : 1]);
 }
