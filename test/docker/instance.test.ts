@@ -10,6 +10,7 @@ import { DockerObjects } from '../../services/computers/src/providers/docker/obj
 import { command } from '../support/access.js';
 import { connectInSlack, startTickets, TICKETS_TOKEN } from '../support/connection.js';
 import { engine, objectsOf, removeObjectsOf } from '../support/engine.js';
+import { expectOneLine, Instance } from '../support/instance.js';
 import { branchOn, exportOf, FOOTER_REQUEST, ThreadView } from '../support/job.js';
 import { deleteInSlack } from '../support/projects.js';
 import { bash, useScripted } from '../support/scripted.js';
@@ -179,6 +180,33 @@ test('while the engine is away a turn says so, and afterwards the home is still 
   await (await rig.ask('Hello')).waitForText('No Docker engine answers');
   await openRelay();
   expect(await adaRuns('cat ~/note')).toContain('kept');
+});
+
+test('a backup holds the homes, and its restore gets volumes of its own on the same engine', async () => {
+  await adaRuns('mkdir ~/locked; echo hidden >~/locked/note; chmod 0 ~/locked; head -c 20M /dev/urandom >~/large');
+  const [sum] = /[0-9a-f]{64}/.exec(await adaRuns('sha256sum ~/large'))!;
+  const file = join(scratch, 'adjutant.tar');
+  expect(JSON.parse(await rig.instance.cli('backup', file, '--json')).warnings).toEqual([]);
+  await adaRuns('echo later >~/later');
+
+  const original = rig.instance;
+  const copy = await Instance.create({ env: { ...rig.model.env, ...engine.env } });
+  try {
+    expectOneLine(await copy.attempt(['restore', file], { ADJUTANT_COMPUTER_IMAGE: 'absent' }), 'computer build');
+    await copy.cli('restore', file);
+    await copy.start();
+    rig.instance = copy;
+    const seen = await adaRuns(
+      'chmod 700 ~/locked; echo more >>~/locked/note; cat ~/locked/note ~/later; sha256sum ~/large',
+    );
+    expect(seen).toMatch(new RegExp(`^(?=[^]*hidden\\nmore)(?=[^]*No such file)(?=[^]*${sum})`));
+  } finally {
+    rig.instance = original;
+    await copy.stop();
+    await removeObjectsOf(copy.home);
+    await copy.remove();
+  }
+  expect(await adaRuns('cat ~/later')).toContain('later\n');
 });
 
 test('an exit stops the computers, and the next start clears leftovers', async () => {

@@ -26,6 +26,7 @@ export { scenario } from './scenario.js';
 export { Secrets } from './secrets.js';
 export { SetupSteps } from './setup-steps.js';
 export { startServices, type RunningServices } from './start-services.js';
+export { withStoredData } from './stored/stored-data.js';
 export { Texts } from './texts.js';
 export { timer } from './timer.js';
 export { Transcripts } from './transcripts.js';

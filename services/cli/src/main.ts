@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { z } from 'zod';
-import { joinCompanyNetwork, logger, messageOf, SERVICES, Settings } from '#platform';
+import { joinCompanyNetwork, logger, messageOf, OperatorError, SERVICES, Settings } from '#platform';
 import type { Answer } from './commands/answer.js';
 import { REAL_GITHUB_FLAG, type StartOptions } from './commands/plan.js';
 import { loadSettings } from './home/saved.js';
@@ -69,8 +69,9 @@ computer
     (await import('./commands/computer.js')).update(loadSettings(), options),
   );
 
-function print({ json, lines }: Answer, options: { json?: boolean }): void {
+function print({ json, lines, failure }: Answer, options: { json?: boolean }): void {
   console.log(options.json ? JSON.stringify(json, null, 2) : lines.map(printable).join('\n'));
+  if (failure) throw new OperatorError(failure);
 }
 
 function answering(name: string, summary: string, load: () => Promise<(settings: Settings) => Promise<Answer>>): void {
@@ -99,6 +100,29 @@ answering(
   'empty the projections and replay the log',
   async () => (await import('./commands/rebuild.js')).rebuild,
 );
+answering(
+  'verify',
+  'read all stored data, and name any damage',
+  async () => (await import('./commands/verify.js')).verify,
+);
+
+program
+  .command('backup')
+  .description("write all stored data, the key and the computers' homes to one file, while running or not")
+  .argument('<file>', 'where to write it')
+  .option('--json', 'print JSON')
+  .action(async (file: string, options: { json?: boolean }) =>
+    print(await (await import('./commands/backup.js')).backup(loadSettings(), file), options),
+  );
+
+program
+  .command('restore')
+  .description('put a backup into an empty home')
+  .argument('<file>', 'what `adjutant backup` wrote')
+  .option('--json', 'print JSON')
+  .action(async (file: string, options: { json?: boolean }) =>
+    print(await (await import('./commands/restore.js')).restore(loadSettings(), file), options),
+  );
 
 program
   .command('history')

@@ -2,4 +2,6 @@
 export interface Answer {
   json: unknown;
   lines: string[];
+  /** Why the command fails, once the rest has been printed. */
+  failure?: string;
 }

@@ -5,15 +5,12 @@ import { loadModules } from '../services/modules.js';
 import { withServices } from '../services/with-services.js';
 import type { Answer } from './answer.js';
 
-export const rebuild = (given: Settings): Promise<Answer> =>
-  withServers(given, async (settings, stopped) =>
-    withServices(
-      settings,
-      stopped ? await loadModules(SERVICES) : {},
-      async ({ get }) => {
-        const replayed = await get(EventingAdmin).rebuild();
-        return { json: { replayed }, lines: [`Rebuilt the projections from ${replayed} stored messages.`] };
-      },
-      { projectionsOnly: true },
-    ),
-  );
+export async function rebuild(given: Settings): Promise<Answer> {
+  const replayed = await withServers(given, rebuildProjections);
+  return { json: { replayed }, lines: [`Rebuilt the projections from ${replayed} stored messages.`] };
+}
+
+export const rebuildProjections = async (settings: Settings, stopped: boolean): Promise<number> =>
+  withServices(settings, stopped ? await loadModules(SERVICES) : {}, ({ get }) => get(EventingAdmin).rebuild(), {
+    projectionsOnly: true,
+  });

@@ -12,6 +12,7 @@ const DATA = ['nats', 'postgres', 'computers', 'git'];
 
 const markerIn = (home: string): string => join(home, 'world');
 export const shelfOf = (home: string, world: World): string => join(home, 'set-aside', world);
+export const shelvesOf = (home: string): string[] => World.options.map((world) => shelfOf(home, world));
 
 export function worldOf(standIns: Plan['standIns']): World {
   if (standIns.includes('slack')) return standIns.includes('github') ? 'playground' : 'playground-slack';

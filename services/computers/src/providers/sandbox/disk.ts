@@ -1,4 +1,4 @@
-import { chmod, chown, mkdir, writeFile } from 'node:fs/promises';
+import { chmod, chown, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { Id } from '#contracts';
@@ -64,6 +64,14 @@ export class Disk {
   remove(): Promise<void> {
     return removeTree(this.folder);
   }
+}
+
+/** For homes that were put in this folder from a backup. */
+export async function giveHomesToAgents(computers: string): Promise<void> {
+  if (!isRoot() || !existsSync(computers)) return;
+  const homes = (await readdir(computers)).map((id) => join(computers, id, 'home')).filter((home) => existsSync(home));
+  const owner = `${HOST_ID_UNDER_ROOT}:${HOST_ID_UNDER_ROOT}`;
+  for (const home of homes) await run('chown', ['-R', '-P', '--no-dereference', owner, '--', home]);
 }
 
 async function giveToGuest(path: string): Promise<void> {
