@@ -39,6 +39,7 @@ services:
       ADJUTANT_PUBLIC_URL: https://${ADJUTANT_DOMAIN:?set it in docker/.env to the name of this machine}:${ADJUTANT_HTTPS_PORT:-443}
       NATS_URL: nats://adjutant:${NATS_PASSWORD:?set it in docker/.env to the output of openssl rand -hex 24}@nats:4222
       DATABASE_URL: postgres://adjutant:${POSTGRES_PASSWORD:?set it in docker/.env to the output of openssl rand -hex 24}@postgres:5432/adjutant
+      ADJUTANT_DRAIN_SECONDS: ${ADJUTANT_DRAIN_SECONDS:-120}
       ADJUTANT_COMPUTERS: docker
       DOCKER_HOST: unix:///var/run/docker.sock
       ADJUTANT_GATEWAY_VOLUME: &gateway-volume ${COMPOSE_PROJECT_NAME:-adjutant}_gateway
@@ -61,8 +62,8 @@ services:
     healthcheck:
       <<: *checks
       test: [CMD, curl, --fail-with-body, --silent, --show-error, --noproxy, '*', 'http://127.0.0.1:7400/healthz']
-    # The services get 15 seconds, and then the computers 30.
-    stop_grace_period: 90s
+    # After the drain the services get 15 seconds, and then the computers 30.
+    stop_grace_period: 210s
 
   nats:
     <<: *service

@@ -13,6 +13,7 @@ export * from './config.js';
 export * from './connector.js';
 export * from './connector-access.js';
 export * from './connector-call.js';
+export * from './drain.js';
 export * from './events.js';
 export * from './export.js';
 export * from './files.js';

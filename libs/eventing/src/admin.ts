@@ -3,9 +3,9 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { messageOf, OperatorError } from '#platform';
 import { Buckets, type Bucket } from './buckets.js';
-import { Connection } from './connection.js';
+import { Connection, EVENTS } from './connection.js';
 import { Live } from './live.js';
-import { inLogOrder, parkedEvents, type ParkedEvent } from './parked.js';
+import { inLogOrder, keyOf, parkedEvents, retrySubjectOf, type ParkedEvent } from './parked.js';
 import { positionOf } from './read-model.js';
 
 export type { ParkedEvent };
@@ -34,6 +34,27 @@ export class EventingAdmin {
 
   async parked(): Promise<ParkedEvent[]> {
     return inLogOrder(await parkedEvents(this.buckets).values());
+  }
+
+  /** Has the reactors try their parked events now. One that is not running keeps its own. */
+  async retryParked(): Promise<{ handled: number; parkedEvents: ParkedEvent[] }> {
+    const before = await this.parked();
+    const reactors = [...new Set(before.map(({ reactor }) => reactor))];
+    await Promise.allSettled(
+      reactors.map((name) => this.live.request(retrySubjectOf(name), {}, z.unknown(), STUCK_MS)),
+    );
+    const left = await this.parked();
+    const keysLeft = new Set(left.map(keyOf));
+    return { handled: before.filter((parked) => !keysLeft.has(keyOf(parked))).length, parkedEvents: left };
+  }
+
+  /** How many stored messages each reactor has neither handled nor parked. */
+  async backlogs(): Promise<{ reactor: string; events: number }[]> {
+    const backlogs = [];
+    for await (const { config, num_pending, num_ack_pending } of this.connection.manager.consumers.list(EVENTS)) {
+      if (config.durable_name) backlogs.push({ reactor: config.durable_name, events: num_pending + num_ack_pending });
+    }
+    return backlogs;
   }
 
   /** What keeps these services from being ready, a line each. Empty when all are. */

@@ -123,13 +123,15 @@ async function carryOut(
 }
 
 async function answer(type: MessageClass, request: Msg, run: (call: Call) => Promise<unknown>): Promise<Answer> {
+  let call: Call | undefined;
   try {
-    return { result: await run(parseOrRefuse(Call, request.json(), type.type)) };
+    call = parseOrRefuse(Call, request.json(), type.type);
+    return { result: await run(call) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: { code: error.code, message: error.message } };
     if (error instanceof Postponed) return { failure: error.message, postponedUntil: error.until.getTime() };
     if (isOutage(error)) return { outage: messageOf(error) };
-    log.warn({ type: type.type, err: error }, 'A request failed');
+    log.warn({ ...call?.cause, type: type.type, err: error }, 'A request failed');
     return { failure: messageOf(error) };
   }
 }

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { z } from 'zod';
+import { addToEveryLine } from '#platform';
 
 export const Cause = z.object({ causationId: z.string(), correlationId: z.string(), actor: z.string() });
 export type Cause = z.infer<typeof Cause>;
@@ -7,6 +8,8 @@ export type Cause = z.infer<typeof Cause>;
 const storage = new AsyncLocalStorage<{ cause?: Cause }>();
 
 export const currentCause = (): Cause | undefined => storage.getStore()?.cause;
+
+addToEveryLine(currentCause);
 
 /** Commands sent during `work` record this cause, and take their ids from it. */
 export async function causedBy<T>(

@@ -204,6 +204,26 @@ describe('reactors', () => {
     expect(seen).toEqual(['fine', 'bad', 'behind']);
   });
 
+  test("an operator's retry tries parked events at once, and says why one stays", async () => {
+    let trouble = 'Out of order';
+    const { seen, provider } = recorder(async () => {
+      if (trouble) throw new Error(trouble);
+    });
+    const app = await boot([provider], { patience: { retriesMs: [], unparkEveryMs: 3_600_000 } });
+    await app.send(add('retried', 'bad'));
+    const admin = app.get(EventingAdmin);
+    await until('it to park', async () => (await admin.parked()).length);
+    await until('its acknowledgement', async () =>
+      (await admin.backlogs()).some(({ reactor, events }) => reactor === provider.useValue.name && !events),
+    );
+
+    trouble = 'Still out of order';
+    expect(await admin.retryParked()).toMatchObject({ handled: 0, parkedEvents: [{ reason: trouble }] });
+    trouble = '';
+    expect(await admin.retryParked()).toEqual({ handled: 1, parkedEvents: [] });
+    expect(seen).toEqual(['bad']);
+  });
+
   test('one that is told to wait does so as often as it is told, and parks nothing', async () => {
     const [untils, early] = [[0], []];
     const { seen, provider } = recorder(async () => {

@@ -13,4 +13,6 @@ export const parkedEvents = (buckets: Buckets): Bucket<ParkedEvent> => buckets.o
 
 export const keyOf = ({ reactor, sequence }: ParkedEvent): string => `${reactor}.${sequence}`;
 
+export const retrySubjectOf = (reactor: string): string => `retry.${reactor}`;
+
 export const inLogOrder = (parked: ParkedEvent[]): ParkedEvent[] => parked.toSorted((a, b) => a.sequence - b.sequence);

@@ -1,14 +1,16 @@
 import { AckPolicy, DeliverPolicy, nanos } from 'nats';
+import { z } from 'zod';
 import { Postponed } from '#contracts';
 import { KeyedQueue, logger, messageOf } from '#platform';
 import { Buckets, type Bucket } from './buckets.js';
 import { apiCodeOf, Connection, EVENTS } from './connection.js';
 import { consume } from './consume.js';
 import type { Context } from './context.js';
+import { Live } from './live.js';
 import { DamagedLog, readEvents, subjectOf, type LogMessage } from './log.js';
-import { inLogOrder, keyOf, parkedEvents, type ParkedEvent } from './parked.js';
+import { inLogOrder, keyOf, parkedEvents, retrySubjectOf, type ParkedEvent } from './parked.js';
 import type { Reactor } from './reactor.js';
-import { pause, within } from './signals.js';
+import { onAbort, pause, within } from './signals.js';
 
 const log = logger('reactors');
 
@@ -81,6 +83,11 @@ export class ReactorRun {
     const { signal } = this.scope;
     this.parked = inLogOrder(await this.bucket.values(`${this.reactor.name}.*`));
     void this.unparkNowAndThen();
+    const retries = retrySubjectOf(this.reactor.name);
+    onAbort(
+      signal,
+      this.context.get(Live).listen(retries, z.unknown(), () => this.unparkAll()),
+    );
 
     // JetStream would deliver newer events before it repeats unacknowledged ones, so those are read directly first.
     const info = await this.connection.manager.consumers.info(EVENTS, this.reactor.name);
@@ -142,9 +149,11 @@ export class ReactorRun {
   /** Gives the reason when it has failed for good. */
   private async handle(message: LogMessage, retriesMs: number[]): Promise<string | undefined> {
     let handled = 0;
+    let correlationId: string | undefined;
     for (let attempt = 0; ;) {
       try {
         const events = readEvents(message);
+        correlationId = events[0]?.correlationId;
         for (const event of events.slice(handled)) {
           await this.reactor.react(event, this.context);
           handled++;
@@ -155,7 +164,10 @@ export class ReactorRun {
         // Being told to wait is no failure, so it uses up no attempt.
         if (error instanceof Postponed && wait !== undefined) wait = Math.max(wait, error.until.getTime() - Date.now());
         else attempt++;
-        log.info({ reactor: this.reactor.name, sequence: message.seq, attempt, err: error }, 'A reaction failed');
+        log.info(
+          { reactor: this.reactor.name, sequence: message.seq, correlationId, attempt, err: error },
+          'A reaction failed',
+        );
         if (wait !== undefined) await pause(wait, this.scope.signal);
         if (wait === undefined || this.scope.signal.aborted) return messageOf(error);
       }
@@ -164,18 +176,29 @@ export class ReactorRun {
 
   private async unparkNowAndThen(): Promise<void> {
     while (!this.scope.signal.aborted) {
-      const subjects = new Set(this.parked.map(({ subject }) => subject));
-      await Promise.all([...subjects].map((subject) => this.inOrder(subject, () => this.unpark(subject))));
+      await this.unparkAll();
       await pause(this.patience.unparkEveryMs, this.scope.signal);
     }
+  }
+
+  private async unparkAll(): Promise<void> {
+    const subjects = new Set(this.parked.map(({ subject }) => subject));
+    await Promise.all([...subjects].map((subject) => this.inOrder(subject, () => this.unpark(subject))));
   }
 
   private async unpark(subject: string): Promise<void> {
     for (const parked of this.parked.filter((candidate) => candidate.subject === subject)) {
       const message = await this.connection.message(EVENTS, { seq: parked.sequence });
-      if (!message || (await this.handle(message, [])) !== undefined) return;
+      const reason = message ? await this.handle(message, []) : 'It is missing from the log';
+      if (reason !== undefined) return this.noteReason(parked, reason);
       await this.bucket.delete(keyOf(parked));
       this.parked = this.parked.filter((other) => other !== parked);
     }
+  }
+
+  private async noteReason(parked: ParkedEvent, reason: string): Promise<void> {
+    if (reason === parked.reason || this.scope.signal.aborted) return;
+    parked.reason = reason;
+    await this.bucket.put(keyOf(parked), parked);
   }
 }

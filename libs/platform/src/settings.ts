@@ -113,10 +113,12 @@ const variables = z.object({
 
   // The runtime moves a command to the background at 30 seconds, so git must have its answer well before.
   ADJUTANT_HOLD_SECONDS: seconds(0, 20).default(20),
+  ADJUTANT_SLACK_ACK_SECONDS: seconds(1, 60).default(3),
   ADJUTANT_SCREEN_WAIT_SECONDS: seconds(0, DAY).default(600),
   ADJUTANT_STALL_SECONDS: seconds(1, DAY).default(300),
   ADJUTANT_TURN_SECONDS: seconds(1, DAY).default(3600),
   ADJUTANT_ROUTINE_SECONDS: seconds(1, DAY).default(1800),
+  ADJUTANT_DRAIN_SECONDS: seconds(0, DAY).default(10),
   ADJUTANT_IDLE_SECONDS: seconds(1, DAY).default(1800),
   ADJUTANT_BACKGROUND_SECONDS: seconds(0, DAY).default(2700),
   ADJUTANT_TURNS_AT_ONCE: numberBetween(1, 1000, 'a number').int({ error: 'must be a whole number' }).default(10),
@@ -202,6 +204,8 @@ export class Settings {
   /** Where midnight ends a day of usage. */
   readonly timeZone: string;
   /** How long a card waits for an answer before it expires. */
+  readonly drainSeconds: number;
+  readonly slackAckSeconds: number;
   readonly cardSeconds: number;
   /** How long a card waits before its one reminder. */
   readonly reminderSeconds: number;
@@ -250,6 +254,8 @@ export class Settings {
     this.routineSeconds = env.ADJUTANT_ROUTINE_SECONDS;
     this.turnsAtOnce = env.ADJUTANT_TURNS_AT_ONCE;
     this.timeZone = env.ADJUTANT_TIME_ZONE;
+    this.slackAckSeconds = env.ADJUTANT_SLACK_ACK_SECONDS;
+    this.drainSeconds = env.ADJUTANT_DRAIN_SECONDS;
     this.cardSeconds = env.ADJUTANT_CARD_SECONDS;
     this.reminderSeconds = env.ADJUTANT_REMINDER_SECONDS;
     this.checksSeconds = env.ADJUTANT_CHECKS_SECONDS;

@@ -100,6 +100,7 @@ answering(
   'empty the projections and replay the log',
   async () => (await import('./commands/rebuild.js')).rebuild,
 );
+answering('retry', 'try the parked events again now', async () => (await import('./commands/retry.js')).retry);
 answering(
   'verify',
   'read all stored data, and name any damage',

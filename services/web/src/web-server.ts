@@ -7,6 +7,7 @@ import { Bus, Context, EventingAdmin } from '#eventing';
 import { logger, messageOf, OperatorError, Settings } from '#platform';
 import { connectorSignInRoutes } from './connectors/sign-in-routes.js';
 import { health } from './health.js';
+import { metrics } from './metrics/route.js';
 import { pageRoutes } from './pages/routes.js';
 import { PageSockets } from './pages/sockets.js';
 import { slackRequests } from './slack-requests.js';
@@ -27,6 +28,7 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
   ) {
     const app = express().disable('x-powered-by').disable('etag');
     app.get('/healthz', health(admin));
+    app.get('/metrics', metrics(context));
     app.post('/github/webhooks', webhooks(context));
     app.post('/slack/events', slackRequests(bus));
     app.use(connectorSignInRoutes(settings.publicUrl, context));

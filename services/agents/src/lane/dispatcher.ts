@@ -1,7 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { CheckCaps, PauseTurn, ResumeTurn, SettleSlot, spenderOf, StartTurn, type ReachedCap } from '#contracts';
-import { Bus, EventStore } from '#eventing';
+import { z } from 'zod';
+import {
+  CheckCaps,
+  DRAIN,
+  DRAIN_HOLDS_MS,
+  PauseTurn,
+  ResumeTurn,
+  SettleSlot,
+  spenderOf,
+  StartTurn,
+  type ReachedCap,
+} from '#contracts';
+import { Bus, EventStore, Live } from '#eventing';
 import { KeyedQueue, Settings } from '#platform';
 import { NO_SLOTS, SLOTS, slots } from '../slots/slots.js';
 import { frontOf, IDLE, lane, type Lane } from './lane.js';
@@ -13,12 +24,19 @@ import { frontOf, IDLE, lane, type Lane } from './lane.js';
 @Injectable()
 export class Dispatcher {
   private readonly lanes = new KeyedQueue();
+  private drainingUntil = 0;
 
   constructor(
     private readonly store: EventStore,
     private readonly bus: Bus,
     private readonly settings: Settings,
-  ) {}
+    live: Live,
+  ) {
+    live.listen(DRAIN, z.unknown(), () => {
+      this.drainingUntil = performance.now() + DRAIN_HOLDS_MS;
+      return true;
+    });
+  }
 
   advance(laneId: string): Promise<void> {
     return this.lanes.run(laneId, async () => {
@@ -61,6 +79,8 @@ export class Dispatcher {
     if (!wish || state.running) return false;
     const { holding } = (await this.store.load(slots, SLOTS)) ?? NO_SLOTS;
     if (!holding.some(({ turn }) => turn.id === wish.turn.id)) return false;
+    // It keeps its slot, where the sweep finds it.
+    if (performance.now() < this.drainingUntil) return false;
     const { events } = await this.store.run(lane, new StartTurn(laneId, { turnId: wish.turn.id }, randomUUID()));
     return events.length > 0;
   }

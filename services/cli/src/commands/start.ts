@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OperatorError, type Settings } from '#platform';
+import { messageOf, OperatorError, type Settings } from '#platform';
 import { checkAtStart } from '../checks/at-start.js';
 import { Claim, makeHome } from '../home/claim.js';
-import { ownerLives, readRunRecord } from '../home/run-record.js';
+import { refuseHalfRestored } from '../home/restoring.js';
+import { ownerLives, readRunRecord, runningOn } from '../home/run-record.js';
+import { settingsWith } from '../home/with-servers.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import { warningIn } from '../supervisor/warnings.js';
 import { tell } from '../system/terminal.js';
@@ -16,14 +18,19 @@ export async function start(settings: Settings, options: StartOptions): Promise<
   const claim = await claimHome(settings);
   const stopping = new AbortController();
   showTrouble(claim.supervisor, stopping.signal);
-  const ended = new Promise<void>((resolve, reject) => {
-    // The handlers stay, because npm passes on a Ctrl-C that has also reached us directly.
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
+  let isUp = false;
+  // The handlers stay, because npm passes on a signal that has also reached us directly.
+  const terminated = new Promise((resolve) => process.on('SIGTERM', resolve));
+  const ended = new Promise((resolve, reject) => {
+    process.on('SIGINT', resolve).on('SIGHUP', resolve);
     claim.supervisor.on('gaveUp', reject);
-    bringUp(settings, plan, claim, stopping.signal).catch(reject);
+    bringUp(settings, plan, claim, stopping.signal).then(() => (isUp = true), reject);
   });
   try {
-    await ended;
+    await Promise.race([
+      ended,
+      terminated.then(() => (isUp ? letTurnsEnd(settings, plan, stopping.signal) : undefined)),
+    ]);
     tell('Stopping');
   } finally {
     stopping.abort();
@@ -36,6 +43,7 @@ async function claimHome(settings: Settings): Promise<Claim> {
   const { home } = settings;
   await makeHome(home);
   for (let told = false; ; await sleep(200)) {
+    refuseHalfRestored(home);
     const claim = await Claim.take(settings, { serving: true });
     if (claim) return claim;
     const holder = readRunRecord(home);
@@ -56,6 +64,16 @@ function showTrouble(supervisor: Supervisor, stopping: AbortSignal): void {
   supervisor.on('line', (name, line) => {
     const warning = warningIn(line);
     if (warning && !stopping.aborted) tell(`${name}: ${warning}`);
+  });
+}
+
+/** Only the end of its computer ends a turn. Nothing that goes wrong here may keep the stop from coming. */
+async function letTurnsEnd({ home, drainSeconds }: Settings, { services }: Plan, stopping: AbortSignal): Promise<void> {
+  const servers = runningOn(home)?.servers;
+  if (!servers || !drainSeconds || !services.includes('computers')) return;
+  const drained = import('./drain.js').then(({ drain }) => drain(settingsWith(servers), stopping));
+  await Promise.race([drained, sleep(drainSeconds * 1000)]).catch((error: unknown) => {
+    if (!stopping.aborted) tell(`Not waiting for turns: ${messageOf(error)}`);
   });
 }
 

@@ -24,9 +24,7 @@ export async function status({ home }: Settings): Promise<Answer> {
         ...(github ? describeIntake(github) : []),
         `Events not yet projected: ${lag}`,
         `Parked events: ${parked.length}`,
-        ...parked.map(
-          ({ reactor, sequence, subject, reason }) => `  ${reactor} at ${sequence} (${subject}): ${reason}`,
-        ),
+        ...parked.map(describeParked),
       ],
     };
   } catch (error) {
@@ -38,6 +36,9 @@ export async function status({ home }: Settings): Promise<Answer> {
     };
   }
 }
+
+export const describeParked = ({ reactor, sequence, subject, reason }: ParkedEvent): string =>
+  `  ${reactor} at ${sequence} (${subject}): ${reason}`;
 
 const describe = ({ running, limit, waiting, paused }: TurnCounts): string =>
   `${running} running of ${limit} at once, ${waiting} waiting, ${paused} paused at a daily cap`;
