@@ -41,7 +41,7 @@ function named(steps) {
 }
 
 beforeAll(async () => {
-  playground = await startTestPlayground({ script });
+  playground = await startTestPlayground({ script, ackSeconds: 6 });
   slack = playground.client;
   const services = { computers: ComputersModule, approvals: ApprovalsModule, github: GitHubModule };
   const environment = { ...playground.environment.github, ...playground.environment.slack };

@@ -10,6 +10,7 @@ import { endingWithUs } from '#platform';
 import { runningOn } from '../../services/cli/src/home/run-record.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import { MIDDAY_ZONE } from './midday.js';
+import { ACK_SECONDS } from './playground.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/services/cli/src/main.js', import.meta.url));
 /** Under jest's own deadline, so that a wait that fails can show the logs. */
@@ -59,6 +60,9 @@ export class Instance {
       ADJUTANT_BWRAP,
       ADJUTANT_HOME: home,
       ADJUTANT_TIME_ZONE: MIDDAY_ZONE,
+      ADJUTANT_SLACK_ACK_SECONDS: String(ACK_SECONDS),
+      // Many tests leave a turn running.
+      ADJUTANT_DRAIN_SECONDS: '0',
       ...ports,
       ...computers,
       // A desktop for each verifier would cost more than the rest of the job.

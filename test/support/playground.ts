@@ -27,6 +27,9 @@ type Address = { channel: string; ts: string };
 /** Under jest's own deadline, so that a wait that fails can say what it saw. */
 const WAIT_MS = 60_000;
 
+/** In place of Slack's three, which would make every test of a button or form a test of the machine's speed. */
+export const ACK_SECONDS = 30;
+
 export const buttonLabels = (message: Pick<ShownMessage, 'blocks'>) =>
   buttonsOf(message.blocks).map(({ text }) => text.text);
 
@@ -196,14 +199,18 @@ export class PlaygroundClient {
 }
 
 /** A playground in this process, on a free port, with a home that `close` removes. */
-export async function startTestPlayground(options: { webhookUrl?: string; script?: Script } = {}) {
+export async function startTestPlayground({
+  ackSeconds = ACK_SECONDS,
+  ...options
+}: { webhookUrl?: string; script?: Script; ackSeconds?: number } = {}) {
   const home = await mkdtemp(join(tmpdir(), 'adjutant-playground-'));
-  const playground = await startPlayground({ home, port: 0, ...options });
+  const playground = await startPlayground({ home, port: 0, ackSeconds, ...options });
+  const environment = playgroundEnvironment({ home, port: Number(new URL(playground.url).port) });
   return {
     home,
     url: playground.url,
     client: new PlaygroundClient(playground.url),
-    environment: playgroundEnvironment({ home, port: Number(new URL(playground.url).port) }),
+    environment: { ...environment, slack: { ...environment.slack, ADJUTANT_SLACK_ACK_SECONDS: String(ackSeconds) } },
     async close() {
       await playground.close();
       await rm(home, { recursive: true, force: true });

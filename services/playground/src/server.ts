@@ -17,7 +17,7 @@ export interface Playground {
   close(): Promise<void>;
 }
 
-type Choices = Pick<GitHubOptions, 'webhookUrl' | 'script' | 'testsOnly'>;
+type Choices = Pick<GitHubOptions, 'webhookUrl' | 'script' | 'testsOnly'> & { ackSeconds?: number };
 
 export async function startPlayground(options: Address & Choices): Promise<Playground> {
   // The parts need the port, which is known only after listening. A request that comes early waits for them.
@@ -52,9 +52,9 @@ interface Parts {
   github: Awaited<ReturnType<typeof createGitHub>>;
 }
 
-async function mountParts(address: Address, { webhookUrl, script, testsOnly }: Choices): Promise<Parts> {
+async function mountParts(address: Address, { webhookUrl, script, testsOnly, ackSeconds }: Choices): Promise<Parts> {
   const changes = new ChangeFeed();
-  const slack = createSlack({ ...placeOf('slack', address), onChange: () => changes.announce('slack') });
+  const slack = createSlack({ ...placeOf('slack', address), ackSeconds, onChange: () => changes.announce('slack') });
   const github = await createGitHub({
     ...placeOf('github', address),
     webhookUrl,

@@ -4,7 +4,7 @@ import type { ModalView } from '@slack/types';
 import { z } from 'zod';
 import { Id, parseOrRefuse, Refusal } from '#contracts';
 import { causedBy, type Context } from '#eventing';
-import { clip, logger, messageOf } from '#platform';
+import { clip, logger, messageOf, Settings } from '#platform';
 import { plainSections, type Text } from '../cards/blocks.js';
 import { notice } from '../cards/notices.js';
 import { doneModal, nextStepModal, waitingModal } from '../cards/waiting.js';
@@ -15,9 +15,9 @@ import { FieldError } from './controls.js';
 
 const log = logger('slack');
 
-// Slack allows three seconds for an ack and for using a trigger. A press needs some of them to open a modal.
-const PRESS_PATIENCE_MS = 1000;
-const FORM_PATIENCE_MS = 2000;
+// Shares of the time that Slack allows for an ack and for using a trigger. A press needs some of it to open a modal.
+const PRESS_PATIENCE = 1 / 3;
+const FORM_PATIENCE = 2 / 3;
 /** Slack does not say when it has shown the modal that an ack carried, and until then it cannot be updated. */
 const ACK_SETTLES_MS = 1000;
 
@@ -90,8 +90,8 @@ async function outcomeOf(work: () => Promise<ModalView | void>): Promise<Outcome
   }
 }
 
-const within = (ms: number, outcome: Promise<Outcome>): Promise<Outcome | undefined> =>
-  Promise.race([outcome, delay(ms, undefined, { ref: false })]);
+const within = (share: number, outcome: Promise<Outcome>, { get }: Context): Promise<Outcome | undefined> =>
+  Promise.race([outcome, delay(share * get(Settings).slackAckSeconds * 1000, undefined, { ref: false })]);
 
 /** Puts the outcome in place of "One moment". If that has been closed, or never opened, a problem goes to the DM. */
 async function endWait(
@@ -132,7 +132,7 @@ export async function pressButton(
   const where = { whisper: view ? undefined : whisper, inModal: view?.type === 'modal' };
   const press = { user: user.id, value: chosen(actions[0]) ?? '', ...where };
   const outcome = outcomeOf(() => actingAs(parsed.data, () => handle(press, context)));
-  const inTime = await (view ? within(PRESS_PATIENCE_MS, outcome) : outcome);
+  const inTime = await (view ? within(PRESS_PATIENCE, outcome, context) : outcome);
   await ack();
   if (!inTime) {
     const view_id = await show(waitingModal()).catch((error: unknown) => {
@@ -172,7 +172,7 @@ export async function submitForm(
   context: Context,
 ): Promise<void> {
   const outcome = outcomeOf(() => handleForm(body, context));
-  const inTime = await within(FORM_PATIENCE_MS, outcome);
+  const inTime = await within(FORM_PATIENCE, outcome, context);
   if (inTime) {
     await ack(answerTo(inTime));
   } else {

@@ -5,6 +5,6 @@ import { runAsChild } from './run-as-child.js';
 
 await runAsChild(() => {
   const settings = new Settings(process.env);
-  const { home, playgroundPort: port, playgroundTestsOnly: testsOnly } = settings;
-  return startPlayground({ home, port, testsOnly, webhookUrl: `${webUrl(settings)}/github/webhooks` });
+  const { home, playgroundPort: port, playgroundTestsOnly: testsOnly, slackAckSeconds: ackSeconds } = settings;
+  return startPlayground({ home, port, testsOnly, ackSeconds, webhookUrl: `${webUrl(settings)}/github/webhooks` });
 });

@@ -1,9 +1,10 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { HttpError } from '../http-error.js';
-import { ACK_MS, type Envelope, type Outcome, type Sockets } from './sockets.js';
+import type { Envelope, Outcome, Sockets } from './sockets.js';
 import type { Table } from './table.js';
 
+export const ACK_MS = 3000;
 const KEY = 'url';
 const AS_JSON = { 'content-type': 'application/json' };
 const AS_FORM = { 'content-type': 'application/x-www-form-urlencoded' };
@@ -34,20 +35,20 @@ export class AppLine {
     this.urls.delete(KEY);
   }
 
-  send(envelope: Envelope): Promise<Outcome> {
+  send(envelope: Envelope, ackMs = ACK_MS): Promise<Outcome> {
     const url = this.urls.get(KEY);
-    if (!url) return this.sockets.send(envelope);
+    if (!url) return this.sockets.send(envelope, ackMs);
     const { type, retry_attempt, retry_reason = '' } = envelope;
     const payload = JSON.stringify(envelope.payload);
-    if (type === 'interactive') return this.post(url, String(new URLSearchParams({ payload })), AS_FORM);
+    if (type === 'interactive') return this.post(url, String(new URLSearchParams({ payload })), AS_FORM, ackMs);
     const retry = { 'x-slack-retry-num': String(retry_attempt), 'x-slack-retry-reason': retry_reason };
     return this.post(url, payload, retry_attempt ? { ...AS_JSON, ...retry } : AS_JSON);
   }
 
-  private async post(url: string, body: string, headers: Record<string, string>): Promise<Outcome> {
+  private async post(url: string, body: string, headers: Record<string, string>, ackMs = ACK_MS): Promise<Outcome> {
     const timestamp = String(Math.floor(Date.now() / 1000));
     const signature = createHmac('sha256', this.signingSecret).update(`v0:${timestamp}:${body}`).digest('hex');
-    const signal = AbortSignal.timeout(ACK_MS);
+    const signal = AbortSignal.timeout(ackMs);
     try {
       const response = await fetch(url, {
         method: 'POST',

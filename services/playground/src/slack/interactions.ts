@@ -4,9 +4,8 @@ import { HttpError } from '../http-error.js';
 import type { AppLine } from './app-line.js';
 import { APP, TEAM } from './directory.js';
 import { refuse } from './slack-error.js';
-import { ACK_MS } from './sockets.js';
+import type { Failure } from './sockets.js';
 
-const TRIGGER_MS = 3000;
 const RESPONSE_MS = 30 * 60_000;
 const RESPONSE_USES = 5;
 
@@ -16,14 +15,14 @@ export interface Clicked {
   ts: string;
 }
 
-const FAILURES = {
+const failuresWithin = (ackMs: number): Record<Failure, string> => ({
   offline: 'No app is connected',
   closed: 'The app disconnected before it acknowledged this',
-  timeout: `The app did not acknowledge this within ${ACK_MS / 1000} seconds`,
-  http_timeout: `The app did not answer this within ${ACK_MS / 1000} seconds`,
+  timeout: `The app did not acknowledge this within ${ackMs / 1000} seconds`,
+  http_timeout: `The app did not answer this within ${ackMs / 1000} seconds`,
   http_error: 'The app answered this with an error',
   connection_failed: "Nothing answered at the app's request URL",
-};
+});
 
 /** Clicks and modal submissions, and the short-lived rights that they give the app. */
 export class Interactions {
@@ -33,28 +32,32 @@ export class Interactions {
   constructor(
     private readonly line: AppLine,
     private readonly origin: string,
+    private readonly ackMs: number,
   ) {}
 
   /** Resolves to what the app put in its ack. */
   async send(user: string, payload: { type: string } & Record<string, unknown>): Promise<unknown> {
     const trigger_id = randomUUID();
-    this.#triggers.set(trigger_id, { user, expiresAt: Date.now() + TRIGGER_MS, used: false });
-    const outcome = await this.line.send({
-      envelope_id: randomUUID(),
-      type: 'interactive',
-      accepts_response_payload: payload.type === 'view_submission',
-      payload: {
-        ...payload,
-        user: { id: user, username: user, name: user, team_id: TEAM.id },
-        team: TEAM,
-        api_app_id: APP.id,
-        enterprise: null,
-        is_enterprise_install: false,
-        trigger_id,
+    this.#triggers.set(trigger_id, { user, expiresAt: Date.now() + this.ackMs, used: false });
+    const outcome = await this.line.send(
+      {
+        envelope_id: randomUUID(),
+        type: 'interactive',
+        accepts_response_payload: payload.type === 'view_submission',
+        payload: {
+          ...payload,
+          user: { id: user, username: user, name: user, team_id: TEAM.id },
+          team: TEAM,
+          api_app_id: APP.id,
+          enterprise: null,
+          is_enterprise_install: false,
+          trigger_id,
+        },
       },
-    });
+      this.ackMs,
+    );
     if (outcome.acked) return outcome.payload;
-    throw new HttpError(503, `${FAILURES[outcome.why]}. Slack does not retry a click, so try again.`);
+    throw new HttpError(503, `${failuresWithin(this.ackMs)[outcome.why]}. Slack does not retry a click, so try again.`);
   }
 
   /** Gives the person whose click made the trigger. */

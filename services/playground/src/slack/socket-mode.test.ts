@@ -15,7 +15,7 @@ let apps: App[];
 let events: Record<string, unknown>[];
 
 beforeEach(async () => {
-  playground = await startTestPlayground();
+  playground = await startTestPlayground({ ackSeconds: 3 });
   control = playground.client;
   apps = [];
   events = [];

@@ -7,7 +7,6 @@ import { WebSocketServer, type RawData, type WebSocket } from 'ws';
 import { z } from 'zod';
 import { APP } from './directory.js';
 
-export const ACK_MS = 3000;
 const PING_MS = 10_000;
 const TICKET_MS = 30_000;
 const MAX_CONNECTIONS = 10;
@@ -60,11 +59,11 @@ export class Sockets extends EventEmitter<{ connected: []; closed: [] }> {
   }
 
   /** Sends to one connection, taking them in turn, and waits for the ack. */
-  send(envelope: Envelope): Promise<Outcome> {
+  send(envelope: Envelope, ackMs: number): Promise<Outcome> {
     const connection = this.#connections[this.#turn++ % this.count];
     if (!connection) return Promise.resolve({ acked: false, why: 'offline' });
     return new Promise((resolve) => {
-      const deadline = setTimeout(() => settle({ acked: false, why: 'timeout' }), ACK_MS);
+      const deadline = setTimeout(() => settle({ acked: false, why: 'timeout' }), ackMs);
       const settle = (outcome: Outcome): void => {
         clearTimeout(deadline);
         connection.awaited.delete(envelope.envelope_id);

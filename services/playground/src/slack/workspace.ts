@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { AppLine } from './app-line.js';
+import { ACK_MS, AppLine } from './app-line.js';
 import { EventQueue } from './event-queue.js';
 import { Faults } from './faults.js';
 import { Files } from './files/files.js';
@@ -17,6 +17,8 @@ export interface WorkspaceOptions {
   dir: string;
   origin: string;
   onChange: () => void;
+  /** How long a press or a form waits for its ack, and its trigger lasts. */
+  ackSeconds?: number;
 }
 
 export interface Session extends Author {
@@ -56,7 +58,7 @@ export class Workspace {
   scopes?: string[];
   readonly #onChange: () => void;
 
-  constructor({ dir, origin, onChange }: WorkspaceOptions) {
+  constructor({ dir, origin, onChange, ackSeconds = ACK_MS / 1000 }: WorkspaceOptions) {
     const table = <Row>(name: string): Table<Row> => new Table(join(dir, `${name}.jsonl`), onChange);
     this.origin = origin;
     this.tokens = loadTokens(dir);
@@ -67,7 +69,7 @@ export class Workspace {
     this.files = new Files(table('files'), join(dir, 'files'), origin);
     this.views = new Views(table('views'));
     this.sessions = table('sessions');
-    this.interactions = new Interactions(this.line, origin);
+    this.interactions = new Interactions(this.line, origin, ackSeconds * 1000);
     this.#onChange = onChange;
     this.sockets.on('connected', onChange).on('closed', onChange);
     this.events.deliverAll();
