@@ -52,7 +52,7 @@ test('artifacts and what members say of them reach the step and those after it, 
     { name: 'shot', kind: 'image', mediaType: 'image/png' },
   ]);
 
-  for (const _again of [1, 2]) await comment(planId, notes, 'Match this tone.', { commentId: 'once' });
+  for (let sent = 0; sent < 2; sent++) await comment(planId, notes, 'Match this tone.', { commentId: 'once' });
   expect(await heardBy(design, 1)).toEqual([
     `ben commented on my_notes.md, the artifact ${notes} of step design: Match this tone.`,
   ]);

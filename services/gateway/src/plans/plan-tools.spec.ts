@@ -19,7 +19,7 @@ test('of all that changes a plan, the gateway names only drafting, revising and 
     .map((path) => readFileSync(root + path, 'utf8'));
   const words = new Set(source.join('\n').match(/\w+/g));
   const changes = Object.entries(contracts)
-    .filter(([, message]: [string, any]) => /^(plan|shelf|artifacts)\b/.test(message.type) && message.schema)
+    .filter(([, message]) => /^(plan|shelf|artifacts)\b/.test(message.type) && message.schema)
     .map(([name]) => name)
     .filter((name) => !/^(Find|List|Export|Read|Report)/.test(name));
 
