@@ -203,9 +203,9 @@ export class Settings {
   readonly turnsAtOnce: number;
   /** Where midnight ends a day of usage. */
   readonly timeZone: string;
-  /** How long a card waits for an answer before it expires. */
   readonly drainSeconds: number;
   readonly slackAckSeconds: number;
+  /** How long a card waits for an answer before it expires. */
   readonly cardSeconds: number;
   /** How long a card waits before its one reminder. */
   readonly reminderSeconds: number;

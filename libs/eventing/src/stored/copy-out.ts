@@ -32,8 +32,11 @@ export async function* copyOut(connection: Connection, tally: Tally): AsyncItera
   const whole = (name: string): StreamCopy => copy(name, linesOf(scanToEnd(connection, name)));
 
   const positions = await reactorPositions(connection);
-  const progress = (await streamNames(connection)).filter((name) => name.startsWith('KV_') && !CONTENT.includes(name));
-  for (const name of progress.toSorted((a, b) => Number(b === FIRST) - Number(a === FIRST))) yield whole(name);
+  if ((await streamNames(connection)).includes(FIRST)) yield whole(FIRST);
+  // Listed again, since the first snapshot also makes the bucket of receipts.
+  for (const name of await streamNames(connection)) {
+    if (name.startsWith('KV_') && name !== FIRST && !CONTENT.includes(name)) yield whole(name);
+  }
 
   tally.messages = await connection.lastSequence();
   for (const name of await streamNames(connection)) if (CONTENT.includes(name)) yield whole(name);

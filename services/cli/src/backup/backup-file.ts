@@ -32,7 +32,7 @@ export interface Backup {
 }
 
 /** The file appears only once it is whole and on disk. */
-export async function writeBackup(file: string, parts: AsyncIterable<Part>): Promise<void> {
+export async function writeBackup(file: string, parts: AsyncIterable<Part>, signal?: AbortSignal): Promise<void> {
   const draft = `${file}.${process.pid}.new`;
   const archive = pack();
   const add = (name: string, bytes: Buffer | string): Promise<void> =>
@@ -53,14 +53,19 @@ export async function writeBackup(file: string, parts: AsyncIterable<Part>): Pro
     await add(MANIFEST, JSON.stringify(manifest, null, 2));
     archive.finalize();
   };
+  const output = createWriteStream(draft, { mode: 0o600, flags: 'wx', flush: true });
+  const closed = new Promise<void>((resolve) => output.on('close', resolve));
   try {
-    const written = pipeline(archive, createWriteStream(draft, { mode: 0o600, flags: 'wx', flush: true }));
+    const written = pipeline(archive, output, { signal });
     await Promise.all([written, fill()]);
     await rename(draft, file);
   } catch (error) {
     archive.destroy();
+    // Or a draft that is still being opened would appear after its removal.
+    output.destroy();
+    await closed;
     await rm(draft, { force: true });
-    throw new OperatorError(`${file} was not written: ${messageOf(error)}`);
+    throw new OperatorError(`${file} was not written: ${messageOf(signal?.reason ?? error)}`);
   }
 }
 

@@ -1,11 +1,11 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { endingWithUs, TAR_OF_LIVE_FILES, tarOutcome } from '#platform';
+import { clip, endingWithUs, TAR_OF_LIVE_FILES, tarOutcome } from '#platform';
 
 const KEPT = ['secret.key', 'settings.json', 'world', 'playground', 'computers', 'set-aside'];
 
@@ -17,6 +17,13 @@ const LEFT_OUT = [
   'set-aside/*/git',
 ];
 
+/** A backup there would replace stored data, be copied into itself, or hand the key to an agent. */
+export function isAmongData(home: string, file: string): boolean {
+  if (!existsSync(home)) return false;
+  const [top = ''] = relative(realpathSync(home), join(realpathSync(dirname(file)), basename(file))).split(sep);
+  return [...KEPT, 'nats', 'postgres', 'gateway'].includes(top);
+}
+
 // GNU tar, since agents write these folders meanwhile, and it does not follow a link that takes a folder's place.
 const tar = (home: string, args: string[]): ChildProcessWithoutNullStreams =>
   spawn('setpriv', endingWithUs('tar', ['--file=-', `--directory=${home}`, ...args]), {
@@ -26,6 +33,9 @@ const tar = (home: string, args: string[]): ChildProcessWithoutNullStreams =>
 export async function* archiveHome(home: string, warn: (line: string) => void): AsyncIterable<Buffer> {
   const exclusions = ['--anchored', '--no-wildcards-match-slash', ...LEFT_OUT.map((path) => `--exclude=${path}`)];
   const present = KEPT.filter((name) => existsSync(join(home, name)));
+  for (const path of present.map((name) => join(home, name)).filter((path) => lstatSync(path).isSymbolicLink())) {
+    warn(`${path} is a link, and the backup lacks what it points to. Copy ${realpathSync(path)} yourself.`);
+  }
   const child = tar(home, [...TAR_OF_LIVE_FILES, ...exclusions, ...present]);
   const ended = Promise.all([once(child, 'close'), text(child.stderr)]);
   yield* child.stdout;
@@ -34,9 +44,14 @@ export async function* archiveHome(home: string, warn: (line: string) => void): 
 }
 
 /** The files become this user's, and none keeps a set-user-id bit. */
-export async function unpackHome(home: string, archive: Readable): Promise<void> {
+export async function unpackHome(home: string, archive: Readable, warn: (line: string) => void): Promise<void> {
   const child = tar(home, ['--extract', '--no-same-owner', '--no-same-permissions', '--warning=no-timestamp']);
   const fed = pipeline(archive, child.stdin).catch(() => undefined);
   const [[code], said] = await Promise.all([once(child, 'close'), text(child.stderr), fed]);
-  if (code !== 0) throw new Error(said.split('\n')[0] || `tar ended with code ${code}`);
+  if (code === 0) return;
+  // An agent can nest folders deeper than tar can make them again, which must not cost everyone the restore.
+  const faults = said.split('\n').filter((line) => line && !line.startsWith('tar: Exiting with failure status'));
+  const other = faults.find((line) => !line.endsWith(': File name too long'));
+  if (other || !faults.length || code === null) throw new Error(other ?? `tar ended with code ${code}`);
+  warn(`Some paths are too long to restore, and were left out. The first: ${clip(faults[0] ?? '', 200)}`);
 }

@@ -29,16 +29,20 @@ export async function restore(settings: Settings, path: string): Promise<Answer>
     // Another restore may have filled it while the file was being checked.
     requireEmpty(home);
     await requireRoomElsewhere(settings, backup);
+    const warnings: string[] = [];
     const messages = await markedAsRestoring(home, async () => {
-      await restoreFiles(settings, backup);
+      await restoreFiles(settings, backup, (line) => warnings.push(line));
       const withServers = settingsWith(await claim.startServers());
       await restoreStreams(withServers, backup);
       // The operator's own database may hold another log's rows.
       return rebuildProjections(withServers, true);
     });
     return {
-      json: { madeAt: backup.madeAt, messages },
-      lines: [`Restored ${messages} stored messages into ${home}, as of ${backup.madeAt}. \`adjutant start\` runs it.`],
+      json: { madeAt: backup.madeAt, messages, warnings },
+      lines: [
+        `Restored ${messages} stored messages into ${home}, as of ${backup.madeAt}. \`adjutant start\` runs it.`,
+        ...warnings,
+      ],
     };
   } finally {
     await claim.release();
@@ -58,14 +62,14 @@ async function requireRoomElsewhere(settings: Settings, { parts }: Backup): Prom
   if (parts.some(({ name }) => VOLUME_PARTS.subjectOf(name))) await new HomeVolumes(settings).requireEngine();
 }
 
-async function restoreFiles(settings: Settings, { parts }: Backup): Promise<void> {
+async function restoreFiles(settings: Settings, { parts }: Backup, warn: (line: string) => void): Promise<void> {
   const { home } = settings;
   chmodSync(home, 0o700);
   const volumes = new HomeVolumes(settings);
   for (const { name, open } of parts) {
     const computerId = VOLUME_PARTS.subjectOf(name);
     if (computerId) await volumes.restore(computerId, open());
-    else if (name === HOME_PART) await unpackHome(home, open());
+    else if (name === HOME_PART) await unpackHome(home, open(), warn);
   }
   for (const folder of [home, ...shelvesOf(home)]) await giveHomesToAgents(join(folder, 'computers'));
 }
