@@ -26,7 +26,9 @@ const relay = createServer((request, response) => {
   const { method, url: path, headers } = request;
   const onward = send({ socketPath: engine.host.replace('unix://', ''), method, path, headers }, async (answer) => {
     if (/\/start\b/.test(path!)) await startsAnswered;
-    answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
+    // An attach has no body until its container starts, and its caller waits for the head before starting it.
+    response.writeHead(answer.statusCode!, answer.headers).flushHeaders();
+    answer.pipe(response);
   });
   request.pipe(onward.on('error', () => response.destroy()));
 });
