@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { readIfPresent } from '#platform';
 import { useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
 
@@ -47,8 +47,8 @@ test('the metrics follow a turn, and are not shown through a proxy', async () =>
 test("a line about a failed reaction carries its event's correlation id", async () => {
   await rig.playground.fault({ method: 'chat.postMessage', kind: 'server_error' });
   await rig.ask('help');
-  const logged = () => readFileSync(join(rig.instance.home, 'logs/services.log'), 'utf8').split('\n').slice(0, -1);
-  const line = await until('the line', () => logged().find((one) => one.includes('A reaction failed')));
+  const logged = () => readIfPresent(join(rig.instance.home, 'logs/services.log'))?.split('\n').slice(0, -1);
+  const line = await until('the line', () => logged()?.find((one) => one.includes('A reaction failed')));
   expect(JSON.parse(line)).toMatchObject({ correlationId: expect.any(String), sequence: expect.any(Number) });
 });
 
