@@ -36,12 +36,10 @@ async function laterNotes({ step, details }: TaskView, { notes }: PlanView, cont
   const known = await Promise.all(details.map((detail) => context.texts.read(detail)));
   const isKnown = (words: string): boolean =>
     known.some((detail) => detail.includes(`>\n${words}\n</`) || detail.endsWith(`: ${words}`));
-  const unknown = open.map(
-    (note) => async (): Promise<string | undefined> => {
-      if (isKnown(await context.texts.read(note.text))) return undefined;
-      return `- ${note.wasOn ? `On the removed step "${note.wasOn.id}", ` : ''}${await remarkLine(note, context)}`;
-    },
-  );
+  const unknown = open.map((note) => async (): Promise<string | undefined> => {
+    if (isKnown(await context.texts.read(note.text))) return undefined;
+    return `- ${note.wasOn ? `On the removed step "${note.wasOn.id}", ` : ''}${await remarkLine(note, context)}`;
+  });
   return latestOf(unknown, 'read_plan has earlier ones.');
 }
 
