@@ -35,6 +35,8 @@ export interface Call {
   error?: string;
   details?: string[];
   fault?: string;
+  /** When it was answered, in milliseconds since 1970, with a fraction. */
+  at: number;
 }
 
 /** All that the local Slack holds. */
@@ -75,8 +77,9 @@ export class Workspace {
     this.events.deliverAll();
   }
 
-  record(call: Call): void {
-    if (this.calls.push(call) > CALLS_KEPT) this.calls.shift();
+  record(call: Omit<Call, 'at'>): void {
+    const at = performance.timeOrigin + performance.now();
+    if (this.calls.push({ ...call, at }) > CALLS_KEPT) this.calls.shift();
     this.#onChange();
   }
 }

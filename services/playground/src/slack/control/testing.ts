@@ -71,8 +71,10 @@ export function testControls(slack: Workspace): Router {
   });
 
   router.get('/calls', (request, response) => {
-    const { method } = z.object({ method: z.string().optional() }).parse(request.query);
-    response.json({ calls: slack.calls.filter((call) => !method || call.method === method) });
+    const { method, after } = z
+      .object({ method: z.string().optional(), after: z.coerce.number().default(0) })
+      .parse(request.query);
+    response.json({ calls: slack.calls.filter((call) => call.at > after && (!method || call.method === method)) });
   });
 
   return router;
