@@ -5,6 +5,8 @@ import { constants } from 'node:os';
 import { join } from 'node:path';
 import { buildIsStale, modulesAreStale, root } from './staleness.js';
 
+const LONG_RUNS = { bench: 'test/bench/main.ts', soak: 'test/faults/soak/main.ts' };
+
 /** Runs a program that gets our signals, and ends this process with its exit code if it fails. */
 async function runOrExit(command, args, options) {
   const child = spawn(command, args, { cwd: root, ...options });
@@ -39,6 +41,9 @@ if (program === 'adjutant') {
   // In this very process, so that signals and the exit code need no passing on.
   process.argv.splice(2, 1);
   await import('../dist/services/cli/src/main.js');
+} else if (program in LONG_RUNS) {
+  const loader = ['--import', './test/unit/setup.js'];
+  await runOrExit(process.execPath, [...loader, LONG_RUNS[program], ...args], { stdio: 'inherit' });
 } else if (program !== 'build') {
   const node = ['--experimental-vm-modules', '--no-warnings=ExperimentalWarning'];
   const jest = join(root, 'node_modules/jest/bin/jest.js');

@@ -83,7 +83,7 @@ function kill(pid: number, signal = 'SIGKILL'): void {
   }
 }
 
-function familyOf(ancestor: number): KnownProcess[] {
+export function familyOf(ancestor: number): KnownProcess[] {
   const children = new Map<number, number[]>();
   for (const pid of readdirSync('/proc').map(Number).filter(Boolean)) {
     const parent = parentOf(pid);

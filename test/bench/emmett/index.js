@@ -1,0 +1,3 @@
+export { CommandHandler } from '@event-driven-io/emmett';
+export { getPostgreSQLEventStore } from '@event-driven-io/emmett-postgresql';
+export { default as pg } from 'pg';

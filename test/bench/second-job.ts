@@ -1,0 +1,42 @@
+import type { Instance } from '../support/instance.js';
+import { FOOTER_REQUEST, ThreadView } from '../support/job.js';
+import { playScript, type Script } from '../support/model.js';
+import { startAdjutant, untilQuiet, withCleanUp } from './contenders.js';
+import { figure } from './figures.js';
+import { now } from './stopwatch.js';
+
+const PROJECT_FILE = {
+  path: 'adjutant.project.yaml',
+  content: 'commands: { setup: node scripts/setup.js && sleep 20 }',
+};
+
+/** Times each job as the model sees it: from its own order to dispatch, to the engineer's first request. */
+function timingJobs(times: number[]): Script {
+  let dispatched: number | undefined;
+  return (request) => {
+    if (dispatched && request.tools.includes('create_pull_request')) {
+      times.push(now() - dispatched);
+      dispatched = undefined;
+    }
+    const answer = playScript(request);
+    if ('tool' in answer && answer.tool === 'dispatch_worker') dispatched = now();
+    return answer;
+  };
+}
+
+async function runUntilItsPush(instance: Instance) {
+  const thread = await ThreadView.start(instance, FOOTER_REQUEST);
+  await thread.answerNextCard('Decline');
+  await thread.waitForStage('Needs your input');
+  await untilQuiet(instance);
+}
+
+export const measureSecondJob = () =>
+  withCleanUp(async (defer) => {
+    const times: number[] = [];
+    const { instance, slack } = await startAdjutant(defer, {}, timingJobs(times));
+    await slack.post('/github/commits', { user: 'ada', repo: 'acme/shop', branch: 'main', ...PROJECT_FILE });
+    await runUntilItsPush(instance);
+    await runUntilItsPush(instance);
+    return { secondJob: figure(times[1], times[0]) };
+  });
