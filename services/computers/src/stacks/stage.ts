@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type Docker from 'dockerode';
-import { textOfLog } from '../providers/docker/container.js';
+import { textOfLog } from '../providers/docker/frames.js';
 import type { Member, PlannedStage } from '../templates/plan.js';
 import { containerOf } from './containers.js';
 import { labelsAt, nameAt, type Site } from './site.js';

@@ -6,6 +6,7 @@ import { causeIn, type DockerSettings } from '#platform';
 import type { GuestFile } from '../company-files.js';
 import { GUEST, GUEST_ENVIRONMENT } from '../sandbox/guest.js';
 import { WORKER } from '../sandbox/product.js';
+import { textOfLog } from './frames.js';
 
 const MIB = 1024 ** 2;
 const CPU_PERIOD = 100_000;
@@ -82,17 +83,6 @@ export function archiveOf(files: GuestFile[]): Promise<Buffer> {
   for (const { path, text } of files) archive.entry({ name: path.slice(1), mode: 0o444 }, text);
   archive.finalize();
   return buffer(archive);
-}
-
-/** The engine frames each piece of a log: eight bytes, of which the last four give its length. */
-export function textOfLog(log: Buffer): string {
-  const pieces: Buffer[] = [];
-  for (let at = 0; at + 8 <= log.length;) {
-    const end = at + 8 + log.readUInt32BE(at + 4);
-    pieces.push(log.subarray(at + 8, end));
-    at = end;
-  }
-  return Buffer.concat(pieces).toString();
 }
 
 export const lastWordsIn = (log: Buffer): string => causeIn(textOfLog(log).split('\n')) ?? '';
