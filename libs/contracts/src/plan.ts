@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Id } from './ids.js';
-import { action, command, Nothing, query } from './message.js';
+import { action, command, Nothing, query, type Message } from './message.js';
 import { PlanDraft, PlanFile, StepChange, StepId } from './plan-document.js';
 import { PlanOrigin, Proposer } from './plan-events.js';
 import { StepCommit } from './plan-step.js';
@@ -97,6 +97,19 @@ export class ListPlans extends query(
   }),
   z.object({ total: z.number(), page: z.number(), plans: z.array(PlanSummary) }),
 ) {}
+
+export async function listAllPlans(
+  wanted: Pick<ListPlans['data'], 'projectIds' | 'statuses' | 'requester'>,
+  send: <R>(query: Message<R>) => Promise<R>,
+): Promise<PlanSummary[]> {
+  const found: PlanSummary[] = [];
+  for (let page = 0; ; page++) {
+    const listed = await send(new ListPlans({ ...wanted, page }));
+    found.push(...listed.plans);
+    if (listed.page < page || found.length >= listed.total) return found;
+  }
+}
+
 /** Oldest first, and at most 500. An owner's end with the plans that former members left. */
 export class ListPlanNeeds extends query('plan.needs', z.object({ requester: Id }), z.array(PlanNeed)) {}
 export class ExportPlan extends query('plan.export', ofPlan, PlanFile) {}

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Id } from './ids.js';
-import { command, event, query } from './message.js';
+import { command, event, query, type Message } from './message.js';
 import { Turn } from './turn.js';
 
 /** The turn at the front of a lane, and when it was queued. */
@@ -37,3 +37,9 @@ export type TurnCounts = z.infer<typeof TurnCounts>;
 /** `waiting` is for a slot or behind another turn. `paused` is at a daily cap, and leaves out jobs. */
 export class CountTurns extends query('slots.count', z.object({}), TurnCounts) {}
 export class CountPausedJobs extends query('task.count-paused-jobs', z.object({}), z.number()) {}
+
+/** As an operator sees them: `paused` includes jobs. */
+export async function countAllTurns(send: <R>(query: Message<R>) => Promise<R>): Promise<TurnCounts> {
+  const [turns, pausedJobs] = await Promise.all([send(new CountTurns({})), send(new CountPausedJobs({}))]);
+  return { ...turns, paused: turns.paused + pausedJobs };
+}

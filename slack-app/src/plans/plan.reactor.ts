@@ -1,4 +1,12 @@
-import { idFrom, ListPlans, ListWorkspaceProjects, OPEN_PLAN_STATUSES, PlanEvent, type PlanView } from '#contracts';
+import {
+  idFrom,
+  listAllPlans,
+  ListPlans,
+  ListWorkspaceProjects,
+  OPEN_PLAN_STATUSES,
+  PlanEvent,
+  type PlanView,
+} from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
 import type { Text } from '../cards/blocks.js';
 import { approvedByPolicy, failedStartNews, notRevisedNews } from '../cards/plan-notices.js';
@@ -58,11 +66,8 @@ async function membership({ streamId, data }: Named<{ personId: string }>, { sen
 
 /** Only a plan that was running records that its project went. */
 async function deletion({ streamId }: Recorded, { send, get }: Context): Promise<void> {
-  for (let page = 0, seen = 0; ; page++) {
-    const { plans, total } = await send(new ListPlans({ projectIds: [streamId], statuses: OPEN_PLAN_STATUSES, page }));
-    for (const { id } of plans) await get(PlanCards).show(id);
-    if ((seen += plans.length) >= total) return;
-  }
+  const plans = await listAllPlans({ projectIds: [streamId], statuses: OPEN_PLAN_STATUSES }, send);
+  for (const { id } of plans) await get(PlanCards).show(id);
 }
 
 export const showPlans = reactor('show-plans-in-threads', {

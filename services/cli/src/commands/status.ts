@@ -1,5 +1,5 @@
-import { CountPausedJobs, CountTurns, ReadGitHubIntake, type GitHubIntake, type TurnCounts } from '#contracts';
-import { EventingAdmin, type ParkedEvent, type RunningServices } from '#eventing';
+import { countAllTurns, ReadGitHubIntake, type GitHubIntake, type TurnCounts } from '#contracts';
+import { EventingAdmin, type ParkedEvent } from '#eventing';
 import { isAlive, messageOf, OperatorError, type Settings } from '#platform';
 import { isFromElsewhere, runningOn } from '../home/run-record.js';
 import { settingsWith } from '../home/with-servers.js';
@@ -55,18 +55,13 @@ interface Backlog {
   turns: TurnCounts | null;
 }
 
-async function countTurns(send: RunningServices['send']): Promise<TurnCounts> {
-  const [turns, pausedJobs] = await Promise.all([send(new CountTurns({})), send(new CountPausedJobs({}))]);
-  return { ...turns, paused: turns.paused + pausedJobs };
-}
-
 async function readBacklog(servers?: ServerUrls): Promise<Backlog> {
   if (!servers) throw new Error('the servers are still starting');
   return withServices(settingsWith(servers), {}, async ({ get, send }) => ({
     lag: await get(EventingAdmin).lag(),
     parked: await get(EventingAdmin).parked(),
     // A query would wait a minute for a service that is down.
-    turns: (await get(EventingAdmin).unready(['agents', 'ledger'])).length ? null : await countTurns(send),
+    turns: (await get(EventingAdmin).unready(['agents', 'ledger'])).length ? null : await countAllTurns(send),
     github: (await get(EventingAdmin).unready(['github'])).length
       ? null
       : ((await send(new ReadGitHubIntake({}))) ?? null),

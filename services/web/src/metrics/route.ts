@@ -1,6 +1,6 @@
 import type { RequestHandler } from 'express';
 import { Gauge, Registry } from 'prom-client';
-import { CountPausedJobs, CountTurns } from '#contracts';
+import { countAllTurns } from '#contracts';
 import { EventingAdmin, type Context } from '#eventing';
 import { SERVICES } from '#platform';
 import { TurnTimes } from './turn-times.js';
@@ -39,11 +39,11 @@ async function gauges({ get, send }: Context): Promise<Registry> {
 
   // A query would wait a minute for a service that is down.
   if (unready.includes('agents') || unready.includes('ledger')) return registry;
-  const [counts, pausedJobs] = await Promise.all([send(new CountTurns({})), send(new CountPausedJobs({}))]);
+  const counts = await countAllTurns(send);
   const turns = gauge('turns', 'Turns that run, wait in a queue, or are paused at a daily cap.', 'state');
   turns.set({ state: 'running' }, counts.running);
   turns.set({ state: 'waiting' }, counts.waiting);
-  turns.set({ state: 'paused' }, counts.paused + pausedJobs);
+  turns.set({ state: 'paused' }, counts.paused);
   gauge('turn_slots', 'How many turns may run at once.').set(counts.limit);
   return registry;
 }

@@ -1,4 +1,4 @@
-import { EndStep, isClosed, ListPlans, ListWorkspaceProjects, type PlanStatus, type PlanSummary } from '#contracts';
+import { EndStep, isClosed, listAllPlans, ListWorkspaceProjects, type PlanStatus, type PlanSummary } from '#contracts';
 import { reactor, type Context, type Recorded } from '#eventing';
 import { releasePrompt } from '../../job/step-prompt.js';
 import { loadTask } from '../../task/load-task.js';
@@ -59,14 +59,8 @@ export const runPlans = reactor('run-plans', {
 
 const UNDISCARDED: PlanStatus[] = ['draft', 'running', 'paused', 'stopped', 'done', 'failed'];
 
-async function plansOf(projectIds: string[], requester: string | undefined, { send }: Context): Promise<PlanSummary[]> {
-  const found: PlanSummary[] = [];
-  for (let page = 0; ; page++) {
-    const listed = await send(new ListPlans({ projectIds, requester, statuses: UNDISCARDED, page }));
-    found.push(...listed.plans);
-    if (listed.page < page || found.length >= listed.total) return found;
-  }
-}
+const plansOf = (projectIds: string[], requester: string | undefined, { send }: Context): Promise<PlanSummary[]> =>
+  listAllPlans({ projectIds, requester, statuses: UNDISCARDED }, send);
 
 async function lookAtRequester({ streamId }: Recorded, context: Context): Promise<void> {
   await stopIfOrphaned(await loadPlan(streamId, context), context);
