@@ -74,15 +74,17 @@ function print({ json, lines, failure }: Answer, options: { json?: boolean }): v
   if (failure) throw new OperatorError(failure);
 }
 
-function answering(name: string, summary: string, load: () => Promise<(settings: Settings) => Promise<Answer>>): void {
-  program
-    .command(name)
-    .description(summary)
-    .option('--json', 'print JSON')
-    .action(async (options: { json?: boolean }) => {
-      const settings = loadSettings();
-      print(await (await load())(settings), options);
-    });
+/** The command's arguments follow the settings. */
+function answering<Args extends unknown[]>(
+  name: string,
+  summary: string,
+  load: () => Promise<(settings: Settings, ...args: Args) => Promise<Answer>>,
+): Command {
+  const command = program.command(name).description(summary).option('--json', 'print JSON');
+  return command.action(async () => {
+    const settings = loadSettings();
+    print(await (await load())(settings, ...(command.processedArgs as Args)), command.opts());
+  });
 }
 
 answering(
@@ -106,33 +108,21 @@ answering(
   'read all stored data, and name any damage',
   async () => (await import('./commands/verify.js')).verify,
 );
-
-program
-  .command('backup')
-  .description("write all stored data, the key and the computers' homes to one file, while running or not")
-  .argument('<file>', 'where to write it')
-  .option('--json', 'print JSON')
-  .action(async (file: string, options: { json?: boolean }) =>
-    print(await (await import('./commands/backup.js')).backup(loadSettings(), file), options),
-  );
-
-program
-  .command('restore')
-  .description('put a backup into an empty home')
-  .argument('<file>', 'what `adjutant backup` wrote')
-  .option('--json', 'print JSON')
-  .action(async (file: string, options: { json?: boolean }) =>
-    print(await (await import('./commands/restore.js')).restore(loadSettings(), file), options),
-  );
-
-program
-  .command('history')
-  .description("print a task's timeline: who did what, when, and what led to it")
-  .argument('[task]', 'its number, as in 3 or shop#3, or its id')
-  .option('--json', 'print JSON')
-  .action(async (task: string | undefined, options: { json?: boolean }) =>
-    print(await (await import('./commands/history.js')).history(loadSettings(), task), options),
-  );
+answering(
+  'backup',
+  "write all stored data, the key and the computers' homes to one file, while running or not",
+  async () => (await import('./commands/backup.js')).backup,
+).argument('<file>', 'where to write it');
+answering(
+  'restore',
+  'put a backup into an empty home',
+  async () => (await import('./commands/restore.js')).restore,
+).argument('<file>', 'what `adjutant backup` wrote');
+answering(
+  'history',
+  "print a task's timeline: who did what, when, and what led to it",
+  async () => (await import('./commands/history.js')).history,
+).argument('[task]', 'its number, as in 3 or shop#3, or its id');
 
 // A closed terminal or pipe must not crash the supervisor before it has stopped its children.
 for (const output of [process.stdout, process.stderr]) output.on('error', () => undefined);
