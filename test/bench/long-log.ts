@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { idFrom } from '#contracts';
 import { endingWithUs, Settings } from '#platform';
 import { Connection, EVENTS, TEXTS } from '../../libs/eventing/src/connection.js';
+import { scanToEnd } from '../../libs/eventing/src/stored/scan.js';
 import { findNats } from '../../services/cli/src/programs/server-programs.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import type { Instance } from '../support/instance.js';
@@ -27,11 +28,8 @@ export interface Sample {
 export async function readAll(log: Connection) {
   const messages: Message[] = [];
   for (const stream of [EVENTS, TEXTS]) {
-    const { last_seq } = (await log.manager.streams.info(stream)).state;
-    for (let seq = 1; seq <= last_seq; seq++) {
-      const message = await log.message(stream, { seq });
-      if (message) messages.push({ subject: message.subject, text: message.string() });
-    }
+    for await (const message of scanToEnd(log, stream))
+      messages.push({ subject: message.subject, text: message.string() });
   }
   return messages;
 }

@@ -1,15 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { readIfPresent } from '#platform';
 import { Disk } from '../../../services/computers/src/providers/sandbox/disk.js';
 import { familyOf, livingKeeper } from '../../../services/computers/src/providers/sandbox/keeper.js';
 
-function commandLineOf(pid: number) {
-  try {
-    return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
-  } catch {
-    return [];
-  }
-}
+const commandLineOf = (pid: number) => readIfPresent(`/proc/${pid}/cmdline`)?.split('\0') ?? [];
 
 /** This home's computers, each with the processes that descend from its keeper. */
 export function computersIn(home: string) {

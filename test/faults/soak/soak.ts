@@ -59,26 +59,30 @@ async function rebuildDiffers(instance: Instance) {
   return !isDeepStrictEqual(await exportOf(instance), before);
 }
 
+async function workUnderFaults(instance: Instance, playground: PlaygroundClient, people: People, options: Soak) {
+  const worked = new AbortController();
+  const [struck] = await Promise.all([
+    causeHavoc(instance, playground, diceFor(options.seed, 'havoc'), worked.signal),
+    work(people, options).finally(() => worked.abort()),
+  ]);
+  return { struck, left: await settle(instance) };
+}
+
 async function soakOn(instance: Instance, options: Soak) {
   const playground = new PlaygroundClient(instance.playgroundUrl);
   const people = new People(playground, options.seed);
-  const [worked, settled] = [new AbortController(), new AbortController()];
-  const [unsettled] = await Promise.all([
-    Promise.all([
-      causeHavoc(instance, playground, diceFor(options.seed, 'havoc'), worked.signal),
-      work(people, options).finally(() => worked.abort()),
-    ])
-      .then(async ([struck]) => ({ struck, left: await settle(instance) }))
-      .finally(() => settled.abort()),
+  const settled = new AbortController();
+  const [{ struck, left }] = await Promise.all([
+    workUnderFaults(instance, playground, people, options).finally(() => settled.abort()),
     people.watch(settled.signal),
   ]);
   const evidence = await people.evidence();
-  const violations = [...violationsIn(evidence), ...unsettled.left];
+  const violations = [...violationsIn(evidence), ...left];
   if (await rebuildDiffers(instance)) violations.push('The projections differ from a rebuild');
   const cards = taskCardsIn(evidence.messages);
   return {
     violations,
-    struck: unsettled.struck,
+    struck,
     turns: evidence.pings.length,
     failureNotices: evidence.messages.filter(({ text }) => FAILURE.test(text)).length,
     tasks: cards.length,
