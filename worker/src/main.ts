@@ -11,6 +11,7 @@ import { Link } from './gateway/link.js';
 import { Screens } from './screen/screens.js';
 import { reasonOf, warn } from './text.js';
 import { Turns } from './turn/turns.js';
+import { WarmRuntimes } from './turn/warm-runtimes.js';
 
 const variables = z
   .object({
@@ -39,7 +40,8 @@ environment.PATH += `:${join(scratch, 'bin')}`;
 const desktop = new Desktop({ folder: join(scratch, 'desktop'), environment }, socket);
 await serveDesktopCommand(join(scratch, 'bin'), desktop);
 const screens = new Screens(link, desktop);
-const turns = new Turns({ link, commands, desktop, screens, socket, environment, port: await forwardLoopback(socket) });
+const port = await forwardLoopback(socket);
+const turns = new Turns({ link, commands, desktop, screens, warm: new WarmRuntimes(), socket, environment, port });
 link.keepOpen(turns);
 
 for (const signal of ['SIGTERM', 'SIGINT']) {

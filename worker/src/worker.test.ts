@@ -149,6 +149,48 @@ describe('a conversation', () => {
   });
 });
 
+describe("a conversation's runtime", () => {
+  const GIT = 'git ls-remote https://github.com/acme/shop main';
+  const WHICH = 'echo "runtime $ADJUTANT_TURN."';
+  const headless = async (mark) => {
+    const pids = await processesOf(mark);
+    const commands = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')));
+    return pids.filter((_, index) => commands[index].includes('--headless'));
+  };
+
+  test("serves its next turn, whose shells, sub-agents and background commands have that turn's key", async () => {
+    const { turn } = await play([]);
+    plays.set('An errand with git', [shell(GIT), ({ results }) => ({ text: results[0] })]);
+    const errand = { name: 'git', description: 'Ask git', agent_type: 'task', prompt: 'An errand with git' };
+    await writeFile(inHome('workspace', 'AGENTS.md'), 'Written between the turns');
+    const next = await play(
+      [
+        shell(`${WHICH}; ${GIT}`),
+        { tool: 'task', input: errand },
+        shell(`${GIT} > listing 2>&1; mv listing listed`, { mode: 'async' }),
+        shell('until [ -e listed ]; do sleep 0.05; done; cat listed; rm AGENTS.md'),
+      ],
+      sameThread(turn),
+    );
+    const { results, messages } = next.turn.requests().find((request) => request.results.length === 4);
+    expect(results[0]).toContain(`runtime ${turn.id}.`);
+    for (const place of [0, 1, 3]) expect(results[place]).toContain('refs/heads/main');
+    expect(messages[0].content.match(/Written between the turns/g)).toHaveLength(1);
+  });
+
+  test('is replaced if it has died, or if its turn left a process behind', async () => {
+    const { turn } = await play([]);
+    await play([], sameThread(turn));
+    const [runtime] = await headless(turn.id);
+    process.kill(runtime, 'SIGKILL');
+    const second = await play([shell(`${WHICH}; setsid -f sleep 98762 >/dev/null 2>&1`)], sameThread(turn));
+    expect(second.transcript[0].output).toContain(`runtime ${second.turn.id}.`);
+    const third = await play([shell(WHICH)], sameThread(turn));
+    expect(third.transcript[0].output).toContain(`runtime ${third.turn.id}.`);
+    expect(await processesOf(second.turn.id)).toEqual([]);
+  });
+});
+
 describe('the shell', () => {
   test('reaches GitHub by its usual addresses, and no key is printed or saved', async () => {
     const output = await outputOf(`set -e; cd "$(mktemp -d)"

@@ -15,6 +15,14 @@ interface Kept {
   stored: boolean;
 }
 
+interface OfTurn {
+  /** Whether the agent learnt of the command's end within the turn. */
+  heard: Promise<boolean>;
+  /** The turn's processes carry the mark, and are gone once it is over. */
+  mark: string;
+  turnOver: Promise<unknown>;
+}
+
 /** The commands on this computer that may outlive their turns. */
 export class BackgroundCommands {
   private readonly kept = new Map<string, Kept>();
@@ -32,8 +40,7 @@ export class BackgroundCommands {
     );
   }
 
-  /** `heard` says whether the agent learnt of the end within the turn, and `turnOver` that the turn's processes are gone. */
-  keep(shell: Shell, start: Kept['start'], turn: { heard: Promise<boolean>; turnOver: Promise<unknown> }): void {
+  keep(shell: Shell, start: Kept['start'], turn: OfTurn): void {
     if (this.kept.size >= MAX_BACKGROUND_COMMANDS) return;
     const [commandId, kept] = [randomUUID(), { shell, start, stored: false }];
     const { turnId, key } = start;
@@ -49,7 +56,7 @@ export class BackgroundCommands {
       const { logPath } = shell;
       void this.link.report({ type: 'command-ended', commandId, heard, exitCode, output: hideKey(output), logPath });
       await turn.turnOver;
-      await this.sweep(turnId);
+      await this.sweep(turn.mark);
     };
     follow().catch((error: unknown) => warn(reasonOf(error)));
   }
@@ -60,8 +67,8 @@ export class BackgroundCommands {
   }
 
   /** Kills what a turn started, but for its background commands. */
-  sweep(turnId: string): Promise<void> {
+  sweep(mark: string): Promise<void> {
     const spared = [...this.kept.values()].flatMap(({ shell }) => shell.session ?? []);
-    return killProcessesOf(turnId, spared);
+    return killProcessesOf(mark, spared);
   }
 }

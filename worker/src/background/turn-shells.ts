@@ -15,14 +15,14 @@ const TOLD_OF_END = /<(?:detached )?command with (?:shellId|id): (\S+) (?:comple
 
 /** Passes a turn's background shells to the worker, which outlives the turn's runtime. */
 export class TurnShells {
+  anyDetached = false;
   /** By log, since an id may be used again. `told`: the runtime has put its end before the model. */
   private readonly shells = new Map<string, { id: string; told: boolean; settle(heard: boolean): void }>();
   private closed = false;
   private readonly turnOver: Promise<void>;
   private endTurn!: () => void;
   private steps = Promise.resolve();
-  private anyDetached = false;
-  private session?: CopilotSession;
+  private runtime?: { session: CopilotSession; mark: string };
 
   constructor(
     private readonly start: Start,
@@ -40,8 +40,8 @@ export class TurnShells {
     return { modifiedArgs: { ...input, detach: true, shellId: input.shellId ?? randomUUID().slice(0, 8) } };
   };
 
-  open(session: CopilotSession): void {
-    this.session = session;
+  open(session: CopilotSession, mark: string): void {
+    this.runtime = { session, mark };
   }
 
   follow(event: SessionEvent): void {
@@ -80,15 +80,16 @@ export class TurnShells {
   }
 
   private async look(): Promise<void> {
-    if (!this.anyDetached || !this.session) return;
-    const listed = await atMost(LIST_MS, this.session.rpc.tasks.list()).catch(() => undefined);
+    if (!this.anyDetached || !this.runtime) return;
+    const { session, mark } = this.runtime;
+    const listed = await atMost(LIST_MS, session.rpc.tasks.list()).catch(() => undefined);
     for (const task of listed?.tasks ?? []) {
       if (task.type !== 'shell' || task.attachmentMode !== 'detached') continue;
       const { id, command, pid, logPath } = task;
       if (!pid || !logPath || this.shells.has(logPath)) continue;
       const shell = { command, pid, logPath, session: (await statusOf(pid))?.session };
       const heard = new Promise<boolean>((settle) => this.shells.set(logPath, { id, told: false, settle }));
-      this.commands.keep(shell, this.start, { heard, turnOver: this.turnOver });
+      this.commands.keep(shell, this.start, { heard, mark, turnOver: this.turnOver });
     }
   }
 }

@@ -1,6 +1,6 @@
-import { writeFile } from 'node:fs/promises';
 import type { CopilotSession } from '@github/copilot-sdk';
 import type { Secret } from '#worker-protocol';
+import { runBeforeCommands } from '../turn/shell-script.js';
 
 // The runtime withholds some names from its shells, such as GITHUB_TOKEN and OPENAI_API_KEY, and does not say which.
 // So each value also travels under a second name, from which a shell takes whatever it lacks.
@@ -16,11 +16,8 @@ const scriptFor = (secrets: Secret[]): string =>
     .map(([name, spare]) => `if [ -n "\${${spare}+set}" ]; then export ${name}="$${spare}"; unset ${spare}; fi\n`)
     .join('');
 
-export async function giveShellsSecrets({ rpc }: CopilotSession, path: string, secrets: Secret[] = []): Promise<void> {
-  if (!secrets.length) return;
-  await writeFile(path, scriptFor(secrets));
-  const { success } = await rpc.options.update({ shell: { initScripts: [{ path, shell: 'bash' }] } });
-  if (!success) throw new Error("The runtime would not give its shells the project's secrets.");
+export async function giveShellsSecrets(session: CopilotSession, path: string, secrets: Secret[] = []): Promise<void> {
+  if (secrets.length) await runBeforeCommands(session, path, scriptFor(secrets));
 }
 
 /**

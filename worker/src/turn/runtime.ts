@@ -14,6 +14,8 @@ import { cloneConfig } from './clone-config.js';
 import type { Computer } from './computer.js';
 import { emptyModeConfig } from './helper.js';
 import { keepSubAgentsOnModel, modelConfig, modelVariables } from './model-access.js';
+import { forgetRenewal, renewShells } from './renewal.js';
+import { kindOf, type Started } from './warm-runtimes.js';
 
 export type BeforeTool = NonNullable<NonNullable<SessionConfigBase['hooks']>['onPreToolUse']>;
 
@@ -32,31 +34,56 @@ export interface SessionParts {
 /** The runtime's own agents would get every tool, so a runtime that once kept them on is given no way to start any. */
 let helpersAreSafe = true;
 
-/** One turn's Copilot runtime, and the conversation's session in it. A runtime per turn gives each its own key. */
+/** One turn's Copilot runtime, and the conversation's session in it. Each turn opens the session anew, with its own key. */
 export class Runtime {
-  readonly client: CopilotClient;
+  private readonly started: Started;
   private readonly folder: string;
 
   constructor(
     private readonly start: Start,
     private readonly computer: Computer,
     private readonly parts: SessionParts,
+    private readonly warm?: Started,
   ) {
     this.folder = join(computer.environment.HOME, '.adjutant', 'conversations', start.conversationId);
-    this.client = new CopilotClient({
+    this.started = warm ?? this.prepare();
+  }
+
+  get client(): CopilotClient {
+    return this.started.client;
+  }
+
+  get mark(): string {
+    return this.started.mark;
+  }
+
+  private prepare(): Started {
+    const { start, parts, computer } = this;
+    const client = new CopilotClient({
       mode: start.brief.mode === 'empty' ? 'empty' : 'copilot-cli',
       baseDirectory: this.folder,
       workingDirectory: parts.cwd,
       useLoggedInUser: false,
       env: { ...parts.env, ...spareVariables(start.secrets), ...modelVariables(computer) },
     });
+    return { client, mark: start.turnId, kind: kindOf(start), env: parts.env };
   }
 
   /** `forgot` says that the conversation had a history, and this session lacks it. */
   async open(): Promise<{ session: CopilotSession; forgot: boolean }> {
     await mkdir(this.folder, { recursive: true });
-    await this.client.start();
+    if (!this.warm) await this.client.start();
     return this.openSession();
+  }
+
+  /** For a session that is closed. Says whether the runtime stays for the conversation's next turn. */
+  async close(mayStay: boolean): Promise<boolean> {
+    const stays = mayStay && (await this.computer.warm.keep(this.start.conversationId, this.started));
+    if (!stays) await this.client.forceStop();
+    await Promise.all([this.disownShells(), forgetRenewal(this.started)]).catch((error: unknown) =>
+      warn(reasonOf(error)),
+    );
+    return stays;
   }
 
   private async openSession(): ReturnType<Runtime['open']> {
@@ -74,6 +101,10 @@ export class Runtime {
     await this.parts.gate.prepare(session);
     await keepSubAgentsOnModel(session, this.start);
     await giveShellsSecrets(session, join(this.folder, 'secrets.sh'), this.start.secrets);
+    if (this.warm && this.start.brief.mode !== 'empty') {
+      // A kept runtime remembers the instruction files that it read in an earlier turn.
+      await Promise.all([session.rpc.instructions.reload(), renewShells(session, this.warm, this.parts.env)]);
+    }
     return { session, forgot: hasHistory && !resumed };
   }
 
@@ -83,7 +114,7 @@ export class Runtime {
   }
 
   /** A detached shell kills itself a minute after its runtime's last heartbeat, unless it finds no heartbeat at all. */
-  async disownShells(): Promise<void> {
+  private async disownShells(): Promise<void> {
     await rm(join(this.sessionState, 'detached-shells'), { recursive: true, force: true });
   }
 

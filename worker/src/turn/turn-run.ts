@@ -80,6 +80,11 @@ export class TurnRun {
     this.ending = new Promise((resolve) => (this.settle = resolve));
   }
 
+  /** What the turn's processes carry. */
+  get mark(): string {
+    return this.runtime?.mark ?? this.start.turnId;
+  }
+
   /** Never fails: whatever goes wrong becomes the turn's ending. */
   async run(prompt: string): Promise<void> {
     const takeKeyBack = this.computer.desktop.lendKey(this.start.key);
@@ -94,7 +99,7 @@ export class TurnRun {
     await this.clis.close();
     this.progress.recordUnfinishedCalls();
     const acknowledged = this.recorder.end(ending);
-    if (atOnce) await this.shutDown();
+    if (atOnce) await this.shutDown({ runtimeMayStay: !this.shells.anyDetached });
     await acknowledged;
   }
 
@@ -115,7 +120,8 @@ export class TurnRun {
     await Promise.all([this.clis.open(), mkdir(this.place.cwd, { recursive: true })]);
     const leftOut = await this.setUp();
     const opening = await this.takeFiles(leftOut.length ? [prompt, '', INCOMPLETE, ...leftOut].join('\n') : prompt);
-    if (this.over.signal.aborted || this.stopping.signal.aborted) return;
+    const warm = await this.computer.warm.take(this.start);
+    if (this.over.signal.aborted || this.stopping.signal.aborted) return warm?.client.forceStop();
 
     this.progress.on('failure', (ending) => this.end(ending));
     this.progress.on('idle', () => void this.finishUnlessWaiting());
@@ -129,7 +135,7 @@ export class TurnRun {
       onEvent: this.follow,
       callTool: this.callTool,
     };
-    const runtime = (this.runtime = new Runtime(this.start, this.computer, parts));
+    const runtime = (this.runtime = new Runtime(this.start, this.computer, parts, warm));
     void this.watch(runtime);
     // A turn that ended meanwhile may have been cleared away before its runtime had started.
     const { session, forgot } = await runtime.open().finally(() => {
@@ -138,7 +144,7 @@ export class TurnRun {
     this.session = session;
     this.over.signal.throwIfAborted();
     if (forgot) this.recorder.say(FORGOT);
-    this.shells.open(session);
+    this.shells.open(session, runtime.mark);
     const missing = await awaitServers(session, this.start.brief, this.recorder);
     this.over.signal.throwIfAborted();
     await session.send({ ...opening, prompt: opening.prompt + missing });
@@ -229,17 +235,15 @@ export class TurnRun {
     this.end(FINISHED);
   }
 
-  private async shutDown(): Promise<void> {
-    const client = this.runtime?.client;
-    const politely = async (): Promise<void> => {
+  private async shutDown({ runtimeMayStay = false } = {}): Promise<void> {
+    const politely = async (): Promise<boolean> => {
       if (!this.progress.idle) await this.session?.abort();
       await this.session?.disconnect();
+      return true;
     };
-    await atMost(SHUTDOWN_MS, politely()).catch(() => undefined);
-    await client?.forceStop();
-    await Promise.all([this.runtime?.disownShells(), this.computer.commands.sweep(this.start.turnId)]).catch(
-      (error: unknown) => warn(reasonOf(error)),
-    );
+    const closed = await atMost(SHUTDOWN_MS, politely()).catch(() => false);
+    const stays = await this.runtime?.close(runtimeMayStay && !!closed);
+    if (!stays) await this.computer.commands.sweep(this.mark).catch((error: unknown) => warn(reasonOf(error)));
     this.shells.release();
   }
 }

@@ -66,6 +66,7 @@ export class Turns implements Orders {
   }
 
   async killAll(): Promise<void> {
-    await Promise.all([...this.turns.keys()].map((turnId) => killProcessesOf(turnId)));
+    await this.computer.warm.dropAll();
+    await Promise.all([...this.turns.values()].map(({ run }) => killProcessesOf(run.mark)));
   }
 }
