@@ -10,6 +10,7 @@ const Found = z.object({
   ts: z.string(),
   bot_id: z.string().optional(),
   username: z.string().optional(),
+  files: z.array(z.unknown()).optional(),
   metadata: z.object({ event_payload: z.object({ id: z.unknown().optional() }).optional() }).optional(),
 });
 const Page = z.object({
@@ -20,10 +21,11 @@ const Page = z.object({
 /** Slack takes no idempotency key, so every post carries its id. */
 export const markerOf = (id: string): MessageMetadata => ({ event_type: 'adjutant_post', event_payload: { id } });
 
-function isPost(id: string, { streamed, to }: Post, { metadata, username }: z.infer<typeof Found>): boolean {
+function isPost(id: string, { streamed, to }: Post, { metadata, username, files }: z.infer<typeof Found>): boolean {
   const marked = metadata?.event_payload?.id;
-  // A stream is marked only when it stops, but a speaker has at most one open in a thread.
-  return marked === undefined ? streamed && (username ?? to.speaker) === to.speaker : marked === id;
+  if (marked !== undefined) return marked === id;
+  // A stream is marked only when it stops, but a speaker has at most one open in a thread. A file is never marked.
+  return streamed && !files?.length && (username ?? to.speaker) === to.speaker;
 }
 
 /** The `ts` of a post that was sent with no clear answer, if Slack has it. */

@@ -5,6 +5,7 @@ import { calls } from '../../../services/connectors/src/calls/calls.js';
 import { contentOf } from '../../../test/support/playground.js';
 import { startSlackApp } from '../../../test/support/slack-app.js';
 import { LIMITS } from '../cards/limits.js';
+import { Slack } from '../slack/slack.js';
 
 let rig, slack;
 beforeAll(async () => ({ slack } = rig = await startSlackApp()));
@@ -88,6 +89,20 @@ test('a restart in mid-stream ends with the one whole answer', async () => {
   await rig.restart(() => rig.end(turn, 'Half, and the rest'));
   await statusOf(message, 'active');
   expect(await finalTexts(message)).toEqual(['Half, and the rest']);
+});
+
+test('a file in the thread is not taken for a stream whose start was never answered', async () => {
+  const { message, turn } = await rig.ask();
+  // Under no speaker's name, as a verifier's screenshot is.
+  const { files } = rig.app.get(Slack).client;
+  const { upload_url, file_id: id } = await files.getUploadURLExternal({ filename: 'shot.png', length: 6 });
+  await fetch(upload_url, { method: 'POST', body: Buffer.from('pixels') });
+  await files.completeUploadExternal({ channel_id: message.channel, thread_ts: message.ts, files: [{ id }] });
+  await slack.fault({ method: 'chat.startStream', kind: 'drop_response' });
+  rig.delta(turn, 0, 'Noted');
+  await shown(message, 'Noted');
+  await rig.end(turn, 'Noted, with thanks.');
+  expect(await finalTexts(message)).toEqual(['', 'Noted, with thanks.']);
 });
 
 test('an answer does not wait for the connectors service, and gets its list of changes later', async () => {
