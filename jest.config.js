@@ -37,7 +37,7 @@ export default {
       ...shared,
       displayName: 'real',
       testMatch: ['<rootDir>/**/*.test.ts'],
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/(docker|faults|features|package)/'],
+      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/(cluster|docker|faults|features|package)/'],
       globalSetup: '<rootDir>/scripts/jest-setup.js',
     },
   ],

@@ -7,6 +7,7 @@ import { Connection, EVENTS } from './connection.js';
 import { Live } from './live.js';
 import { inLogOrder, keyOf, parkedEvents, retrySubjectOf, type ParkedEvent } from './parked.js';
 import { positionOf } from './read-model.js';
+import { shortOfReplicas } from './replicas.js';
 
 export type { ParkedEvent };
 
@@ -55,6 +56,12 @@ export class EventingAdmin {
       if (config.durable_name) backlogs.push({ reactor: config.durable_name, events: num_pending + num_ack_pending });
     }
     return backlogs;
+  }
+
+  /** Nothing on a single server. `short` names the streams that lack a replica, or have one that is behind. */
+  async replication(): Promise<{ replicas: number; short: string[] } | undefined> {
+    const { isClustered, replicas } = this.connection;
+    return isClustered ? { replicas, short: await shortOfReplicas(this.connection) } : undefined;
   }
 
   /** What keeps these services from being ready, a line each. Empty when all are. */

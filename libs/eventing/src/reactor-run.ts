@@ -36,7 +36,7 @@ export async function ensureConsumer({ manager }: Connection, { name, aggregates
   } catch (error) {
     if (apiCodeOf(error) !== CONSUMER_NOT_FOUND) throw error;
     const start = (await manager.streams.info(EVENTS)).state.last_seq + 1;
-    await manager.consumers.add(EVENTS, {
+    const config = {
       durable_name: name,
       filter_subjects,
       deliver_policy: DeliverPolicy.StartSequence,
@@ -44,7 +44,11 @@ export async function ensureConsumer({ manager }: Connection, { name, aggregates
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(10_000),
       max_ack_pending: 10_000,
-    });
+    };
+    // Another copy may have just made it.
+    await manager.consumers
+      .add(EVENTS, config)
+      .catch((refusal: Error) => manager.consumers.info(EVENTS, name).catch(() => Promise.reject(refusal)));
   }
 }
 

@@ -19,6 +19,7 @@ import { ensureConsumer, PATIENCE, ReactorRun, type Patience } from './reactor-r
 import { Reactor } from './reactor.js';
 import { ReadModel } from './read-model.js';
 import { Readiness } from './readiness.js';
+import { raiseReplicas } from './replicas.js';
 import { Secrets } from './secrets.js';
 import { pause } from './signals.js';
 import { SetupSteps } from './setup-steps.js';
@@ -75,7 +76,7 @@ function providersOf<T>(app: INestApplicationContext, kind: abstract new (...par
  * start listening but must not wait for a command or query.
  */
 export async function startServices(options: ServicesOptions): Promise<RunningServices> {
-  const connection = await Connection.open(options.settings.natsUrl);
+  const connection = await Connection.open(options.settings.natsUrl, options.settings.natsReplicas);
   const app = await NestFactory.createApplicationContext(rootModule(options, connection), {
     logger: false,
     abortOnError: false,
@@ -96,6 +97,7 @@ export async function startServices(options: ServicesOptions): Promise<RunningSe
   };
 
   try {
+    if (!options.passive && connection.replicas > 1) await raiseReplicas(connection);
     await startReadModels(app);
     if (!options.passive) await startReactorsAndTimers(app, options.patience ?? PATIENCE);
     serveMessages(app);

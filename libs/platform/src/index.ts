@@ -12,6 +12,7 @@ export * from './live-tar.js';
 export * from './log.js';
 export * from './loopback.js';
 export * from './namespaces.js';
+export { natsAddressOf } from './nats-address.js';
 export { allButMetadata, publicOr, type AddressRule } from './outbound/addresses.js';
 export * from './outbound/guarded-fetch.js';
 export * from './outbound/guarded-routes.js';

@@ -10,6 +10,7 @@ import {
   type DockerSettings,
 } from './computer-settings.js';
 import { OperatorError } from './errors.js';
+import { natsUrls } from './nats-address.js';
 
 const text = z.string();
 const folder = text.transform((path) => resolve(path.replace(/^~(?=$|\/)/, homedir())));
@@ -68,7 +69,8 @@ const variables = z.object({
   ADJUTANT_PLAYGROUND_PORT: port.default(7401),
   ADJUTANT_PLAYGROUND_VERIFY: oneOf(['browser', 'tests']).default('browser'),
   ADJUTANT_LOG_LEVEL: oneOf(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']).default('info'),
-  NATS_URL: url(/^(nats|tls)$/, 'nats://user:password@host:4222').optional(),
+  NATS_URL: natsUrls.optional(),
+  ADJUTANT_NATS_REPLICAS: numberBetween(1, 5, 'a number').int({ error: 'must be a whole number' }).optional(),
   DATABASE_URL: url(/^postgres(ql)?$/, 'postgres://user:password@host:5432/adjutant').optional(),
 
   ADJUTANT_MODEL_URL: httpUrl('https://host/v1').optional(),
@@ -155,7 +157,10 @@ export class Settings {
   readonly addresses: { slackApi: string; github: string; githubApi: string };
   /** What the GitHub presets' addresses begin with. */
   readonly githubMcpUrl?: string;
+  /** One URL, or several of one cluster. */
   readonly natsUrl?: string;
+  /** How many servers keep each stream. Unless it is set, as many as keep the log. */
+  readonly natsReplicas?: number;
   readonly databaseUrl?: string;
   readonly model?: { kind: Variables['ADJUTANT_MODEL_KIND']; url: string; name: string; key?: string; blind?: boolean };
   /** In place of the address that GitHub gives for Copilot. */
@@ -237,6 +242,7 @@ export class Settings {
     };
     this.githubMcpUrl = env.ADJUTANT_GITHUB_MCP_URL ?? githubMcpOf(env.ADJUTANT_GITHUB_URL);
     this.natsUrl = env.NATS_URL;
+    this.natsReplicas = env.NATS_URL ? env.ADJUTANT_NATS_REPLICAS : undefined;
     this.databaseUrl = env.DATABASE_URL;
     this.computers = env.ADJUTANT_COMPUTERS;
     this.docker = dockerSettingsOf(env);

@@ -12,7 +12,7 @@ export async function copyIn(connection: Connection, lines: AsyncIterable<string
   const reader = lines[Symbol.asyncIterator]();
   const { config, positions } = Heading.parse(JSON.parse((await reader.next()).value));
   if ((await streamNames(connection)).includes(config.name)) await streams.delete(config.name);
-  await streams.add({ ...config, storage: StorageType.File });
+  await streams.add({ ...config, storage: StorageType.File, num_replicas: connection.replicas });
 
   const oldest = config.max_age ? Date.now() - millis(config.max_age) : -Infinity;
   let stored = 0;

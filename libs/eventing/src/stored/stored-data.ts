@@ -12,10 +12,10 @@ export interface StoredData {
 }
 
 export async function withStoredData<T>(
-  { natsUrl, databaseUrl }: { natsUrl?: string; databaseUrl?: string },
+  { natsUrl, natsReplicas, databaseUrl }: { natsUrl?: string; natsReplicas?: number; databaseUrl?: string },
   work: (data: StoredData) => Promise<T>,
 ): Promise<T> {
-  const connection = await Connection.open(natsUrl);
+  const connection = await Connection.open(natsUrl, natsReplicas);
   return work({
     hasEvents: async () => (await connection.lastSequence()) > 0,
     copyOut: (tally) => copyOut(connection, tally),

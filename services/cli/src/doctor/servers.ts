@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { EventingAdmin } from '#eventing';
-import { messageOf, SERVICES, Settings } from '#platform';
+import { messageOf, natsAddressOf, SERVICES, Settings } from '#platform';
 import { check, DEADLINE_MS, failed, passed, skipped, type Finding, type Outcome } from '../checks/finding.js';
 import { runningOn } from '../home/run-record.js';
 import { withServers } from '../home/with-servers.js';
@@ -10,6 +10,21 @@ import type { ServerUrls } from '../servers/servers.js';
 import { withServices } from '../services/with-services.js';
 
 const hostOf = (url = ''): string => new URL(url).host;
+
+const lookAtNats = (settings: Settings): Promise<Outcome> =>
+  withServices(settings, {}, async ({ get }) => {
+    const answers = `JetStream answers at ${natsAddressOf(settings.natsUrl ?? '').hosts.join(', ')}`;
+    const { replicas, short } = (await get(EventingAdmin).replication()) ?? {};
+    if (!short) return passed(answers);
+    if (replicas === 1) {
+      return failed('one server of the cluster holds each stream', 'Set ADJUTANT_NATS_REPLICAS to 3, and restart.');
+    }
+    if (!short.length) return passed(`${answers}, with ${replicas} replicas of each stream`);
+    return failed(
+      `fewer than ${replicas} replicas are in step for ${short.join(', ')}`,
+      'Start every NATS server and let it catch up. If that is not enough, restart a copy of Adjutant.',
+    );
+  });
 
 async function lookAtPostgres({ databaseUrl }: Settings): Promise<Outcome> {
   const client = new pg.Client({ connectionString: databaseUrl, connectionTimeoutMillis: DEADLINE_MS });
@@ -41,9 +56,7 @@ const lookAtServices = (settings: Settings): Promise<Outcome> =>
 export async function checkServers(given: Settings, scratchServers: () => Promise<ServerUrls>): Promise<Finding[]> {
   const fix = (variable: string): string => `Check ${variable} if you set it, or else see ${join(given.home, 'logs')}`;
   const look = async (settings: Settings): Promise<Finding[]> => [
-    await check('NATS', fix('NATS_URL'), () =>
-      withServices(settings, {}, async () => passed(`JetStream answers at ${hostOf(settings.natsUrl)}`)),
-    ),
+    await check('NATS', fix('NATS_URL'), () => lookAtNats(settings)),
     await check('PostgreSQL', fix('DATABASE_URL'), () => lookAtPostgres(settings)),
     await check('Services', 'Mend NATS first.', async () =>
       runningOn(given.home) ? lookAtServices(settings) : skipped('Adjutant is not running'),

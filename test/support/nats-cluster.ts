@@ -1,0 +1,112 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Settings } from '#platform';
+import { findNats } from '../../services/cli/src/programs/server-programs.js';
+import { startPostgres } from '../../services/cli/src/servers/postgres.js';
+import { Child } from '../../services/cli/src/supervisor/child.js';
+import { LogFile, logPath } from '../../services/cli/src/supervisor/log-file.js';
+import { Supervisor } from '../../services/cli/src/supervisor/supervisor.js';
+import { freePort } from '../../services/cli/src/system/ports.js';
+import { until } from './until.js';
+
+/** Three NATS servers, set up as docs/cluster.md says, and one PostgreSQL. A killed server stays dead until revived. */
+export async function startCluster() {
+  const home = await mkdtemp(join(tmpdir(), 'adjutant-'));
+  const settings = new Settings({ ADJUTANT_HOME: home, ADJUTANT_CACHE: process.env.ADJUTANT_CACHE });
+  const program = await findNats(settings.cache);
+  const nodes = await Promise.all(
+    ['n1', 'n2', 'n3'].map(async (name) => ({
+      name,
+      port: await freePort(),
+      routePort: await freePort(),
+      httpPort: await freePort(),
+    })),
+  );
+  const children = new Map<string, Child>();
+  const supervisor = new Supervisor(home);
+
+  /** What a server's monitoring port says, or nothing if it is down. */
+  const ask = (name: string, path: string) =>
+    fetch(`http://127.0.0.1:${nodes.find((node) => node.name === name)!.httpPort}${path}`).then(
+      (response) => response.json() as Promise<any>,
+      () => undefined,
+    );
+
+  async function launch({ name, port, routePort, httpPort }: (typeof nodes)[number]) {
+    const config = join(home, `${name}.conf`);
+    await writeFile(
+      config,
+      `server_name: ${name}
+listen: "127.0.0.1:${port}"
+http: "127.0.0.1:${httpPort}"
+authorization { user: adjutant, password: secret, timeout: 10 }
+jetstream { store_dir: "${join(home, name)}", sync_interval: always }
+cluster {
+  name: adjutant
+  listen: "127.0.0.1:${routePort}"
+  authorization { user: route, password: secret, timeout: 10 }
+  routes: [${nodes.map((node) => `"nats://route:secret@127.0.0.1:${node.routePort}"`).join(', ')}]
+}`,
+    );
+    const isReady = async () => (await ask(name, '/healthz'))?.status === 'ok';
+    const spec = { name, command: program.path, args: ['--config', config], stopSignal: 'SIGINT' as const, isReady };
+    const child = new Child(spec, new LogFile(logPath(home, name)), () => undefined);
+    children.set(name, child);
+    await child.untilReady();
+  }
+
+  async function kill(name: string) {
+    const child = children.get(name);
+    children.delete(name);
+    if (child?.pid) process.kill(child.pid, 'SIGKILL');
+    await child?.ended;
+  }
+
+  async function stop() {
+    await Promise.all([...children.keys()].map(kill));
+    await supervisor.stop();
+    await rm(home, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** The streams that one server keeps, with their consumers. */
+  const streamsOn = async (name: string): Promise<any[]> =>
+    (await ask(name, '/jsz?consumers=true&config=true'))?.account_details?.[0]?.stream_detail ?? [];
+
+  /** The running server that says that it leads a stream. */
+  const leaderOf = (stream: string) =>
+    until(`a leader of ${stream}`, async () => {
+      for (const name of children.keys()) {
+        if ((await streamsOn(name)).some((one) => one.name === stream && one.cluster.leader === name)) return name;
+      }
+    });
+
+  try {
+    await Promise.all(nodes.map(launch));
+    // A server is healthy before the leader has heard enough of it to give it a stream.
+    await until('the leader to know every server', async () => {
+      const views = await Promise.all(nodes.map(({ name }) => ask(name, '/jsz')));
+      return views.some(
+        (view) => view?.meta_cluster?.replicas?.filter(({ current, offline }) => current && !offline).length === 2,
+      );
+    });
+    return {
+      home,
+      natsUrl: nodes.map(({ port }) => `nats://adjutant:secret@127.0.0.1:${port}`).join(','),
+      databaseUrl: await startPostgres(settings, supervisor),
+      names: nodes.map(({ name }) => name),
+      streamsOn,
+      leaderOf,
+      kill,
+      /** As if its machine had died: no socket closes. */
+      freeze: (name: string) => process.kill(children.get(name)!.pid!, 'SIGSTOP'),
+      revive: (name: string) => launch(nodes.find((node) => node.name === name)!),
+      stop,
+    };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+export type Cluster = Awaited<ReturnType<typeof startCluster>>;
