@@ -6,6 +6,7 @@ import { branchOn, exportOf, FOOTER_REQUEST } from '../support/job.js';
 import { playScript } from '../support/model.js';
 import { contentOf } from '../support/playground.js';
 import { bash, useScripted } from '../support/scripted.js';
+import { until } from '../support/until.js';
 
 // The shop has its devUrl here. The pictures are files, since the main job's test takes a real one.
 const rig = useScripted({ ADJUTANT_PLAYGROUND_VERIFY: 'browser' });
@@ -48,6 +49,7 @@ const MARKS = bash('cd ~; echo marks: $(ls *-ran 2>/dev/null).');
 const commit = (path, content, branch = 'main') =>
   rig.playground.post('/github/commits', { user: 'ada', repo: 'acme/shop', branch, path, content });
 const isVerifier = ({ tools }) => tools.includes('report_verdict');
+const isAfterVerifier = ({ prompt }) => prompt.includes('The verifier on task');
 const verdict = (input) => ({ tool: 'report_verdict', input: { result: 'pass', summary: 'It works.', ...input } });
 const inShop = (text) => rig.ask(`<@adjutant> ${text}`, 'shop');
 const theTask = async () => (await exportOf(rig.instance)).tasks[0];
@@ -57,18 +59,21 @@ const isReport = (message) => message.text.startsWith('Report on task #1');
 function scriptVerifier(verifier, others = playScript) {
   rig.model.script = (request) => {
     if (isVerifier(request)) return verifier(request) ?? { text: 'Checked.' };
-    return request.prompt.includes('The verifier on task') ? { text: 'Noted.' } : others(request);
+    const isAfterChecks = request.prompt.includes('The branch of task');
+    return isAfterVerifier(request) || isAfterChecks ? { text: 'Noted.' } : others(request);
   };
 }
 
 let thread, branch;
-const verifiersEnded = (count) =>
-  rig.playground.waitFor(
-    `verifier ${count} to end`,
-    thread.replies,
-    (replies) =>
-      replies.filter(({ text }) => text.startsWith('Noted.')).length >= count && replies.filter(isReport)[count - 1],
-  );
+
+/** Gives its report once the task is at rest, when the verifier and the coordinator have made their last requests. */
+async function verifiersEnded(count) {
+  const reports = async () => (await thread.replies()).filter(isReport);
+  const report = await rig.playground.waitFor(`report ${count}`, reports, (all) => all[count - 1]);
+  await until('the coordinator to hear of it', () => rig.model.requests.some(isAfterVerifier));
+  await until('the task to rest', async () => (await theTask()).status === 'needs_input');
+  return report;
+}
 
 async function verifyAgain() {
   const earlier = (await thread.replies()).filter(isReport).length;

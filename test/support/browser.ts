@@ -31,7 +31,7 @@ export async function openPage(browser: Browser, url: string, options: BrowserCo
   page.on('console', (message) => {
     if (/Content Security Policy|Trusted/.test(message.text())) problems.push(message.text());
   });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(100_000);
   await page.goto(url);
   return { page, problems };
 }

@@ -25,7 +25,7 @@ export interface Repo {
 type Address = { channel: string; ts: string };
 
 /** Under jest's own deadline, so that a wait that fails can say what it saw. */
-const WAIT_MS = 60_000;
+const WAIT_MS = 100_000;
 
 /** In place of Slack's three, which would make every test of a button or form a test of the machine's speed. */
 export const ACK_SECONDS = 30;

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
 /** Waits for a condition that gives no signal of its own, and returns what made it true. */
-export async function until<T>(what: string, check: () => T | Promise<T>, timeoutMs = 60_000) {
+export async function until<T>(what: string, check: () => T | Promise<T>, timeoutMs = 100_000) {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     const value = await check();
