@@ -38,7 +38,7 @@ export const aggregateOfSubject = (subject: string): string => subject.split('.'
 
 export function readCommit({ subject, seq, data }: LogMessage): Commit {
   try {
-    return Commit.parse(JSON.parse(Buffer.from(data).toString()));
+    return Commit.parse(JSON.parse(Buffer.from(data.buffer, data.byteOffset, data.length).toString()));
   } catch (error) {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : String(error);
     throw new DamagedLog(`Message ${seq} of ${subject} cannot be read: ${reason.replace(/\s+/g, ' ')}`);
@@ -48,14 +48,6 @@ export function readCommit({ subject, seq, data }: LogMessage): Commit {
 export function readEvents(message: LogMessage): Recorded[] {
   const { events, time, actor, causationId, correlationId } = readCommit(message);
   const streamId = message.subject.split('.')[2] ?? '';
-  return events.map((event, index) => ({
-    ...event,
-    id: `event-${message.seq}-${index}`,
-    streamId,
-    sequence: message.seq,
-    time,
-    actor,
-    causationId,
-    correlationId,
-  }));
+  const recorded = { streamId, sequence: message.seq, time, actor, causationId, correlationId };
+  return events.map((event, index) => Object.assign(event, { id: `event-${message.seq}-${index}` }, recorded));
 }

@@ -1,10 +1,10 @@
 import { EventEmitter, once } from 'node:events';
-import { AckPolicy, DeliverPolicy, nanos } from 'nats';
+import { isPromise } from 'node:util/types';
 import type { EventType } from '#contracts';
-import { logger, messageOf } from '#platform';
-import { EVENTS, type Connection } from './connection.js';
-import { consume } from './consume.js';
-import { aggregateOfSubject, aggregateOfType, readEvents, type LogMessage, type Recorded } from './log.js';
+import { logger } from '#platform';
+import type { Connection } from './connection.js';
+import type { Entry, LogFeed } from './log-feed.js';
+import { aggregateOfType } from './log.js';
 import type { Projection, Projector, Sources } from './projection.js';
 import { RowBatch } from './row-batch.js';
 import type { Schema } from './schema.js';
@@ -13,11 +13,10 @@ import { Transcripts } from './transcripts.js';
 
 const log = logger('projections');
 
-const BATCH_SIZE = 500;
-// Projections that read texts are slow, and a rebuild that shows no progress is taken to be stuck.
-const BATCH_MS = 2000;
 // Events that change no row move the stored checkpoint only now and then.
 const MAX_UNSAVED = 1000;
+// This many of the largest texts still fit in what the server will queue for one client.
+const READS_AT_ONCE = 24;
 
 /** Follows the log into one schema, in order, a batch at a time. */
 export class ProjectionRun {
@@ -29,6 +28,7 @@ export class ProjectionRun {
 
   constructor(
     private readonly connection: Connection,
+    private readonly feed: LogFeed,
     private readonly schema: Schema,
     private readonly projections: Projection[],
   ) {
@@ -47,59 +47,46 @@ export class ProjectionRun {
       await this.schema.drop();
       saved = await this.schema.migrate();
     }
-    const { consumers } = this.connection.manager;
-    const info = await consumers.add(EVENTS, {
-      deliver_policy: DeliverPolicy.StartSequence,
-      opt_start_seq: saved + 1,
-      ack_policy: AckPolicy.None,
-      mem_storage: true,
-      inactive_threshold: nanos(60_000),
-    });
     this.moveTo(saved);
     try {
-      let batch = new RowBatch();
-      let size = 0;
-      let begunAt = 0;
-      for await (const message of consume(this.connection, info, signal)) {
-        if (!size) begunAt = Date.now();
-        await this.project(message, batch);
-        if (++size < BATCH_SIZE && message.info.pending > 0 && Date.now() - begunAt < BATCH_MS) continue;
-        if (!batch.isEmpty || message.seq - saved >= MAX_UNSAVED) {
-          await this.schema.commit(batch, saved, message.seq);
-          saved = message.seq;
+      for await (const entries of this.feed.after(saved, signal)) {
+        const last = entries.at(-1)?.sequence ?? this.position;
+        const batch = await this.project(entries);
+        if (!batch.isEmpty || last - saved >= MAX_UNSAVED) {
+          await this.schema.commit(batch, saved, last);
+          saved = last;
         }
-        this.moveTo(message.seq);
-        batch = new RowBatch();
-        size = 0;
+        this.moveTo(last);
       }
     } finally {
       this.position = -1;
-      // It would go by itself; this only spares the server a minute.
-      void consumers.delete(EVENTS, info.name).catch(() => undefined);
     }
   }
 
-  private async project(message: LogMessage, batch: RowBatch): Promise<void> {
-    if (!this.aggregates.has(aggregateOfSubject(message.subject))) return;
-    for (const event of readOrSkip(message)) {
+  /** Projectors that read a source run side by side. Each has a batch of its own, so changes keep the log's order. */
+  private async project(entries: Entry[]): Promise<RowBatch> {
+    const events = entries.flatMap((entry) => (this.aggregates.has(entry.aggregate) ? entry.events : []));
+    const batches: RowBatch[] = [];
+    const reads: Promise<void>[] = [];
+    let batch = new RowBatch();
+    for (const event of events) {
       for (const projection of this.projections) {
-        await (projection[event.type] as Projector<EventType> | undefined)?.(event, batch, this.sources);
+        const read = (projection[event.type] as Projector<EventType> | undefined)?.(event, batch, this.sources);
+        if (!isPromise(read)) continue;
+        // It is awaited below, but may fail before that.
+        read.catch(() => undefined);
+        reads.push(read);
+        batches.push(batch);
+        batch = new RowBatch();
+        await reads.at(-READS_AT_ONCE);
       }
     }
+    await Promise.all(reads);
+    return RowBatch.joining([...batches, batch]);
   }
 
   private moveTo(position: number): void {
     this.position = position;
     this.progress.emit('moved');
-  }
-}
-
-/** Damage stops its own aggregate, which refuses to load. It must not stop everybody's rows. */
-function readOrSkip(message: LogMessage): Recorded[] {
-  try {
-    return readEvents(message);
-  } catch (error) {
-    log.error(messageOf(error));
-    return [];
   }
 }

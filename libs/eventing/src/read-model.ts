@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { Settings } from '#platform';
 import { Connection, Unavailable } from './connection.js';
 import { Live } from './live.js';
+import { LogFeed } from './log-feed.js';
 import { ProjectionRun } from './projection-run.js';
 import type { Projection } from './projection.js';
 import { Schema, type SchemaDefinition } from './schema.js';
@@ -30,10 +31,11 @@ export class ReadModel {
     settings: Settings,
     private readonly connection: Connection,
     private readonly live: Live,
+    feed: LogFeed,
   ) {
     this.name = definition.name;
     this.schema = new Schema(definition, settings.databaseUrl);
-    this.run = new ProjectionRun(connection, this.schema, definition.projections);
+    this.run = new ProjectionRun(connection, feed, this.schema, definition.projections);
   }
 
   /** The rows, once they hold everything stored before this call. So a caller reads its own writes, and a rebuild waits. */
@@ -87,8 +89,9 @@ export function readModel(definition: Definition): Type<ReadModel> {
       @Inject(Settings) settings: Settings,
       @Inject(Connection) connection: Connection,
       @Inject(Live) live: Live,
+      @Inject(LogFeed) feed: LogFeed,
     ) {
-      super(definition, settings, connection, live);
+      super(definition, settings, connection, live, feed);
     }
   }
   return Provider;

@@ -1,7 +1,8 @@
 import type { Type } from '@nestjs/common';
 import { DataSource, type EntityManager, type MigrationInterface } from 'typeorm';
 import { logger, messageOf, OperatorError } from '#platform';
-import type { Row, RowBatch } from './row-batch.js';
+import type { RowBatch } from './row-batch.js';
+import type { Row } from './table-rows.js';
 
 const log = logger('postgres');
 

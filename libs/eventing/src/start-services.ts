@@ -15,6 +15,7 @@ import { MessageHandler } from './handlers.js';
 import { Leases } from './leases.js';
 import { Live } from './live.js';
 import { Locks } from './locks.js';
+import { LogFeed } from './log-feed.js';
 import { ensureConsumer, PATIENCE, ReactorRun, type Patience } from './reactor-run.js';
 import { Reactor } from './reactor.js';
 import { ReadModel } from './read-model.js';
@@ -54,7 +55,7 @@ const readModelsOf = (module: Type): Type[] =>
 
 function rootModule({ settings, services, projectionsOnly }: ServicesOptions, connection: Connection): DynamicModule {
   const shared = [
-    ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Locks],
+    ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Locks, LogFeed],
     ...[Secrets, SetupSteps, Texts, Transcripts],
     { provide: Settings, useValue: settings },
     { provide: Connection, useValue: connection },
