@@ -1,7 +1,6 @@
 import {
   idFrom,
   listAllPlans,
-  ListPlans,
   ListWorkspaceProjects,
   OPEN_PLAN_STATUSES,
   PlanEvent,
@@ -58,9 +57,7 @@ const failedStart = (
 /** Who may decide on a plan changes when its requester leaves or comes back, though the plan may record nothing. */
 async function membership({ streamId, data }: Named<{ personId: string }>, { send, get }: Context): Promise<void> {
   const projectIds = (await send(new ListWorkspaceProjects({ workspaceId: streamId }))).map(({ id }) => id);
-  const { plans } = await send(
-    new ListPlans({ projectIds, requester: data.personId, statuses: ['draft', 'stopped', 'failed'] }),
-  );
+  const plans = await listAllPlans({ projectIds, requester: data.personId, statuses: ['draft', 'stopped', 'failed'] }, send);
   for (const { id } of plans) await get(PlanCards).redraw(id);
 }
 
