@@ -169,11 +169,14 @@ describe('the GitHub client', () => {
 
   test('fails on a reply that lacks what it needs', async () => {
     const realFetch = globalThis.fetch;
-    jest.spyOn(globalThis, 'fetch').mockImplementationOnce(async (...request) => {
+    const fetches = jest.spyOn(globalThis, 'fetch').mockImplementation(async (...request) => {
+      // The poll's timer calls too.
+      if (!String(request[0]).includes('/git/ref')) return realFetch(...request);
       const { object, ...ref } = await (await realFetch(...request)).json();
       return Response.json(ref);
     });
     await expect(send(new ReadBranchHead({ repo, branch: 'main' }))).rejects.toThrow('unexpected answer');
+    fetches.mockRestore();
   });
 });
 

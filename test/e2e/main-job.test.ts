@@ -1,9 +1,14 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import { sizeOf } from '../support/desktop.js';
 import { bytesOf } from '../support/files.js';
 import { startInstance } from '../support/instance.js';
 import { branchOn, exportOf, FOOTER_REQUEST, isTaskCard, ThreadView } from '../support/job.js';
 import { buttonLabels, contentOf, PlaygroundClient } from '../support/playground.js';
+import { untilQuiet } from '../support/quiet.js';
+
+/** The verifier starts a desktop and Chromium, which is slow on a busy machine. */
+const VERIFY_MS = 300_000;
+jest.setTimeout(2 * VERIFY_MS);
 
 // The product as `npm start` runs it, with nothing set.
 let instance, playground;
@@ -45,8 +50,10 @@ test('a request becomes a draft pull request, verified at its head, and every st
   expect(pulls).toEqual([]);
 
   await playground.click('ada', pullCard, 'Approve');
-  await thread.waitForStage('Done');
+  const isDone = (message) => isTaskCard(message) && message.text.includes('Done');
+  await new PlaygroundClient(instance.playgroundUrl, VERIFY_MS).waitForMessage('dm-ada', isDone);
   await thread.waitForText('the verifier passed its head');
+  await untilQuiet(instance);
 
   const sha = branches[branch];
   expect((await playground.repo()).pulls).toMatchObject([{ draft: true, head: branch, sha, title: 'Add a footer' }]);
@@ -137,6 +144,7 @@ test('a rebuild gives the same export, and posts and pushes nothing', async () =
     messages: await Promise.all(['dm-ada', 'shop'].map((channel) => playground.messages(channel))),
     github: await playground.get('/github/log'),
   });
+  await untilQuiet(instance);
   const [exported, before] = [await instance.cli('export', '--json'), await outside()];
   expect(JSON.parse(exported).tasks).toHaveLength(3);
 
@@ -144,6 +152,7 @@ test('a rebuild gives the same export, and posts and pushes nothing', async () =
   expect(await instance.cli('export', '--json')).toBe(exported);
   // A whole turn afterwards gives anything that the rebuild set off time to show.
   await (await ThreadView.start(instance, 'Hello', 'dm-ben', 'ben')).waitForText('scripted');
+  await untilQuiet(instance);
   expect(await outside()).toEqual(before);
   expect(JSON.parse(await instance.cli('status', '--json'))).toMatchObject({ lag: 0, parked: 0 });
 });

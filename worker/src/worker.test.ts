@@ -354,11 +354,12 @@ describe('a failure', () => {
   });
 
   test('silence is a stall, unless a command is rightly running', async () => {
-    await door.restart({ ADJUTANT_STALL_SECONDS: '6' });
+    // Long enough for three runtimes to start at once on a busy machine.
+    await door.restart({ ADJUTANT_STALL_SECONDS: '20' });
     const [model, runtime, command] = await Promise.all([
       play([{ partial: 'Let me' }]),
       signalRuntime('SIGSTOP'),
-      play([shell('sleep 8')]),
+      play([shell('sleep 22')]),
     ]);
     await door.restart();
     const stalled = { status: 'failed', reason: expect.stringContaining('stalled') };

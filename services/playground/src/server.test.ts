@@ -40,7 +40,7 @@ test('a bad control request is told its cause', async () => {
 
 test('a wait that fails prints the channel', async () => {
   await playground.client.say('ben', 'dm-ben', 'the only message');
-  const impatient = new PlaygroundClient(playground.url, 1000);
+  const impatient = new PlaygroundClient(playground.url, 4000);
   await expect(impatient.waitForMessage('dm-ben', ({ bot_id }) => bot_id)).rejects.toThrow(/timed out.*the only/s);
 });
 

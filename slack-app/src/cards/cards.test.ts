@@ -6,6 +6,7 @@ import { Context, EventingAdmin, Texts } from '#eventing';
 import { aPush, aTurn, shaOf } from '../../../test/support/examples.js';
 import { buttonLabels, contentOf } from '../../../test/support/playground.js';
 import { startSlackApp } from '../../../test/support/slack-app.js';
+import { untilHandled } from '../../../test/support/quiet.js';
 
 let rig, slack, send;
 beforeAll(async () => {
@@ -185,16 +186,17 @@ test("with no channel either it goes to the requester's DM, and App Home lists i
   expect((await cardOf('dm-ben', 'Sweep')).thread_ts).toBeUndefined();
   await request('for-ben', aTurn({ requester: 'ben', audience: { kind: 'task', taskId: task.id } }));
   await slack.waitForButton('dm-ben', 'Approve');
-  await slack.openHome('ben');
-  const home = JSON.stringify(await slack.waitForView('ben', 'home'));
+  const home = JSON.stringify(await slack.openHomeTab('ben', 'Needs you'));
   expect(home).toMatch(/<http[^|]+\|attic #1>\* {2}Sweep/);
   expect(home).not.toContain('Tidy up');
 });
 
 test('a rebuild says nothing in Slack', async () => {
   const writes = async () => (await slack.calls()).filter(({ method }) => /^chat\.(post|update)/.test(method)).length;
+  await untilHandled(rig.core);
   const before = await writes();
   await rig.core.get(EventingAdmin).rebuild();
   await cardOf('shop', (await file('After the rebuild')).title);
+  await untilHandled(rig.core);
   expect(await writes()).toBe(before + 1);
 });

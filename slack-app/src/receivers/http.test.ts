@@ -7,6 +7,7 @@ import { WebModule } from '../../../services/web/src/index.js';
 import { aPush } from '../../../test/support/examples.js';
 import { runServices } from '../../../test/support/services.js';
 import { startSlackApp } from '../../../test/support/slack-app.js';
+import { untilHandled } from '../../../test/support/quiet.js';
 import { Intake } from '../inbox/intake.js';
 
 let rig, slack, web, url, secret, inSocketMode;
@@ -79,6 +80,9 @@ test.each([
   ['a body over the limit', 413, () => post(aMessage().padEnd(2 ** 20 + 1))],
   ['a body that is not JSON', 400, () => post('payload=%7B')],
 ])('a request with %s is answered with %i, and nothing is stored', async (_case, status, request) => {
+  // The app's own posts and edits come back as events.
+  await untilHandled(rig.core);
+  await slack.waitForAcks();
   const store = jest.spyOn(rig.app.get(Intake), 'store');
   const response = await request();
   expect([response.status, await response.json()]).toEqual([status, { error: expect.any(String) }]);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { AddBot, CountCall, DeleteBot, Disconnect, FindRoutine, ListRoutines, ListRunningTurns } from '#contracts';
-import { OrderRoutine, SaveRoutine, ScheduleCheck, SetCaps, SignIn, spenderOf } from '#contracts';
+import { MayUseApp, OrderRoutine, SaveRoutine, ScheduleCheck, SetCaps, SignIn, spenderOf } from '#contracts';
 import { startSlackApp } from '../../../test/support/slack-app.js';
 import { until } from '../../../test/support/until.js';
 
@@ -53,9 +53,9 @@ test('a routine is made, run, edited, paused and deleted in App Home', async () 
   ]) {
     expect(Object.keys((await slack.submitModal('ada', { ...words, ...fields })).errors)).toEqual([field]);
   }
-  await slack.submitModal('ada', { ...words, cron: ' 0  9 1 january * ', zone: 'asia/tokyo' });
+  await slack.submitModal('ada', { ...words, cron: ' 0  9 29 february * ', zone: 'asia/tokyo' });
   expect(JSON.stringify(await slack.waitForView('ada', 'modal'))).toMatch(
-    /only in January \(Asia\/Tokyo\).*Next: (\w+ 1 Jan \d+ at 09:00(; )?){3}/,
+    /only in February \(Asia\/Tokyo\).*Next: (\w+ 29 Feb \d+ at 09:00(; )?){3}/,
   );
   await slack.closeModal('ada');
   const [routine] = await send(new ListRoutines({ owner: 'ada' }));
@@ -107,6 +107,7 @@ test('a busy bot queues one run, and a cap pauses it with one notice until it li
     'a run to be announced',
     async () => (await said('Routine "')).filter(({ text }) => /Ticker|Other/.test(text)).length === 2,
   );
+  await slack.waitForMessage('dm-ada', ({ text }) => text.includes('your routines are paused'));
   expect(await said('your routines are paused')).toHaveLength(1);
 });
 
@@ -121,7 +122,7 @@ test('nothing runs for an owner who is signed out or deactivated, or for a delet
   const routine = await make('Watch', { owner: 'ben' });
   await slack.waitForMessage('dm-ben', ({ text }) => text.includes('You are signed out, so your routines are paused'));
   await slack.post('/slack/people/ben', { deleted: true });
-  await slack.waitForAcks();
+  await until('the app to hear', async () => !(await send(new MayUseApp({ personId: 'ben' }))));
   await send(new SignIn('ben', { github: { login: 'ben', id: 2 } }));
   await once(routine, ({ paused }) => paused === 'owner-gone');
   expect((await find(routine.routineId)).runs).toBe(0);
@@ -136,7 +137,7 @@ test('a check that keeps failing says so once, and only its owner cancels it', a
   await send(
     new ScheduleCheck({ ...check, origin, name: 'Deploy', prompt: 'Look.', afterMinutes: 60, everyMinutes: 60 }),
   );
-  await make('Private matter', { cron: '0 0 1 1 *' });
+  await make('Private matter', { cron: '0 0 29 2 *' });
   for (const failures of [1, 2, 3]) {
     await order(check, 'run');
     await rig.end(await runOf(check), 'Unseen.', { status: 'failed', reason: 'No route.' });
@@ -163,7 +164,7 @@ test('a check that keeps failing says so once, and only its owner cancels it', a
 
 test('a run is stopped at its time limit', async () => {
   await rig.restartCore({ ADJUTANT_ROUTINE_SECONDS: '1' });
-  const routine = await make('Slow', { cron: '0 0 1 1 *' });
+  const routine = await make('Slow', { cron: '0 0 29 2 *' });
   await order(routine, 'run');
   expect(await once(routine, ({ last }) => last)).toMatchObject({
     status: 'failed',

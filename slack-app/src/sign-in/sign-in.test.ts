@@ -7,6 +7,7 @@ import { filesHolding } from '../../../test/support/files-holding.js';
 import { buttonLabels, contentOf } from '../../../test/support/playground.js';
 import { codeOn, enterCode, signIn, waitForCode } from '../../../test/support/sign-in.js';
 import { startSlackApp } from '../../../test/support/slack-app.js';
+import { untilHandled } from '../../../test/support/quiet.js';
 import { Line } from '../receivers/line.js';
 
 const RULES = { deviceFlow: true, codeSeconds: 900, intervalSeconds: 0 };
@@ -41,6 +42,7 @@ test('a newcomer gets one private card, and their messages run once and in order
     'dm-dee',
     ({ thread_ts, text }) => thread_ts === third.ts && text.includes('kept your message'),
   );
+  await untilHandled(rig.core);
   const pointers = (await slack.messages('general')).filter(({ bot_id }) => bot_id);
   expect(pointers[0]).toMatchObject({ ephemeral_to: 'dee', text: expect.stringContaining('direct messages') });
   expect(pointers.filter((one) => !one.ephemeral_to || codeOn(one))).toEqual([]);
@@ -49,6 +51,7 @@ test('a newcomer gets one private card, and their messages run once and in order
   expect(await enterCode(slack, 'dee')).toMatchObject({ ts: card.ts, text: 'Signed in as dee' });
   expect([await finish(first), await finish(second), await finish(third)]).toEqual(['one', 'two', 'three']);
   expect(await finish(await slack.say('dee', 'general', 'four', first.ts))).toBe('four');
+  await untilHandled(rig.core);
   expect(await cardsFor('dee')).toHaveLength(1);
   expect(await rig.core.send(new FindBot({ id: 'chief-dee' }))).toMatchObject({ name: 'Chief of Staff' });
   expect(await rig.core.get(Texts).find(`lobby.${idFrom('general', first.ts)}`)).toBeUndefined();

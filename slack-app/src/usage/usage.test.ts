@@ -37,6 +37,7 @@ test('a queued message and a queued job show their place, until they start', asy
   await rig.end(await rig.turnFor(message), 'Hello, Ben');
   await showing('shop', 'The engineer is working.');
   await showing('dm-ben', 'Hello, Ben');
+  await until('its place to go', async () => (await rig.postsIn(message)).length < 2);
   expect((await rig.postsIn(message)).map(({ text }) => text)).toEqual(['Hello, Ben']);
 
   const { turn: job } = await until('the job', async () => (await send(new ListRunningTurns({})))[0]);

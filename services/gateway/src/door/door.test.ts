@@ -285,11 +285,11 @@ describe('delivery', () => {
   });
 
   test('a worker that is absent or deaf loses its turn and its computer, and a quiet one does not', async () => {
-    await door.restart({ ADJUTANT_STALL_SECONDS: '3' });
+    await door.restart({ ADJUTANT_STALL_SECONDS: '6' });
     const quiet = await running();
     const deaf = await running({ autoPong: false });
     for (const turn of [await door.startTurn('Hello', { computerId: 'absent' }), deaf.turn]) {
-      expect((await door.resultOf(turn)).reason).toBe("The agent's computer did not answer for 3 seconds.");
+      expect((await door.resultOf(turn)).reason).toBe("The agent's computer did not answer for 6 seconds.");
       expect(stopped).toContain(turn.computerId);
     }
     quiet.say(finished(quiet.turn, 0));

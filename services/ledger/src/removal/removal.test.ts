@@ -9,6 +9,7 @@ import { aPush, aTurn, shaOf } from '../../../../test/support/examples.js';
 import { startServers } from '../../../../test/support/servers.js';
 import { runServices } from '../../../../test/support/services.js';
 import { until } from '../../../../test/support/until.js';
+import { untilHandled } from '../../../../test/support/quiet.js';
 import { AgentsModule } from '../../../agents/src/index.js';
 import { endTurnsOfRemovedMembers } from '../../../agents/src/lane/outsiders.js';
 import { ApprovalsModule } from '../../../approvals/src/index.js';
@@ -135,6 +136,7 @@ test('a replay of their removal does nothing to someone who has joined again', a
   const projectId = await aProject();
   await removeBen(projectId);
   const removal = await until('the event', () => removals.find(({ streamId }) => streamId === projectId));
+  await untilHandled(app);
   await join(projectId);
   const task = await fileTask(projectId);
   await addJob(task);

@@ -12,6 +12,7 @@ import { App } from '@octokit/app';
 import { Octokit } from '@octokit/core';
 import { parse } from 'yaml';
 import { startLocalGitHub } from '../../../../test/support/local-github.js';
+import { until } from '../../../../test/support/until.js';
 
 const run = promisify(execFile);
 const scratch = mkdtempSync(join(tmpdir(), 'github-test-'));
@@ -298,7 +299,10 @@ test('a comment sends a signed webhook, and again only when asked', async () => 
 
 test('state and tokens survive a restart on another port', async () => {
   const token = await mint();
-  const before = await github.control('/repos/acme/shop');
+  const before = await until("the repo's own checks to end", async () => {
+    const repo = await github.control('/repos/acme/shop');
+    return repo.pulls.every(({ checks }) => checks.every(({ conclusion }) => conclusion)) && repo;
+  });
   await github.stop();
   await start();
   expect(await github.control('/repos/acme/shop')).toEqual(before);
