@@ -100,15 +100,18 @@ test('a push webhook brings an invalid file to the row, and a job says that it h
     { tool: 'dispatch_worker', input: { task: 1 } },
   ]);
   expect(dispatched).toContain('adjutant.project.yaml is invalid');
-  const card = await playground.waitForMessage('shop', (message) => contentOf(message).includes('was blocked'));
-  expect(contentOf(card)).toContain('settings alone');
+  await playground.waitForMessage('shop', (message) =>
+    ['was blocked', 'settings alone'].every((words) => contentOf(message).includes(words)),
+  );
   const [transcript] = await asCoordinator([{ tool: 'worker_transcript', input: { task: 1 } }]);
   expect(transcript).toContain('from the settings');
 });
 
 test('proposed settings apply only once a member accepts them', async () => {
   const { playground } = rig;
-  await rig.ask('<@adjutant> propose some settings', 'shop');
+  const thread = await rig.ask('<@adjutant> propose some settings', 'shop');
+  // A message during that turn would steer it, and bring no news.
+  await thread.waitForText('Fetched main at');
   const card = await playground.waitForButton('shop', 'Accept');
   await playground.click('gus', card, 'Accept');
   await playground.waitForMessage('shop', ({ ephemeral_to }) => ephemeral_to === 'gus');
@@ -121,11 +124,9 @@ test('proposed settings apply only once a member accepts them', async () => {
   expect(config).toContain('workers.max  3  ·  settings');
   expect(config).toContain('exit 3  ·  settings');
 
-  await playground.say('ada', 'shop', '<@adjutant> and now?', card.thread_ts);
-  await playground.waitFor(
-    'the coordinator to be told',
-    async () => rig.model.requests,
-    (requests) => requests.some(({ prompt }) => prompt.includes('accepted the settings')),
+  await thread.say('<@adjutant> and now?');
+  await rig.instance.until('the coordinator to be told', () =>
+    rig.model.requests.some(({ prompt }) => prompt.includes('accepted the settings')),
   );
 });
 

@@ -318,5 +318,6 @@ test('Disconnect and removal end the sign-in at the server too, and a removed me
   await services.send(new RemoveMember(connector.workspaceId, { personId: 'bob', by: 'ada' }));
   await expect(browser.finish(callback)).rejects.toThrow('no such workspace');
   await until('the sign-in to be revoked', () => !oauth.refreshTokens.size);
-  expect(await services.get(Secrets).namesUnder(`connector.${connector.credentialsId}`)).toEqual([]);
+  const stored = () => services.get(Secrets).namesUnder(`connector.${connector.credentialsId}`);
+  await until('nothing of it to be stored', async () => !(await stored()).length);
 });

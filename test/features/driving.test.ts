@@ -24,8 +24,7 @@ let web, state, site;
 const open = [];
 
 const inWorkspace = (name) => join(rig.instance.home, 'computers', computerId, 'home', 'workspace', name);
-const written = (name) =>
-  until(name, () => existsSync(inWorkspace(name)) && readFileSync(inWorkspace(name), 'utf8'), 30_000);
+const written = (name) => until(name, () => existsSync(inWorkspace(name)) && readFileSync(inWorkspace(name), 'utf8'));
 
 async function watch(personId) {
   open.push(await web.watch(personId));

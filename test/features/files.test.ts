@@ -134,7 +134,8 @@ test('the person is told when the model refuses an image, and a file comes below
   const thread = await threadWith('Return this', [{ name: 'cut.png', content: png().subarray(0, 60) }]);
   const reply = await thread.waitForText('Back to you.');
   expect(reply.text.match(/refused an image/g)).toHaveLength(1);
-  expect((await thread.replies()).at(-1).files).toMatchObject([{ name: 'cut.png' }]);
+  const below = (await thread.replies()).filter(({ ts, files }) => files && ts > reply.ts);
+  expect(below).toMatchObject([{ files: [{ name: 'cut.png' }] }]);
 });
 
 test('in the page, a newcomer attaches files, sees the picture and downloads the answer', async () => {

@@ -219,12 +219,17 @@ test('an answer whose stream the server closed is fetched where it left off', as
 
 test('a slow tool may have run, and one behind a slow handshake has not', async () => {
   const { mcp, connector } = await serve({ tools: [{ name: 'slow', run: () => new Promise(() => {}) }] });
-  const hurried = () => failureOf(client.callTool(connector, 'bob', { name: 'slow' }, { timeoutMs: 1500 }));
+  const within = (timeoutMs) => failureOf(client.callTool(connector, 'bob', { name: 'slow' }, { timeoutMs }));
   await list(connector);
-  expect(await hurried()).toEqual({ kind: 'timeout', message: 'Notes did not answer within 2 s.', mayHaveRun: true });
+  // Long enough for a busy machine to send the call.
+  expect(await within(8000)).toEqual({
+    kind: 'timeout',
+    message: 'Notes did not answer within 8 s.',
+    mayHaveRun: true,
+  });
 
   mcp.intercept = () => undefined;
-  expect(await hurried()).toMatchObject({ kind: 'timeout', mayHaveRun: false });
+  expect(await within(1500)).toMatchObject({ kind: 'timeout', mayHaveRun: false });
 });
 
 test('a listing that timed out is not waited for again at once', async () => {

@@ -126,6 +126,9 @@ test('what is said in Slack reaches the engineer and never the issue, and /stop 
   await thread.nextCard();
   expect(heard[0]).toContain('no name, link or id from Slack');
   await said(issue, 'Waiting for an approval');
+  await until("the coordinator's last request", () =>
+    rig.model.requests.some((one) => isOnGitHub(one) && one.prompt.includes('once more') && one.results.length),
+  );
   const asked = rig.model.requests.filter(isCoordinator).length;
   await github().comment('ben', issue, '@adjutant /stop');
   await said(issue, 'is stopped');
@@ -170,7 +173,7 @@ test('a question in a review comment is answered in its thread', async () => {
 
 test("with no channel bound, the card and the approvals are in the asker's DM", async () => {
   await rig.playground.say('ada', 'shop', '<@adjutant> project unbind');
-  await rig.playground.waitForMessage('shop', (one) => /no longer/.test(contentOf(one)));
+  await rig.playground.waitForMessage('shop', (one) => /no longer bound/.test(contentOf(one)));
   rig.model.script = (request) => {
     if (request.results.length) return { text: 'Sent.' };
     if (isOnGitHub(request)) return { tool: 'dispatch_worker', input: { task: numberIn(request) } };

@@ -31,6 +31,6 @@ test('a newcomer clicks from the first message, through a Decline and a second t
 
   expect((await exportOf(instance)).tasks).toMatchObject([{ status: 'done' }]);
   await thread.getByRole('link', { name: 'Pull request #2' }).first().click();
-  expect(await page.getByRole('region', { name: 'Files changed' }).innerText()).toContain('<footer>');
+  await page.getByRole('region', { name: 'Files changed' }).getByText('<footer>').first().waitFor();
   expect(problems).toEqual([]);
 });

@@ -41,7 +41,8 @@ function named(steps) {
 }
 
 beforeAll(async () => {
-  playground = await startTestPlayground({ script, ackSeconds: 6 });
+  // A form says "One moment" after two thirds of this, which must come before Copilot's listing gives up at 15 seconds.
+  playground = await startTestPlayground({ script, ackSeconds: 12 });
   slack = playground.client;
   const services = { computers: ComputersModule, approvals: ApprovalsModule, github: GitHubModule };
   const environment = { ...playground.environment.github, ...playground.environment.slack };
@@ -82,8 +83,9 @@ async function ask(steps = [], { channel = 'dm-ada', thread } = {}) {
   const { ts } = await slack.say('ada', channel, text, thread);
   const { turn } = await until('the turn', () => door.ended.find((ending) => ending.turn.messageTs === ts));
   const result = await door.resultOf(turn);
+  // A slow turn's live line is a context block too.
   const isLast = ({ text, blocks }) =>
-    result.status === 'failed' ? text.includes('could not finish') : blocks?.at(-1).type === 'context';
+    result.status === 'failed' ? text.includes('could not finish') : /^On /.test(blocks?.at(-1).elements?.[0].text);
   const message = await slack.waitForMessage(
     channel,
     (one) => one.thread_ts === (thread ?? ts) && one.ts > ts && isLast(one),

@@ -53,8 +53,10 @@ test("removal ends a member's turns and job, and another member carries their ta
   await adas.waitForText('Hello.');
   await bens.waitFor((message) => message.ts === card.ts && /withdrawn/i.test(contentOf(message)));
   await bens.waitForText('has changed hands');
-  const waiting = await playground.waitForMessage('shop', isTaskCard);
-  expect(contentOf(waiting)).toContain('Any member can ask the coordinator to carry it on');
+  await playground.waitForMessage(
+    'shop',
+    (one) => isTaskCard(one) && contentOf(one).includes('Any member can ask the coordinator to carry it on'),
+  );
   expect((await exportOf(instance)).tasks).toMatchObject([{ status: 'needs_input', jobs: [{ status: 'stopped' }] }]);
   expect(askedOf('this one waits')).toBeUndefined();
   expect((await playground.repo()).branches).not.toHaveProperty([branchOn(card)]);

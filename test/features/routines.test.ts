@@ -7,6 +7,9 @@ import { until } from '../support/until.js';
 
 const rig = useScripted({ ADJUTANT_HOLD_SECONDS: '0' });
 
+/** So that the routine never comes due by itself during a test. */
+const FAR_MONTH = new Date().getUTCMonth() < 6 ? { number: 10, name: 'Oct' } : { number: 4, name: 'Apr' };
+
 const idIn = (result) => JSON.parse(result).id;
 const history = ({ messages }) => messages.map(({ content }) => content).join('\n');
 
@@ -28,7 +31,10 @@ test('a bot makes a routine, whose run parks on a card and answers in a thread t
   };
   const [refused, made] = await rig.makeCalls([
     { tool: 'create_routine', input: { name: 'Stock', prompt: 'Count the boxes.', cron: '0 0 31 4 *' } },
-    { tool: 'create_routine', input: { name: 'Stock', prompt: 'Count the boxes.', cron: '0 7 1 1 *' } },
+    {
+      tool: 'create_routine',
+      input: { name: 'Stock', prompt: 'Count the boxes.', cron: `0 7 1 ${FAR_MONTH.number} *` },
+    },
     ([, made]) => ({ tool: 'edit_routine', input: { id: idIn(made), zone: 'sao paulo' } }),
     ([, made]) => ({ tool: 'control_routine', input: { id: idIn(made), action: 'run' } }),
   ]);
@@ -36,7 +42,7 @@ test('a bot makes a routine, whose run parks on a card and answers in a thread t
   expect(made).toContain('Europe/London');
   const confirmation = await rig.playground.waitForMessage('dm-ada', ({ text }) => text.startsWith('Routine changed'));
   expect(contentOf(confirmation)).toMatch(
-    /America\/Sao_Paulo.*Next: (\w+ 1 Jan \d+ at 07:00(; )?){3}.*Count the boxes/s,
+    new RegExp(`America/Sao_Paulo.*Next: (\\w+ 1 ${FAR_MONTH.name} \\d+ at 07:00(; )?){3}.*Count the boxes`, 's'),
   );
 
   const heading = await rig.playground.waitForMessage('dm-ada', ({ text }) => text.startsWith('Routine "Stock"'));
