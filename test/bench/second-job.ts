@@ -10,6 +10,9 @@ const PROJECT_FILE = {
   content: 'commands: { setup: node scripts/setup.js && sleep 20 }',
 };
 
+/** Unsets what other tests set. */
+const AS_SHIPPED = { ADJUTANT_PREPARE_SECONDS: '' };
+
 /** Times each job as the model sees it: from its own order to dispatch, to the engineer's first request. */
 function timingJobs(times: number[]): Script {
   let dispatched: number | undefined;
@@ -34,7 +37,7 @@ async function runUntilItsPush(instance: Instance) {
 export const measureSecondJob = () =>
   withCleanUp(async (defer) => {
     const times: number[] = [];
-    const { instance, slack } = await startAdjutant(defer, {}, timingJobs(times));
+    const { instance, slack } = await startAdjutant(defer, AS_SHIPPED, timingJobs(times));
     await slack.post('/github/commits', { user: 'ada', repo: 'acme/shop', branch: 'main', ...PROJECT_FILE });
     await runUntilItsPush(instance);
     await runUntilItsPush(instance);

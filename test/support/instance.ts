@@ -63,6 +63,8 @@ export class Instance {
       ADJUTANT_SLACK_ACK_SECONDS: String(ACK_SECONDS),
       // Many tests leave a turn running.
       ADJUTANT_DRAIN_SECONDS: '0',
+      // Or a busy machine would decide which jobs run their set-up.
+      ADJUTANT_PREPARE_SECONDS: '86400',
       ...ports,
       ...computers,
       // A desktop for each verifier would cost more than the rest of the job.

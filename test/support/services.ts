@@ -19,6 +19,7 @@ export const runServices = (
       NATS_URL: servers.natsUrl,
       DATABASE_URL: servers.databaseUrl,
       // Many tests leave their turns running.
+      ADJUTANT_PREPARE_SECONDS: '86400',
       ADJUTANT_TURNS_AT_ONCE: '1000',
       ...env,
     }),

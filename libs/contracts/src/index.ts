@@ -39,6 +39,7 @@ export * from './plan-file.js';
 export * from './plan-policy.js';
 export * from './plan-step.js';
 export * from './plan-view.js';
+export * from './prepared-home.js';
 export * from './project.js';
 export * from './pull-receipt.js';
 export * from './question.js';

@@ -16,6 +16,7 @@ export { Leases } from './leases.js';
 export { Live } from './live.js';
 export { Locks } from './locks.js';
 export type { Recorded } from './log.js';
+export { NewHomes } from './new-homes.js';
 export { Pipe } from './pipe.js';
 export { onEvery, projection, type Projection } from './projection.js';
 export { reactor } from './reactor.js';

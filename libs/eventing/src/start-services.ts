@@ -23,6 +23,7 @@ import { Readiness } from './readiness.js';
 import { raiseReplicas } from './replicas.js';
 import { Secrets } from './secrets.js';
 import { pause } from './signals.js';
+import { NewHomes } from './new-homes.js';
 import { SetupSteps } from './setup-steps.js';
 import { Texts } from './texts.js';
 import { Timer } from './timer.js';
@@ -56,7 +57,7 @@ const readModelsOf = (module: Type): Type[] =>
 function rootModule({ settings, services, projectionsOnly }: ServicesOptions, connection: Connection): DynamicModule {
   const shared = [
     ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Locks, LogFeed],
-    ...[Secrets, SetupSteps, Texts, Transcripts],
+    ...[NewHomes, Secrets, SetupSteps, Texts, Transcripts],
     { provide: Settings, useValue: settings },
     { provide: Connection, useValue: connection },
   ];

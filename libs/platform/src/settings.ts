@@ -123,6 +123,7 @@ const variables = z.object({
   ADJUTANT_DRAIN_SECONDS: seconds(0, DAY).default(10),
   ADJUTANT_IDLE_SECONDS: seconds(1, DAY).default(1800),
   ADJUTANT_BACKGROUND_SECONDS: seconds(0, DAY).default(2700),
+  ADJUTANT_PREPARE_SECONDS: seconds(0, DAY).default(10),
   ADJUTANT_TURNS_AT_ONCE: numberBetween(1, 1000, 'a number').int({ error: 'must be a whole number' }).default(10),
   ADJUTANT_TIME_ZONE: text.refine(isTimeZone, { error: 'must be a time zone like Europe/Paris' }).default('UTC'),
   ADJUTANT_CARD_SECONDS: seconds(1, 365 * DAY).default(14 * DAY),
@@ -205,6 +206,8 @@ export class Settings {
   readonly backgroundSeconds: number;
   /** How long one run of a routine or a deferred check may work. */
   readonly routineSeconds: number;
+  /** How long a project's set-up must take for its result to be kept as a prepared home. */
+  readonly prepareSeconds: number;
   readonly turnsAtOnce: number;
   /** Where midnight ends a day of usage. */
   readonly timeZone: string;
@@ -258,6 +261,7 @@ export class Settings {
     this.idleSeconds = env.ADJUTANT_IDLE_SECONDS;
     this.backgroundSeconds = env.ADJUTANT_BACKGROUND_SECONDS;
     this.routineSeconds = env.ADJUTANT_ROUTINE_SECONDS;
+    this.prepareSeconds = env.ADJUTANT_PREPARE_SECONDS;
     this.turnsAtOnce = env.ADJUTANT_TURNS_AT_ONCE;
     this.timeZone = env.ADJUTANT_TIME_ZONE;
     this.slackAckSeconds = env.ADJUTANT_SLACK_ACK_SECONDS;

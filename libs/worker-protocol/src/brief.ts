@@ -23,6 +23,8 @@ export const Brief = z.object({
   directory: z.string(),
   /** Run in order with `sh -c` before the agent starts. One that fails ends the turn as blocked. */
   setup: z.array(z.object({ name: z.string(), command: z.string() })),
+  /** The home may become the project's prepared one, if the last step runs on `commit` and takes `afterSeconds`. */
+  wantsHome: z.object({ commit: z.string(), branch: z.string(), afterSeconds: z.number() }).optional(),
   /** The runtime loads no instructions, skills or hooks from `directory`: `instructions` has those that count. */
   ignoresClone: z.boolean().optional(),
   /** Servers to run over stdio in `directory`, by name. */

@@ -66,6 +66,15 @@ const SetupReport = z.object({
   output: Text,
 });
 export type SetupReport = z.infer<typeof SetupReport>;
+export const MAX_OBSTACLE = 300;
+/** Answers a brief's `wantsHome`. The worker leaves the home alone until this is acknowledged. */
+const HomeReport = z.object({
+  type: z.literal('home'),
+  turnId: Name,
+  /** Absent when set-up was quick, or is of another commit. */
+  offer: z.object({ obstacle: z.string().max(MAX_OBSTACLE).optional() }).optional(),
+});
+export type HomeReport = z.infer<typeof HomeReport>;
 export type TurnReport = z.infer<typeof SetupReport | typeof EntryReport | typeof EndReport | typeof SteerReport>;
 
 const CommandStarted = z.object({
@@ -87,7 +96,7 @@ const CommandEnded = z.object({
 });
 export type CommandEnded = z.infer<typeof CommandEnded>;
 
-export type Report = TurnReport | CommandStarted | CommandEnded;
+export type Report = TurnReport | HomeReport | CommandStarted | CommandEnded;
 
 /** `turns` are those it was given and whose end has not been acknowledged. */
 const Hello = z.object({
@@ -103,6 +112,8 @@ const Hello = z.object({
   masksSecrets: z.boolean().optional(),
   /** An older worker would ignore a turn's `clis`. */
   runsClis: z.boolean().optional(),
+  /** An older worker would ignore a brief's `wantsHome`. */
+  offersHomes: z.boolean().optional(),
 });
 export type Hello = z.infer<typeof Hello>;
 
@@ -126,6 +137,7 @@ export const FromWorker = z.discriminatedUnion('type', [
   EndReport.extend(Numbered.shape),
   SteerReport.extend(Numbered.shape),
   SetupReport.extend(Numbered.shape),
+  HomeReport.extend(Numbered.shape),
   CommandStarted.extend(Numbered.shape),
   CommandEnded.extend(Numbered.shape),
 ]);

@@ -16,6 +16,7 @@ import { Credentials } from './computer/credentials.js';
 import { holdComputersForCommands } from './computer/idle.js';
 import { Lookout } from './computer/lookout.js';
 import { Operator } from './computer/operator.js';
+import { preparedHomes } from './prepared/index.js';
 import { chooseProvider } from './providers/choose.js';
 import { DockerProvider } from './providers/docker/docker-provider.js';
 import { sweepDockerObjects } from './providers/docker/sweep.js';
@@ -35,6 +36,7 @@ import { templates } from './templates/template.handlers.js';
     Lookout,
     Operator,
     ...botComputers,
+    ...preparedHomes,
     ...templates,
     ...stacks,
     ...screenProviders,

@@ -87,6 +87,7 @@ export class Link {
         showsScreens: true,
         masksSecrets: true,
         runsClis: true,
+        offersHomes: true,
         ...orders.known(),
       });
       for (const [number, { report }] of this.unacknowledged) this.send({ ...report, number });

@@ -20,6 +20,7 @@ import { atMost } from '../wait.js';
 import type { Computer } from './computer.js';
 import { environmentOf } from './environment.js';
 import { failed, RUNTIME_DIED, stalled } from './failures.js';
+import { offeringHome } from './home-offer.js';
 import { runLiveStep } from './live-step.js';
 import { awaitServers } from './mcp-servers.js';
 import { Progress } from './progress.js';
@@ -169,7 +170,9 @@ export class TurnRun {
     for (const [place, { name, command }] of this.start.brief.setup.entries()) {
       if (signal.aborted) break;
       const options = { ...this.place, limitSeconds: SETUP_SECONDS, signal, masker: this.secrets.masker };
-      const { output, problem } = await runLiveStep({ place, command }, options, this.recorder);
+      const run = (): ReturnType<typeof runLiveStep> => runLiveStep({ place, command }, options, this.recorder);
+      const isLast = place === this.start.brief.setup.length - 1;
+      const { output, problem } = await (isLast ? offeringHome(this.start, this.computer, options, run) : run());
       this.recorder.setup({ name, output, ok: !problem });
       if (problem) {
         const lines = [`The set-up step "${name}" ${problem}.`, ...leftOut.slice(0, 2), tail(output.trim(), 1000)];

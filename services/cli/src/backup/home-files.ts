@@ -12,7 +12,9 @@ const KEPT = ['secret.key', 'settings.json', 'world', 'playground', 'computers',
 /** What names a running process or a volume, lasts for one start, or is made again when it is missing. */
 const LEFT_OUT = [
   'computers/.docker',
-  ...['computers', 'set-aside/*/computers'].flatMap((folder) => [`${folder}/*/boot`, `${folder}/*/process.json`]),
+  ...['computers', 'set-aside/*/computers'].flatMap((folder) =>
+    ['*/boot', '*/process.json', '.prepared'].map((path) => `${folder}/${path}`),
+  ),
   'set-aside/*/postgres',
   'set-aside/*/git',
 ];

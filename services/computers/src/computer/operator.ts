@@ -15,6 +15,7 @@ import {
 } from '#contracts';
 import { Context } from '#eventing';
 import { clip, logger, messageOf } from '#platform';
+import { PreparedHomes } from '../prepared/prepared-homes.js';
 import { ComputerProvider } from '../providers/provider.js';
 import { computer } from './computer.js';
 import { DIED, type Computer } from './computer.state.js';
@@ -36,6 +37,7 @@ export class Operator {
     private readonly context: Context,
     private readonly provider: ComputerProvider,
     private readonly credentials: Credentials,
+    private readonly prepared: PreparedHomes,
   ) {}
 
   async advance(id: string): Promise<Message[]> {
@@ -66,7 +68,7 @@ export class Operator {
 
   private async start(id: string, state: Computer): Promise<Message[]> {
     if (await this.credentials.areLive(id)) return [new RecordComputerStart(id, {})];
-    await this.failClaimedTurns(id, state);
+    for (const { turn } of await this.failClaimedTurns(id, state)) await this.prepared.furnish(turn);
     const credential = await this.credentials.issue(id);
     try {
       await this.provider.start(id, credential);

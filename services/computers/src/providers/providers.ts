@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Settings } from '#platform';
 import { providerForNew, type ProviderName } from './choice.js';
 import { DockerProvider } from './docker/docker-provider.js';
-import type { ComputerProvider } from './provider.js';
+import type { ComputerProvider, HomeCopier } from './provider.js';
 import { Disk } from './sandbox/disk.js';
 import { SandboxProvider } from './sandbox/sandbox-provider.js';
 
@@ -49,6 +49,11 @@ export class Providers implements ComputerProvider {
 
   lastWords(id: string): Promise<string> {
     return this.of(id).lastWords(id);
+  }
+
+  async copierFor(id: string): Promise<HomeCopier | undefined> {
+    const provider: ComputerProvider = this[await this.nameFor(id)];
+    return provider.copierFor?.(id);
   }
 
   private makerOf(id: string): ProviderName | undefined {

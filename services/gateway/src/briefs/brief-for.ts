@@ -16,6 +16,7 @@ import { gatedIn, modeOf } from '../access/mode.js';
 import { footingOf } from '../bases/footing.js';
 import { connectorOffer } from '../connectors/offer.js';
 import { filesFor } from '../files/attachments.js';
+import { stepsIfCopied } from '../prepared/prepared-home.js';
 import { EXPLORE } from '../repo/repo-tools.js';
 import { availableTools } from '../tools/toolbox.js';
 import { withExam } from '../verifiers/exam.js';
@@ -28,7 +29,7 @@ import {
 } from './instructions.js';
 import { withNews } from './news.js';
 import { promptOf } from './prompt-of.js';
-import { setupSteps } from './setup-steps.js';
+import { cloneFolder, setupSteps } from './setup-steps.js';
 
 type Role = Pick<Brief, 'mode' | 'instructions' | 'directory' | 'setup' | 'helper' | 'ignoresClone' | 'mcp'>;
 
@@ -39,7 +40,7 @@ function present<T>(found: T | undefined, what: string): T {
   return found;
 }
 
-async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, context: Context): Promise<Role> {
+async function jobRole(turnId: string, { kind, taskId, jobId, resumed }: JobAgent, context: Context): Promise<Role> {
   const { send, texts } = context;
   const task = present(await send(new FindTask({ id: taskId })), 'task');
   const job = present(
@@ -51,14 +52,14 @@ async function jobRole({ kind, taskId, jobId, resumed }: JobAgent, context: Cont
   return {
     mode: 'full',
     instructions: (kind === 'engineer' ? engineerInstructions : verifierInstructions)(task, job, config, footing),
-    directory: `workspace/${task.repo.split('/')[1]}`,
-    setup: resumed ? [] : setupSteps(task, job, config, footing),
+    directory: cloneFolder(task.repo),
+    setup: resumed ? [] : ((await stepsIfCopied(turnId, task, context)) ?? setupSteps(task, job, config, footing)),
     ignoresClone: true,
     mcp: config.mcp,
   };
 }
 
-async function roleOf({ agent, requester, messageTs, github }: Turn, context: Context): Promise<Role> {
+async function roleOf({ id, agent, requester, messageTs, github }: Turn, context: Context): Promise<Role> {
   const { send } = context;
   switch (agent.kind) {
     case 'bot': {
@@ -83,7 +84,7 @@ async function roleOf({ agent, requester, messageTs, github }: Turn, context: Co
     }
     case 'engineer':
     case 'verifier':
-      return jobRole(agent, context);
+      return jobRole(id, agent, context);
   }
 }
 

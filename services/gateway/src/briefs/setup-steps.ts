@@ -1,4 +1,4 @@
-import type { Job, ProjectConfig, TaskView } from '#contracts';
+import { shortSha, type HomeRecipe, type Job, type ProjectConfig, type TaskView } from '#contracts';
 import { shellWord, type Brief } from '#worker-protocol';
 import { checkOutStacked } from '../bases/check-out.js';
 import type { Footing } from '../bases/footing.js';
@@ -26,6 +26,25 @@ function checkOutBranch(branch: string, start?: string): string {
     'fi',
   ].join('\n');
 }
+
+/** A prepared home has the files of one commit, and no history: each job fetches that with its own member's access. */
+export function stepsInPreparedHome(task: Pick<TaskView, 'branch'>, { branch, sha }: HomeRecipe): Brief['setup'] {
+  const own = shellWord(`refs/heads/${task.branch}`);
+  const checkOut = [
+    `{ git cat-file -e ${sha} 2>/dev/null || ${FETCH} origin ${sha}; }`,
+    `git symbolic-ref refs/remotes/origin/HEAD ${shellWord(`refs/remotes/origin/${branch}`)}`,
+    `git update-ref ${shellWord(`refs/heads/${branch}`)} ${sha}`,
+    `git update-ref ${own} ${sha}`,
+    `git symbolic-ref HEAD ${own}`,
+  ].join(' &&\n');
+  return [
+    { name: 'Clone', command: `git init -q && ${FETCH} --tags origin` },
+    { name: 'Check out', command: `${checkOut} || exit\n${FILL_CLONE}` },
+    { name: 'Setup', command: `echo 'Already done: this is a copy of the home prepared from ${shortSha(sha)}.'` },
+  ];
+}
+
+export const cloneFolder = (repo: string): string => `workspace/${repo.split('/')[1]}`;
 
 export function setupSteps(
   { repo, branch, startsFrom }: TaskView,

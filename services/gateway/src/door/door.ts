@@ -11,6 +11,7 @@ import { answerPermission } from '../access/permit.js';
 import { answerCliReport } from '../connections/log-run.js';
 import { serveFile } from '../files/attachments.js';
 import { GitProxy } from '../git/index.js';
+import { noteAgentAtWork } from '../prepared/prepared-home.js';
 import { DriverKeys } from '../screen/driver-keys.js';
 import { Screens } from '../screen/screens.js';
 import { waitForDriver } from '../screen/wait-for-driver.js';
@@ -112,6 +113,7 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     }
     if (isModelRoute(url)) {
       this.keys.closeAtEnd(turn, response);
+      await noteAgentAtWork(turn, this.context);
       return this.model.handle(request, response, turn);
     }
     throw new Denial(404, 'The gateway has no such route.');

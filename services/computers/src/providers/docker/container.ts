@@ -73,6 +73,14 @@ export function containerFor(
   };
 }
 
+/** The engine makes the volume with its container, so it is never without one that holds it. */
+export const newHomeMount = (Source: string, Labels: Record<string, string>): MountSettings => ({
+  Type: 'volume',
+  Source,
+  Target: GUEST.home,
+  VolumeOptions: { NoCopy: false, Labels, DriverConfig: { Name: 'local', Options: {} } },
+});
+
 /** Where the worker of a container from `containerFor` dials the gateway. */
 export const socketOf = ({ Cmd }: { Cmd: string[] }): string =>
   Cmd.map((word) => /^ADJUTANT_SOCKET=(.+)/.exec(word)?.[1]).find(Boolean) ?? GUEST_ENVIRONMENT.ADJUTANT_SOCKET;

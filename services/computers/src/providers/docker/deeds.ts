@@ -9,7 +9,8 @@ const DEED = '.volume';
 
 /**
  * Which volume is whose home. A volume can be neither renamed nor relabelled, so a hand-over moves its deed. A deed
- * is written before its volume is made and deleted after it has gone, so a volume with no deed is a leftover.
+ * is written before its volume is made and deleted after it has gone, so a volume with no deed is a leftover. Only one
+ * that is being filled gets its deed afterwards, and a container holds it until then.
  */
 export class Deeds {
   constructor(private readonly objects: DockerObjects) {}
@@ -22,8 +23,12 @@ export class Deeds {
     return readIfPresent(this.fileOf(id));
   }
 
-  grant(id: string): string {
-    return generatedOnce(this.fileOf(id), () => `${this.objects.containerOf(id)}-${randomBytes(4).toString('hex')}`);
+  newName(id: string): string {
+    return `${this.objects.containerOf(id)}-${randomBytes(4).toString('hex')}`;
+  }
+
+  grant(id: string, volume = this.newName(id)): string {
+    return generatedOnce(this.fileOf(id), () => volume);
   }
 
   transfer(from: string, to: string): void {

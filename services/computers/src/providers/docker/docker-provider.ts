@@ -1,12 +1,14 @@
 import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 import type Docker from 'dockerode';
 import { clip, KeyedQueue, type Settings } from '#platform';
 import { removeStack } from '../../stacks/site.js';
 import { companyFiles } from '../company-files.js';
-import type { ComputerProvider } from '../provider.js';
+import type { ComputerProvider, HomeCopier } from '../provider.js';
 import { GUEST } from '../sandbox/guest.js';
-import { archiveOf, containerFor, lastWordsIn, type Blueprint } from './container.js';
+import { packHome } from './archive.js';
+import { archiveOf, containerFor, lastWordsIn, newHomeMount, type Blueprint } from './container.js';
 import { Deeds } from './deeds.js';
 import { connectTo, explain, hasStatus, isUnreachable, missingImage, unlessMissing } from './engine.js';
 import { DockerObjects, LABELS } from './objects.js';
@@ -104,6 +106,16 @@ export class DockerProvider implements ComputerProvider {
     return (await this.readWords(id).catch(() => undefined)) ?? this.deeds.wordsOf(id);
   }
 
+  async copierFor(): Promise<HomeCopier> {
+    const newest = async (): Promise<string> => (await this.docker.getImage(this.settings.docker.image).inspect()).Id;
+    return {
+      hasHome: (id) => this.has(id),
+      systemOf: async (id) => `docker ${(await this.inspect(id))?.Image ?? (await newest())}`,
+      pack: (id, flags, signal) => packHome(this.containerOf(id), flags, signal),
+      unpack: (id, archive) => this.inTurn(id, () => this.fillHome(id, archive)),
+    };
+  }
+
   /** Removes this home's dead containers, and those and volumes that are no computer's. Throws once all were tried. */
   async sweep(): Promise<void> {
     const containers = await this.containers({ all: true }).catch(unlessEngineDown);
@@ -124,6 +136,25 @@ export class DockerProvider implements ComputerProvider {
     );
     const failed = [...ends, ...removals].find((outcome) => outcome.status === 'rejected');
     if (failed) throw failed.reason;
+  }
+
+  /** Through a container that never starts. Until the deed is written, `sweep` takes both for leftovers. */
+  private async fillHome(id: string, archive: Readable): Promise<void> {
+    const homeVolume = this.deeds.newName(id);
+    await this.discard(id);
+    try {
+      const container = await this.docker.createContainer({
+        name: this.objects.containerOf(id),
+        Image: this.settings.docker.image,
+        Labels: this.objects.labelsOf(id, 'computer'),
+        HostConfig: { NetworkMode: 'none', Mounts: [newHomeMount(homeVolume, this.objects.labelsOf(id, 'home'))] },
+      });
+      await container.putArchive(archive, { path: GUEST.home });
+      this.deeds.grant(id, homeVolume);
+    } finally {
+      await this.discard(id);
+      if (!this.has(id)) await this.docker.getVolume(homeVolume).remove().catch(unlessMissing);
+    }
   }
 
   private async prepare(id: string): Promise<Blueprint> {

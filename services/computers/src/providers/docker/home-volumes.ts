@@ -2,13 +2,10 @@ import type { Readable } from 'node:stream';
 import type Docker from 'dockerode';
 import { OperatorError, TAR_OF_LIVE_FILES, tarOutcome, type Settings } from '#platform';
 import { GUEST } from '../sandbox/guest.js';
+import { ARCHIVE, archiveIn } from './archive.js';
 import { Deeds } from './deeds.js';
 import { connectTo, explain, readinessOf, unlessMissing } from './engine.js';
-import { framesOf, STDOUT } from './frames.js';
 import { DockerObjects } from './objects.js';
-
-/** The last line of stderr is the exit code, since a container that removes itself may be gone before it is asked. */
-const ARCHIVE = 'tar "$@"; echo $? >&2';
 
 /** Copies Docker computers' homes out and in, through a container that holds nothing else. */
 export class HomeVolumes {
@@ -53,14 +50,8 @@ export class HomeVolumes {
     try {
       const output = await container.attach({ stream: true, stdout: true, stderr: true });
       await container.start();
-      let said = '';
-      for await (const { channel, bytes } of framesOf(output as AsyncIterable<Buffer>)) {
-        if (channel === STDOUT) yield bytes;
-        else said += bytes.toString();
-      }
-      const lines = said.trimEnd().split('\n');
-      const code = /^\d+$/.test(lines.at(-1) ?? '') ? Number(lines.pop()) : null;
-      tarOutcome(code, lines.join('\n')).forEach(warn);
+      const { code, said } = yield* archiveIn(output as AsyncIterable<Buffer>);
+      tarOutcome(code, said).forEach(warn);
     } finally {
       await container.remove({ force: true }).catch(() => undefined);
     }

@@ -28,6 +28,8 @@ export class Disk {
   readonly tmp: string;
   readonly shm: string;
   readonly credential: string;
+  /** A home that is still being copied in. */
+  readonly arriving: string;
   readonly etc: { name: string; path: string; text: string }[];
 
   constructor(computers: string, id: string, moreInEtc: GuestFile[] = []) {
@@ -38,6 +40,7 @@ export class Disk {
     this.tmp = join(this.boot, 'tmp');
     this.shm = join(this.boot, 'shm');
     this.credential = join(this.boot, 'credential');
+    this.arriving = join(this.boot, 'arriving');
     this.etc = [
       ...Object.entries(ETC_FILES).map(([name, lines]) => ({ name, text: `${lines.join('\n')}\n` })),
       ...moreInEtc.map(({ path, text }) => ({ name: relative('/etc', path), text })),

@@ -4,12 +4,13 @@ import { delimiter, join, resolve } from 'node:path';
 import { Id } from '#contracts';
 import { isRoot, KeyedQueue, messageOf, namespaceFix, type Settings } from '#platform';
 import { companyFiles } from '../company-files.js';
-import type { ComputerProvider } from '../provider.js';
+import type { ComputerProvider, HomeCopier } from '../provider.js';
 import { sandboxed, sandboxedFromRoot } from './bubblewrap.js';
 import { desktopFolderIn } from './desktop.js';
 import { Disk } from './disk.js';
 import { fileSystemOf } from './file-system.js';
 import { GUEST } from './guest.js';
+import { hostSystem, packHome, unpackHome } from './home-copy.js';
 import { endKeeper, lastWordsOn, livingKeeper, REPORT_READY, startKeeper } from './keeper.js';
 import { limitFlags } from './limits.js';
 import { thisProduct, WORKER, type Product } from './product.js';
@@ -70,6 +71,15 @@ export class SandboxProvider implements ComputerProvider {
 
   async lastWords(id: string): Promise<string> {
     return lastWordsOn(this.diskOf(id));
+  }
+
+  async copierFor(): Promise<HomeCopier> {
+    return {
+      hasHome: (id) => existsSync(this.diskOf(id).home),
+      systemOf: async () => hostSystem(this.product),
+      pack: (id, flags, signal) => packHome(this.diskOf(id), flags, signal),
+      unpack: (id, archive) => this.afterStopping(id, (disk) => unpackHome(disk, archive)),
+    };
   }
 
   private afterStopping(id: string, work: (disk: Disk) => Promise<void>): Promise<void> {

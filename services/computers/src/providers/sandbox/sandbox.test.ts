@@ -4,6 +4,8 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Settings } from '#platform';
 import { describeComputerContract } from '../../../../../test/support/computer-contract.js';
@@ -11,6 +13,7 @@ import { listenForProbes, processesNaming, writeProbeProduct } from '../../../..
 import { startServers } from '../../../../../test/support/servers.js';
 import { until } from '../../../../../test/support/until.js';
 import { stopAllComputers } from '../../index.js';
+import { packFlags } from '../../prepared/prepared-homes.js';
 import { thisProduct } from './product.js';
 import { SandboxProvider } from './sandbox-provider.js';
 
@@ -131,4 +134,20 @@ test('a start that fails names the cause', async () => {
   await expect((await aHome({ bwrap: blocked })).start()).rejects.toThrow(/new namespace\. .*(sysctl -w|--privileged)/);
   await expect((await aHome({ bwrap: '/no/bwrap' })).start()).rejects.toThrow('bubblewrap (/no/bwrap) is missing');
   await expect((await aHome({ root: scratch })).start()).rejects.toThrow('main.js is missing');
+});
+
+test('a copy of a home that is cut short leaves none, and a whole one is a home of its own', async () => {
+  const { provider, probes, start } = await aHome();
+  cleanUps.push(() => provider.remove('two'));
+  const [one, copier] = [await start(), await provider.copierFor()];
+  await one.sh('seq 99999 >~/kept; touch ~/private');
+  const archive = await buffer(copier.pack('one', packFlags(['private']), new AbortController().signal));
+  await expect(copier.unpack('two', Readable.from([archive.subarray(0, 99_999)]))).rejects.toThrow('Unexpected EOF');
+  expect(copier.hasHome('two')).toBe(false);
+
+  await copier.unpack('two', Readable.from([archive]));
+  await provider.start('two', 'other');
+  const two = await probes.next('other');
+  expect((await two.sh('ls -A ~; tail -1 ~/kept; echo changed >~/kept')).output).toBe('kept\n99999');
+  expect((await one.sh('tail -1 ~/kept')).output).toBe('99999');
 });

@@ -14,6 +14,7 @@ import { clip, KeyedQueue, logger, messageOf, Settings } from '#platform';
 import { MAX_REASON, type Hello, type Start, type ToWorker } from '#worker-protocol';
 import { promptOf } from '../../briefs/prompt-of.js';
 import { withClis } from '../../connections/give-clis.js';
+import { withHomeWanted } from '../../prepared/prepared-home.js';
 import { withSecrets } from '../../secrets/job-secrets.js';
 import { briefFor } from '../../tools/index.js';
 import { TurnKeys } from '../turn-keys.js';
@@ -90,7 +91,8 @@ export class Delivery {
       if (!this.line.isOpen()) return;
       await this.context.send(new ClaimTurn(laneOf(turn), { turnId: turn.id, workerRun: this.hello.workerRun }));
       const briefed = await withClis(await this.startOf(turn), turn, this.hello, this.context);
-      const start = await withSecrets(briefed, turn, this.hello, this.context);
+      const asking = await withHomeWanted(briefed, turn, this.hello, this.context);
+      const start = await withSecrets(asking, turn, this.hello, this.context);
       if (this.given.has(turn.id)) this.line.send(start);
     } catch (error) {
       if (error instanceof Refusal && error.code === 'claimed-by-another') {

@@ -12,6 +12,7 @@ import { SetupSteps, type Context } from '#eventing';
 import type { SetupReport } from '#worker-protocol';
 import { footingOf } from '../../bases/footing.js';
 import { setupSteps } from '../../briefs/setup-steps.js';
+import { stepsIfCopied } from '../../prepared/prepared-home.js';
 import { TurnKeys } from '../turn-keys.js';
 
 /** The job cannot run as its project is set up, which is for a person to mend. */
@@ -27,9 +28,12 @@ export async function prepareJob(turn: Turn, isWanted: () => boolean, context: C
   if (!task || !job) return;
   const steps = get(SetupSteps);
   const footing = await footingOf(task, job, context);
-  const planned = agent.resumed ? [] : setupSteps(task, job, await configOfJob(job, texts), footing);
+  const planned = agent.resumed
+    ? []
+    : ((await stepsIfCopied(turn.id, task, context)) ?? setupSteps(task, job, await configOfJob(job, texts), footing));
   for (const [place, step] of planned.entries()) {
-    if (await steps.find(turn, 'worker', place)) continue;
+    const listed = await steps.find(turn, 'worker', place);
+    if (listed && (listed.state !== 'waiting' || listed.command === step.command)) continue;
     await steps.put(turn, place, { ...step, source: 'worker', state: 'waiting', log: '' });
   }
   // A job with no stack may find an earlier job's on its computer.

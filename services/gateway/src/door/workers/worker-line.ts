@@ -7,6 +7,7 @@ import { Blobs, Live, type Context } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { FromWorker, Numbered, PROTOCOL, type Delta, type Hello, type ToWorker } from '#worker-protocol';
 import { Screenshots } from '../../desktop/screenshots.js';
+import { takeHome } from '../../prepared/prepared-home.js';
 import { publishActivity } from './activity.js';
 import { BackgroundWatch } from './background-watch.js';
 import { Delivery, type Line } from './delivery.js';
@@ -82,6 +83,8 @@ export class WorkerLine implements Line {
     if (message.type === 'screenshot-piece') return this.screenshots.receive(message);
     const reports = this.context.get(Reports);
     if (message.type === 'command-ended') await this.background.ended(message);
+    else if (message.type === 'home')
+      await takeHome(await reports.turnOf(this.computerId, message.turnId), message, this.context);
     else if (message.type !== 'command-started') await reports.store(this.computerId, message);
     else await this.background.started(await reports.turnOf(this.computerId, message.turnId), message);
     this.send({ type: 'ack', number: message.number });
