@@ -167,7 +167,8 @@ describe("a conversation's runtime", () => {
       [
         shell(`${WHICH}; ${GIT}`),
         { tool: 'task', input: errand },
-        shell(`${GIT} > listing 2>&1; mv listing listed`, { mode: 'async' }),
+        // Its end would reach the model as a message, at a moment that nobody chooses.
+        shell(`${GIT} > listing 2>&1; mv listing listed; sleep 98761`, { mode: 'async' }),
         shell('until [ -e listed ]; do sleep 0.05; done; cat listed; rm AGENTS.md'),
       ],
       sameThread(turn),
@@ -176,6 +177,9 @@ describe("a conversation's runtime", () => {
     expect(results[0]).toContain(`runtime ${turn.id}.`);
     for (const place of [0, 1, 3]) expect(results[place]).toContain('refs/heads/main');
     expect(messages[0].content.match(/Written between the turns/g)).toHaveLength(1);
+
+    await door.send(new StopWork({ id: 'stop-listing', by: 'ada', conversationId: turn.conversationId }));
+    await until('the runtime and the command to end', async () => !(await processesOf(turn.id)).length);
   });
 
   test('is replaced if it has died, or if its turn left a process behind', async () => {
