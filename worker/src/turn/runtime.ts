@@ -66,7 +66,7 @@ export class Runtime {
       useLoggedInUser: false,
       env: { ...parts.env, ...spareVariables(start.secrets), ...modelVariables(computer) },
     });
-    return { client, mark: start.turnId, kind: kindOf(start), env: parts.env };
+    return { client, mark: start.turnId, kind: kindOf(start), env: parts.env, turns: 0 };
   }
 
   /** `forgot` says that the conversation had a history, and this session lacks it. */

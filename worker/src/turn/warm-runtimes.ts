@@ -5,6 +5,8 @@ import { processesOf } from './processes.js';
 
 /** Each holds about 110 MB. */
 const MOST_KEPT = 2;
+/** A runtime grows by about half a megabyte with each, and gives none of it back. */
+const MOST_TURNS = 50;
 const KEPT_MS = 5 * 60_000;
 const ANSWER_MS = 5000;
 
@@ -15,6 +17,8 @@ export interface Started {
   mark: string;
   env: Record<string, string>;
   kind?: string;
+  /** How many it has finished. */
+  turns: number;
 }
 
 /** Turns of one kind can share a runtime. A job has no kind, since its servers and secrets come with the process. */
@@ -31,7 +35,8 @@ export class WarmRuntimes {
 
   /** Takes only a runtime that has left no other process, so nothing of one turn runs on into the next. */
   async keep(conversationId: string, started: Started): Promise<boolean> {
-    if (!started.kind || (await processesOf(started.mark)).length !== 1 || !(await answers(started))) return false;
+    if (!started.kind || ++started.turns >= MOST_TURNS) return false;
+    if ((await processesOf(started.mark)).length !== 1 || !(await answers(started))) return false;
     const timer = setTimeout(() => void this.drop(conversationId), KEPT_MS);
     this.idle.set(conversationId, { started, timer });
     await Promise.all([...this.idle.keys()].slice(0, -MOST_KEPT).map((id) => this.drop(id)));
