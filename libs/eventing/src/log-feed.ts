@@ -15,6 +15,8 @@ const LIVE_BATCH = 500;
 const MOST_AHEAD = 8;
 /** A reader that is stuck, or far behind, slows the others but does not stop them. */
 const WAIT_MS = 1000;
+/** A page is all stored, so a pause means that its consumer's server has died. In a cluster that drops no link. */
+const SILENCE_MS = 5000;
 
 /** A stored message, parsed when it is first wanted. Its events are shared, so nobody may change them. */
 export class Entry {
@@ -110,19 +112,22 @@ export class LogFeed {
   }
 
   private async readPage(after: number): Promise<Entry[]> {
-    const { dropped, jetstream } = this.connection;
+    const { dropped, isClustered, jetstream } = this.connection;
     const info = await this.addConsumer(after);
     const messages = await (await jetstream.consumers.get(EVENTS, info.name)).fetch({ max_messages: PAGE_SIZE });
     const release = onAbort(dropped, () => messages.stop());
+    const silence = isClustered ? setTimeout(() => messages.stop(), SILENCE_MS) : undefined;
     try {
       const entries: Entry[] = [];
       for await (const message of messages) {
+        silence?.refresh();
         if (message.info.deliverySequence !== entries.length + 1) break;
         if (message.seq <= after + PAGE_SIZE) entries.push(new Entry(message));
         if (message.seq >= after + PAGE_SIZE) return entries;
       }
       throw new Error(`The log's messages after ${after} did not all arrive`);
     } finally {
+      clearTimeout(silence);
       release();
       messages.stop();
       this.deleteConsumer(info);
