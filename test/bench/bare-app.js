@@ -42,7 +42,8 @@ async function sessionOf(runtime, thread) {
 }
 
 app.message(async ({ message: { channel, ts, thread_ts = ts, text }, client }) => {
-  await client.reactions.add({ channel, timestamp: ts, name: 'eyes' });
+  // Not awaited, or the reply's time would include the receipt's.
+  void client.reactions.add({ channel, timestamp: ts, name: 'eyes' });
   const runtime = awake ?? (await startRuntime());
   const session = await sessionOf(runtime, thread_ts);
   const stopListening = session.on('assistant.message_delta', ({ data }) => {

@@ -31,10 +31,12 @@ async function timeOfCall(slack: PlaygroundClient, after: number, what: string, 
 /** Sends a message, in a new thread unless one is given. Its times can be asked for at any moment after. */
 export async function ping(slack: PlaygroundClient, thread?: string) {
   const mark = randomUUID().slice(0, 8);
-  const sent = now();
+  const before = now();
   const { ts } = await slack.say('ada', CHANNEL, `ping-${mark}`, thread);
+  // By Slack's own stamp. The request that stands in for a person would add to both sides, and flatter a ratio.
+  const sent = Number(ts) * 1000;
   const until = async (what: string, matches: (call: Call) => boolean) =>
-    (await timeOfCall(slack, sent, what, matches)) - sent;
+    (await timeOfCall(slack, before, what, matches)) - sent;
   return {
     thread: thread ?? ts,
     sent,
