@@ -17,8 +17,9 @@ interface Subject {
 const dial = (target: object) =>
   `node -e 'net.connect(${JSON.stringify(target)}, () => process.exit(0)).on("error", (e) => { console.log(e.code); process.exit(1) })'`;
 
-/** What every provider of computers must do. */
-export function describeComputerContract(subject: () => Subject) {
+/** What every provider of computers must do. Where a stand-in runs them, its walls would prove nothing of the provider. */
+export function describeComputerContract(subject: () => Subject, { hasRealWalls = true } = {}) {
+  const wall = hasRealWalls ? test : () => undefined;
   describe('the contract of a provider', () => {
     let provider: ComputerProvider, home: string, probes: Awaited<ReturnType<typeof listenForProbes>>, ada: Probe;
     const start = async (id: string) => {
@@ -49,7 +50,7 @@ export function describeComputerContract(subject: () => Subject) {
       expect(processesNaming(ada.credential)).toEqual([]);
     });
 
-    test('its user has a name and no privileges, and is not root on the host', async () => {
+    wall('its user has a name and no privileges, and is not root on the host', async () => {
       expect(await outputOf(ada, 'id')).toBe('uid=1000(agent) gid=1000(agent) groups=1000(agent)');
       expect(await outputOf(ada, 'cat /proc/self/status')).toMatch(/CapPrm:\s0+\nCapEff:\s0+\n[^]*NoNewPrivs:\s1/);
       const marker = randomUUID();
@@ -61,7 +62,7 @@ export function describeComputerContract(subject: () => Subject) {
       expect(await readFile(`/proc/${pid}/status`, 'utf8')).toMatch(/^Uid:(\s[1-9]\d*){4}$/m);
     });
 
-    test('it has limits that it cannot raise', async () => {
+    wall('it has limits that it cannot raise', async () => {
       const cgroup = '/sys/fs/cgroup/{,pids/}pids.max';
       const limits = (await ada.sh(`ulimit -Hu; cat ${cgroup} 2>/dev/null`)).output.split('\n');
       expect(Math.min(...limits.map(Number).filter(Boolean))).toBeLessThanOrEqual(4096);
@@ -70,13 +71,13 @@ export function describeComputerContract(subject: () => Subject) {
       expect(raised.output.split('\n')).toEqual(limits);
     });
 
-    test('it cannot read the data folder', async () => {
+    wall('it cannot read the data folder', async () => {
       await writeFile(join(home, 'open-secret'), 'secret', { mode: 0o644 });
       expect((await ada.sh(`ls ${home}`)).output).toContain('No such file');
       expect(await outputOf(ada, 'cat "${ADJUTANT_SOCKET%/*}/../open-secret" 2>&1; true')).toContain('No such file');
     });
 
-    test('it sees none of the files, processes or ports of another computer', async () => {
+    wall('it sees none of the files, processes or ports of another computer', async () => {
       const [ben, marker] = [await start('ben'), randomUUID()];
       const serve = `node -e 'net.createServer().listen(4567)' ${marker} &>/dev/null &`;
       await outputOf(ben, `touch ~/bens /tmp/bens /dev/shm/bens; ${serve} until ${dial({ port: 4567 })}; do :; done`);
@@ -90,7 +91,7 @@ export function describeComputerContract(subject: () => Subject) {
       expect((await ada.sh(dial({ host: '127.0.0.1', port: 4567 }))).output).toBe('ECONNREFUSED');
     });
 
-    test("it cannot reach NATS, PostgreSQL or the host's sockets, and has no network", async () => {
+    wall("it cannot reach NATS, PostgreSQL or the host's sockets, and has no network", async () => {
       const { natsUrl, databaseUrl } = subject().servers;
       for (const url of [natsUrl, databaseUrl]) {
         const target = { host: '127.0.0.1', port: Number(new URL(url).port) };
@@ -106,7 +107,7 @@ export function describeComputerContract(subject: () => Subject) {
       expect(await outputOf(ada, `node -p 'Object.keys(os.networkInterfaces()).join()'`)).toBe('lo');
     });
 
-    test("it cannot write the product's files, the system's or the gateway's", async () => {
+    wall("it cannot write the product's files, the system's or the gateway's", async () => {
       const worker = await outputOf(ada, `tr '\\0' '\\n' </proc/$PPID/cmdline | tail -1`);
       const paths = [worker, worker.replace(/dist.*/, 'node_modules/x'), '/usr/x', '/etc/passwd', '/x', '/dev/x'];
       for (const path of [...paths, '$(command -v node)', '${ADJUTANT_SOCKET%/*}/x', '$ADJUTANT_CREDENTIAL_FILE']) {

@@ -8,6 +8,7 @@ export * from './github-webhook.js';
 export { layersOf } from './graph-layers.js';
 export * from './graph-layout.js';
 export * from './keyed-queue.js';
+export type { KubernetesSettings } from './kubernetes-settings.js';
 export * from './live-tar.js';
 export * from './log.js';
 export * from './loopback.js';

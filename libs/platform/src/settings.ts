@@ -11,6 +11,7 @@ import {
 } from './computer-settings.js';
 import { OperatorError } from './errors.js';
 import { natsUrls } from './nats-address.js';
+import { kubernetesSettingsOf, kubernetesVariables, type KubernetesSettings } from './kubernetes-settings.js';
 
 const text = z.string();
 const folder = text.transform((path) => resolve(path.replace(/^~(?=$|\/)/, homedir())));
@@ -86,6 +87,7 @@ const variables = z.object({
 
   ADJUTANT_COMPUTERS: oneOf(['sandbox', 'docker', 'kubernetes']).optional(),
   ...computerVariables,
+  ...kubernetesVariables,
   ADJUTANT_PRIVATE_HOSTS: privateHosts,
   ADJUTANT_CONNECTOR_HOSTS: privateHosts,
   ADJUTANT_HEALTH_HOSTS: privateHosts,
@@ -171,6 +173,10 @@ export class Settings {
   /** The provider that new computers must have. */
   readonly computers: Variables['ADJUTANT_COMPUTERS'];
   readonly docker: DockerSettings;
+  /** Only when new computers are pods. */
+  readonly kubernetes?: KubernetesSettings;
+  /** Where the gateway also listens, for computers on other machines. */
+  readonly gatewayPort?: number;
   readonly proxy?: CompanyProxy;
   /** In PEM. Trusted beside the usual ones. */
   readonly companyCertificates: string[];
@@ -249,6 +255,9 @@ export class Settings {
     this.databaseUrl = env.DATABASE_URL;
     this.computers = env.ADJUTANT_COMPUTERS;
     this.docker = dockerSettingsOf(env);
+    if (this.computers === 'kubernetes')
+      this.kubernetes = kubernetesSettingsOf(env, environment.ADJUTANT_COMPUTER_IMAGE);
+    this.gatewayPort = env.ADJUTANT_GATEWAY_PORT;
     this.proxy = companyProxyOf(env);
     this.companyCertificates = companyCertificatesOf(env);
     this.privateHosts = env.ADJUTANT_PRIVATE_HOSTS;

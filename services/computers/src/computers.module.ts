@@ -20,6 +20,7 @@ import { preparedHomes } from './prepared/index.js';
 import { chooseProvider } from './providers/choose.js';
 import { DockerProvider } from './providers/docker/docker-provider.js';
 import { sweepDockerObjects } from './providers/docker/sweep.js';
+import { sweepPods } from './providers/kubernetes/sweep.js';
 import { ComputerProvider } from './providers/provider.js';
 import { screenProviders } from './screen/index.js';
 import { stacks } from './stacks/index.js';
@@ -47,6 +48,7 @@ import { templates } from './templates/template.handlers.js';
     watchComputers,
     reconcileComputers,
     sweepDockerObjects,
+    sweepPods,
   ],
 })
 export class ComputersModule {}

@@ -17,7 +17,7 @@ import {
   StopComputer,
 } from '#contracts';
 import { EventingAdmin, EventStore, reactor, Texts } from '#eventing';
-import { OperatorError, Settings } from '#platform';
+import { Settings } from '#platform';
 import { aTurn, shaOf } from '../../../test/support/examples.js';
 import { listenForProbes, writeProbeProduct } from '../../../test/support/probes.js';
 import { startServers } from '../../../test/support/servers.js';
@@ -195,9 +195,4 @@ test('after a restart it adopts the living, mourns the dead and stops strays', a
   living.probe.tell('kill -9 $PPID');
   expect((await outcomeOf(living.turn)).status).toBe('failed');
   expect(await stateOf('living')).toMatchObject({ status: 'stopped', boot: 1 });
-});
-
-test('a provider that this version lacks is refused at start-up', async () => {
-  const starting = runServices(servers, { computers: ComputersModule }, { ADJUTANT_COMPUTERS: 'kubernetes' });
-  await expect(starting).rejects.toThrow(OperatorError);
 });

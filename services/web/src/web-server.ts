@@ -28,6 +28,7 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
   ) {
     const app = express().disable('x-powered-by').disable('etag');
     app.get('/healthz', health(admin));
+    app.get('/livez', (_request, response) => void response.json({}));
     app.get('/metrics', metrics(context));
     app.post('/github/webhooks', webhooks(context));
     app.post('/slack/events', slackRequests(bus));

@@ -35,7 +35,7 @@ export async function backup(given: Settings, path: string): Promise<Answer> {
   }
 
   const tally = { messages: 0, lost: 0 };
-  const warnings: string[] = [];
+  const warnings = given.kubernetes ? ["Computers' homes are volume claims, which are not in the backup."] : [];
   await withServers(given, (settings) =>
     withStoredData(settings, (data) => {
       const warn = (line: string): void => void warnings.push(line);

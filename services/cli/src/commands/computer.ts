@@ -23,6 +23,11 @@ export async function build(settings: Settings, options: { base?: string; fresh?
 
 /** A computer takes the present image whenever it starts, so moving one is stopping it while nothing uses it. */
 export async function update(settings: Settings, { wait }: { wait: boolean }): Promise<void> {
+  if (settings.kubernetes) {
+    throw new OperatorError(
+      'on Kubernetes, set a new ADJUTANT_COMPUTER_IMAGE; each computer takes it at its next start',
+    );
+  }
   const { problem } = await readinessOf(settings.docker);
   if (problem) throw new OperatorError(problem);
   const provider = new DockerProvider(settings);

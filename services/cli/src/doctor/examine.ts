@@ -11,7 +11,7 @@ import { Saved } from '../home/saved.js';
 import { worldIn, worldOf } from '../home/world.js';
 import { findBubblewrap } from '../programs/bubblewrap.js';
 import type { ServerUrls } from '../servers/servers.js';
-import { COMPUTER_FIX, tryComputer } from './computer.js';
+import { computerFix, tryComputer } from './computer.js';
 import { checkDocker } from './docker.js';
 import { DESKTOP_FIX, lookForDesktop } from './desktop.js';
 import { gatewayVariables } from './gateway.js';
@@ -72,7 +72,7 @@ export async function* examine(given: Settings, options: DoctorOptions, scratch:
     yield { name: 'Settings', ...failed('Adjutant is running with another Slack or GitHub than these name', fix) };
   }
   yield* await checkDocker(settings);
-  const computer = await check('Computers', COMPUTER_FIX, async () => {
+  const computer = await check('Computers', computerFix(settings), async () => {
     if ((await providerForNew(settings)) === 'sandbox') environment.ADJUTANT_BWRAP = await findBubblewrap(settings);
     return tryComputer(new Settings(environment));
   });
@@ -87,6 +87,7 @@ export async function* examine(given: Settings, options: DoctorOptions, scratch:
 
   const turn = await check('Model turn', modelFix(settings), async () => {
     if (computer.status !== 'passed') return skipped('it needs a computer');
+    if (settings.kubernetes) return skipped('a pod reaches only the running gateway', 'Message Adjutant in Slack.');
     // Whoever signed in to another GitHub, such as the playground's, has no token for this one.
     const hasPeople = Boolean(given.natsUrl) || isSameWorld;
     const seat = !settings.model && hasPeople ? await borrowSeat(given, options.as) : undefined;

@@ -34,9 +34,13 @@ export class Credentials {
     return (await this.provider.isRunning(id)) && (await this.hashes.get(id)) !== undefined;
   }
 
+  async isNewest(id: string, credential: string): Promise<boolean> {
+    return (await this.hashes.get(id)) === hashOf(credential);
+  }
+
   async identify(credential: string): Promise<string | undefined> {
     const { data: id } = Id.safeParse(credential.split('.')[0]);
-    if (!id || (await this.hashes.get(id)) !== hashOf(credential)) return undefined;
+    if (!id || !(await this.isNewest(id, credential))) return undefined;
     return (await this.provider.isRunning(id)) ? id : undefined;
   }
 }

@@ -71,7 +71,7 @@ export class Operator {
     for (const { turn } of await this.failClaimedTurns(id, state)) await this.prepared.furnish(turn);
     const credential = await this.credentials.issue(id);
     try {
-      await this.provider.start(id, credential);
+      await this.provider.start(id, credential, () => this.credentials.isNewest(id, credential));
       return [new RecordComputerStart(id, {})];
     } catch (error) {
       const reason = clip(`The computer could not start: ${messageOf(error)}`, 1500);

@@ -13,8 +13,11 @@ export interface HomeCopier {
 
 /** Makes computers. They outlive this process, and any provider on the same home finds them again. */
 export abstract class ComputerProvider {
-  /** Runs a new worker on the computer's lasting home, ending any earlier one. A failure names its cause. */
-  abstract start(id: string, credential: string): Promise<void>;
+  /**
+   * Runs a new worker on the computer's lasting home, ending any earlier one. A failure names its cause. `isNewest`
+   * says whether the credential still holds, for a provider that copies on several machines share.
+   */
+  abstract start(id: string, credential: string, isNewest?: () => Promise<boolean>): Promise<void>;
   abstract isRunning(id: string): Promise<boolean>;
   abstract running(): Promise<string[]>;
   /** Ends every process inside and keeps the home. Like `remove`, it is safe to repeat. */

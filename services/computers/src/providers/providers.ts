@@ -3,12 +3,16 @@ import { join } from 'node:path';
 import type { Settings } from '#platform';
 import { providerForNew, type ProviderName } from './choice.js';
 import { DockerProvider } from './docker/docker-provider.js';
+import { KubernetesProvider } from './kubernetes/kubernetes-provider.js';
 import type { ComputerProvider, HomeCopier } from './provider.js';
 import { Disk } from './sandbox/disk.js';
 import { SandboxProvider } from './sandbox/sandbox-provider.js';
 
 /** Every provider as one. A computer stays with the provider that has its home, whatever the settings say later. */
 export class Providers implements ComputerProvider {
+  readonly pods?: KubernetesProvider;
+  /** With no cluster to ask, `sandbox` says what the cluster would of a computer that never was. */
+  private readonly kubernetes: ComputerProvider;
   private readonly sandbox: SandboxProvider;
 
   constructor(
@@ -16,6 +20,8 @@ export class Providers implements ComputerProvider {
     readonly docker = new DockerProvider(settings),
   ) {
     this.sandbox = new SandboxProvider(settings);
+    this.pods = settings.kubernetes && new KubernetesProvider(settings, settings.kubernetes);
+    this.kubernetes = this.pods ?? this.sandbox;
   }
 
   /** The provider that a computer has, or would get if it started now. */
@@ -23,8 +29,9 @@ export class Providers implements ComputerProvider {
     return this.makerOf(id) ?? providerForNew(this.settings);
   }
 
-  async start(id: string, credential: string): Promise<void> {
-    await this[await this.nameFor(id)].start(id, credential);
+  async start(id: string, credential: string, isNewest?: () => Promise<boolean>): Promise<void> {
+    const provider: ComputerProvider = this[await this.nameFor(id)];
+    await provider.start(id, credential, isNewest);
   }
 
   isRunning(id: string): Promise<boolean> {
@@ -32,6 +39,11 @@ export class Providers implements ComputerProvider {
   }
 
   async running(): Promise<string[]> {
+    return [...(await this.runningHere()), ...((await this.pods?.running()) ?? [])];
+  }
+
+  /** Those on this machine. */
+  async runningHere(): Promise<string[]> {
     return [...(await this.sandbox.running()), ...(await this.docker.running())];
   }
 
@@ -61,8 +73,8 @@ export class Providers implements ComputerProvider {
     return existsSync(new Disk(join(this.settings.home, 'computers'), id).folder) ? 'sandbox' : undefined;
   }
 
-  /** Either provider says the same of a computer that never was, and `sandbox` needs no engine to say it. */
+  /** A computer with no home on this machine is the cluster's, or never was. */
   private of(id: string): ComputerProvider {
-    return this[this.makerOf(id) ?? 'sandbox'];
+    return this[this.makerOf(id) ?? 'kubernetes'];
   }
 }

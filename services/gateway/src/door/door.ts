@@ -1,5 +1,5 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { Socket } from 'node:net';
+import type { Server, Socket } from 'node:net';
 import { join } from 'node:path';
 import type { Duplex, Writable } from 'node:stream';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
@@ -19,6 +19,7 @@ import { callTool } from '../tools/index.js';
 import { Denial, deny, denyOnSocket, readJson, secretIn } from './http.js';
 import { isModelRoute, ModelProxy } from './model/model-proxy.js';
 import { OutboundProxy } from './outbound/outbound-proxy.js';
+import { listenForPods } from './pod-port.js';
 import { listenIn } from './socket-file.js';
 import { TurnKeys } from './turn-keys.js';
 import { Workers } from './workers/workers.js';
@@ -44,6 +45,7 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
   // A large push may take longer to arrive than Node allows by default.
   private readonly server = createServer({ requestTimeout: 0, headersTimeout: 60_000 });
   private readonly sockets = new Set<Socket>();
+  private podPort?: Server;
   private standingBy?: NodeJS.Timeout;
   private closed = false;
 
@@ -74,12 +76,15 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     await this.listen().catch((error: unknown) => {
       throw new OperatorError(`Cannot open the gateway's socket under ADJUTANT_HOME: ${messageOf(error)}`);
     });
+    const { host, gatewayPort } = this.settings;
+    if (gatewayPort) this.podPort = await listenForPods(this.server, host, gatewayPort);
   }
 
   onModuleDestroy(): void {
     this.closed = true;
     clearTimeout(this.standingBy);
     this.server.close();
+    this.podPort?.close();
     for (const socket of this.sockets) socket.destroy();
   }
 
