@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
+import { MarkHandled, ReceiveMessage, RefuseMessage, TurnAway } from '#contracts';
 import { handlersFor } from '#eventing';
 import { showConfigChanges } from './config/config.reactor.js';
 import { redrawChecklists } from './connectors/redraw.reactor.js';
@@ -42,7 +42,7 @@ import { writeToSlack } from './write.reactor.js';
 @Module({
   providers: [
     ...[Slack, Directory, Intake, Outbox, Streams, Replies, TaskCards, SetupFollower, Places, Redraws],
-    ...handlersFor(inbox, [ReceiveMessage, MarkHandled, TurnAway]),
+    ...handlersFor(inbox, [ReceiveMessage, MarkHandled, TurnAway, RefuseMessage]),
     deliverSlackMessages,
     runKeptMessages,
     showSignIns,

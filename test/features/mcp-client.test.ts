@@ -190,6 +190,15 @@ test.each([
   ['answers with a page', (response) => response.send('<h1>Hello</h1>'), 'bad-answer', true],
   ['answers with broken JSON', (response) => response.type('json').send('{"a'), 'bad-answer', true],
   ['answers with other JSON', (response) => response.json({ a: 1 }), 'bad-answer', true],
+  [
+    'nests its answer too deep',
+    (response) => {
+      const structuredContent = { list: JSON.parse('['.repeat(100) + ']'.repeat(100)) };
+      response.json({ jsonrpc: '2.0', id: response.req.body.id, result: { content: [], structuredContent } });
+    },
+    'bad-answer',
+    true,
+  ],
   ['sends too much', (response) => stream(response).end(`data: ${'x'.repeat(9 * 2 ** 20)}`), 'bad-answer', true],
 ])('a server that %s costs one error, and the call is not repeated', async (_what, answer, kind, mayHaveRun) => {
   const { mcp, connector } = await serve();

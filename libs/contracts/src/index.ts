@@ -28,6 +28,7 @@ export * from './issue.js';
 export * from './ledger.js';
 export * from './job-steer.js';
 export * from './message.js';
+export * from './nesting.js';
 export * from './note.js';
 export * from './nudge.js';
 export * from './page.js';

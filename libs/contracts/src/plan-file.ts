@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isTooDeep, TOO_DEEP } from './nesting.js';
 import { MAX_PLAN_BYTES, PlanFile } from './plan-document.js';
 import { Refusal } from './refusal.js';
 
@@ -32,6 +33,7 @@ function faultOf(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** Refused (`invalid-plan`) with `lead`, and then the steps and keys that are wrong. */
 export function checkPlanFile(value: unknown, lead: string): PlanFile {
+  if (isTooDeep(value)) throw new Refusal('invalid-plan', `${lead} ${TOO_DEEP}`);
   const { data, error } = PlanFile.safeParse(value, { error: faultOf });
   if (!data) {
     const shown = error.issues

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { isTooDeep, TOO_DEEP } from './nesting.js';
 
 /** A rule said no. Trying again will not help, and the message is fit to show to a person or a model. */
 export class Refusal extends Error {
@@ -21,6 +22,7 @@ export class Postponed extends Error {
 }
 
 export function parseOrRefuse<S extends z.ZodType>(schema: S, value: unknown, what: string): z.output<S> {
+  if (isTooDeep(value)) throw new Refusal('invalid', `Invalid ${what}. ${TOO_DEEP}`);
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) =>

@@ -19,15 +19,24 @@ const turnedAway = received.pick({ thread: true, ts: true, direct: true, author:
   exclusion: z.enum(['deactivated', 'bot', 'guests', 'other-organisations', 'shared-channels']),
 });
 
+const refused = turnedAway.omit({ exclusion: true }).extend({
+  reason: z.string(),
+  /** Of the messages that share one, only the first is answered. */
+  noticeId: Id,
+});
+
 /** An inbox holds the messages of one Slack thread until each has been passed on. */
 export class ReceiveMessage extends command('inbox.receive', received) {}
 export class MarkHandled extends command('inbox.mark-handled', handled) {}
 /** For a message from someone who may not use the app. None of its words are stored. */
 export class TurnAway extends command('inbox.turn-away', turnedAway) {}
+/** For a message that is over a limit. None of its words are stored. */
+export class RefuseMessage extends command('inbox.refuse', refused) {}
 export const InboxEvent = z.discriminatedUnion('type', [
   event('inbox.message-received', received),
   event('inbox.message-handled', handled),
   event('inbox.message-turned-away', turnedAway),
+  event('inbox.message-refused', refused),
 ]);
 export type InboxEvent = z.infer<typeof InboxEvent>;
 export type ReceivedMessage = z.infer<typeof received>;

@@ -21,7 +21,7 @@ export { Pipe } from './pipe.js';
 export { onEvery, projection, type Projection } from './projection.js';
 export { reactor } from './reactor.js';
 export { readModel } from './read-model.js';
-export { readiness } from './readiness.js';
+export { diskReadiness, readiness } from './readiness.js';
 export type { RowBatch } from './row-batch.js';
 export { scenario } from './scenario.js';
 export { Secrets } from './secrets.js';

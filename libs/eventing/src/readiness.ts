@@ -1,4 +1,5 @@
 import type { ValueProvider } from '@nestjs/common';
+import { isDiskLow, LOW_DISK, Settings } from '#platform';
 import type { Context } from './context.js';
 
 type Check = (context: Context) => string | undefined | Promise<string | undefined>;
@@ -15,3 +16,7 @@ export const readiness = (service: string, check: Check): ValueProvider => ({
   provide: Symbol(`readiness:${service}`),
   useValue: new Readiness(service, check),
 });
+
+/** For a service that refuses new work while its disk is low. */
+export const diskReadiness = (service: string): ValueProvider =>
+  readiness(service, ({ get }) => (isDiskLow(get(Settings)) ? LOW_DISK : undefined));

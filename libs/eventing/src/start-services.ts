@@ -3,7 +3,7 @@ import { Module, type DynamicModule, type INestApplicationContext, type Type } f
 import { ModulesContainer, NestFactory } from '@nestjs/core';
 import { CommandBus, CqrsModule, QueryBus } from '@nestjs/cqrs';
 import { z } from 'zod';
-import { Settings } from '#platform';
+import { Rates, Settings } from '#platform';
 import { EventingAdmin, knownReadModels } from './admin.js';
 import { Blobs } from './blobs.js';
 import { Buckets } from './buckets.js';
@@ -57,7 +57,7 @@ const readModelsOf = (module: Type): Type[] =>
 function rootModule({ settings, services, projectionsOnly }: ServicesOptions, connection: Connection): DynamicModule {
   const shared = [
     ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Locks, LogFeed],
-    ...[NewHomes, Secrets, SetupSteps, Texts, Transcripts],
+    ...[NewHomes, Rates, Secrets, SetupSteps, Texts, Transcripts],
     { provide: Settings, useValue: settings },
     { provide: Connection, useValue: connection },
   ];

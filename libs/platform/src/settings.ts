@@ -133,6 +133,7 @@ const variables = z.object({
   ADJUTANT_CHECKS_SECONDS: seconds(1, 365 * DAY).default(2 * 3600),
   ADJUTANT_NO_CHECKS_SECONDS: seconds(0, 3600).default(60),
   ADJUTANT_LINK_SECONDS: seconds(1, 3600).default(300),
+  ADJUTANT_RESERVE_MEBIBYTES: numberBetween(0, 1_000_000, 'a number of mebibytes').default(200),
   ADJUTANT_PUSH_MEBIBYTES: numberBetween(1, 2000, 'a number of mebibytes').default(200),
 });
 
@@ -231,6 +232,8 @@ export class Settings {
   readonly linkSeconds: number;
   /** The largest push that is held for a card. */
   readonly pushMebibytes: number;
+  /** With less free on the home's disk, new work is refused. */
+  readonly reserveMebibytes: number;
 
   constructor(environment: Environment) {
     const env = parseVariables(environment);
@@ -280,6 +283,7 @@ export class Settings {
     this.checksSeconds = env.ADJUTANT_CHECKS_SECONDS;
     this.noChecksSeconds = env.ADJUTANT_NO_CHECKS_SECONDS;
     this.linkSeconds = env.ADJUTANT_LINK_SECONDS;
+    this.reserveMebibytes = env.ADJUTANT_RESERVE_MEBIBYTES;
     this.pushMebibytes = env.ADJUTANT_PUSH_MEBIBYTES;
     if (env.ADJUTANT_MODEL_URL) {
       const { ADJUTANT_MODEL_KIND: kind, ADJUTANT_MODEL: name = 'default', ADJUTANT_MODEL_KEY: key } = env;

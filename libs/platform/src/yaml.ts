@@ -1,4 +1,18 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import {
+  CST,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  parseDocument,
+  Parser,
+  visit,
+  type Document,
+} from 'yaml';
+// Not through #contracts, which would load Nest into the supervisor.
+import { MAX_NESTING, TOO_DEEP } from '../../contracts/src/nesting.js';
 import { clip } from './clip.js';
 import { messageOf } from './errors.js';
 
@@ -10,6 +24,8 @@ export interface YamlFile {
   /** The line of a key or entry, or else of the nearest one around it. */
   lineOf(path: PropertyKey[]): number;
 }
+
+const MAX_BYTES = 1024 * 1024;
 
 /** As copied from a README or a chat. The opening line's end is kept, so that lines keep their numbers. */
 const FENCED = /^```\w* *([\r\n][^]*)```\s*$/;
@@ -28,9 +44,20 @@ export function decodeText(bytes: Uint8Array): string {
   throw new Error('Save it as UTF-8.');
 }
 
+/** Comes before parsing, which recurses: V8 aborts the process if the stack runs out while it compiles a pattern. */
+export function shallowYaml(text: string): string {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.filter(CST.isCollection).length > MAX_NESTING) throw new Error(TOO_DEEP);
+  }
+  return text;
+}
+
 function parse(lines: string[]): { document: Document; lineAt(offset: number): number } {
   const lineCounter = new LineCounter();
-  const document = parseDocument(lines.join('\n'), { schema: 'failsafe', merge: true, lineCounter, logLevel: 'error' });
+  const text = shallowYaml(lines.join('\n'));
+  const document = parseDocument(text, { schema: 'failsafe', merge: true, lineCounter, logLevel: 'error' });
   const hasTabs = lines.some((line) => line.startsWith('\t'));
   // YAML forbids indenting with tabs, but their meaning is plain unless they are mixed with spaces.
   if (document.errors.length && hasTabs && !lines.some((line) => /^ +\s*[^\s#]/.test(line))) {
@@ -57,6 +84,7 @@ function offsetOf(node: unknown, [step, ...rest]: PropertyKey[]): number | undef
 }
 
 function open(bytes: Uint8Array): YamlFile {
+  if (bytes.length > MAX_BYTES) throw new Error(`It is ${bytes.length} bytes long, and the limit is ${MAX_BYTES}.`);
   const lines = decodeText(bytes)
     .replace(FENCED, '$1')
     .split(/\r\n?|\n/);

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { IdentifyComputer } from '#contracts';
-import { handler, handlersFor } from '#eventing';
+import { diskReadiness, handler, handlersFor } from '#eventing';
 import { Settings } from '#platform';
 import { botComputers } from './computer/bot-computers.js';
 import { computer, computerCommands } from './computer/computer.js';
@@ -32,6 +32,7 @@ import { templates } from './templates/template.handlers.js';
     handler(IdentifyComputer, ({ data }, { get }) => get(Credentials).identify(data.credential)),
     { provide: DockerProvider, useFactory: (settings: Settings) => new DockerProvider(settings), inject: [Settings] },
     { provide: ComputerProvider, useFactory: chooseProvider, inject: [Settings, DockerProvider] },
+    diskReadiness('computers'),
     ComputerRows,
     Credentials,
     Lookout,

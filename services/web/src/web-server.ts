@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:http';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import express, { type ErrorRequestHandler } from 'express';
 import { z } from 'zod';
-import { Bus, Context, EventingAdmin } from '#eventing';
+import { Context, EventingAdmin } from '#eventing';
 import { logger, messageOf, OperatorError, Settings } from '#platform';
 import { connectorSignInRoutes } from './connectors/sign-in-routes.js';
 import { health } from './health.js';
@@ -11,6 +11,7 @@ import { metrics } from './metrics/route.js';
 import { pageRoutes } from './pages/routes.js';
 import { PageSockets } from './pages/sockets.js';
 import { slackRequests } from './slack-requests.js';
+import { limitProbes, limitVisitors } from './too-fast.js';
 import { webhooks } from './webhooks.js';
 
 const log = logger('web');
@@ -21,17 +22,17 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly settings: Settings,
-    bus: Bus,
     admin: EventingAdmin,
     context: Context,
     private readonly sockets: PageSockets,
   ) {
     const app = express().disable('x-powered-by').disable('etag');
-    app.get('/healthz', health(admin));
-    app.get('/livez', (_request, response) => void response.json({}));
-    app.get('/metrics', metrics(context));
+    app.get('/healthz', limitProbes(context), health(admin));
+    app.get('/livez', limitProbes(context), (_request, response) => void response.json({}));
+    app.get('/metrics', limitProbes(context), metrics(context));
     app.post('/github/webhooks', webhooks(context));
-    app.post('/slack/events', slackRequests(bus));
+    app.post('/slack/events', slackRequests(context));
+    app.use(limitVisitors(context));
     app.use(connectorSignInRoutes(settings.publicUrl, context));
     app.use(pageRoutes(settings.publicUrl, context));
     app.use((_request, response) => void response.status(404).json({ error: 'There is no such page.' }));
@@ -54,7 +55,12 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
   }
 }
 
-const ClientError = z.object({ status: z.number().min(400).max(499), message: z.string() });
+const ClientError = z
+  .object({ status: z.number().min(400).max(499), message: z.string(), limit: z.number().optional() })
+  .transform(({ status, message, limit }) => ({
+    status,
+    message: limit ? `The request is too large. The limit is ${limit} bytes.` : message,
+  }));
 
 const answerErrors: ErrorRequestHandler = (error: unknown, request, response, _next) => {
   const refused = ClientError.safeParse(error).data;

@@ -2,9 +2,11 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Module } from '@nestjs/common';
 import { ReceiveWebhook, Refusal } from '#contracts';
 import { handler, readiness, startServices, type RunningServices } from '#eventing';
-import { SERVICES, Settings } from '#platform';
+import { RATES, Rates, senderAt, SERVICES, Settings } from '#platform';
+import { useUp } from '../../../test/support/rates.js';
 import { startServers, type Servers } from '../../../test/support/servers.js';
 import { freePort } from '../../cli/src/system/ports.js';
+import { Sessions } from './access/sessions.js';
 import { WebModule } from './index.js';
 
 const received: unknown[] = [];
@@ -79,4 +81,40 @@ test.each([
 ])('%s is answered with %i', async (_case, status, request) => {
   const response = await request();
   expect([response.status, await response.json()]).toEqual([status, { error: expect.any(String) }]);
+});
+
+test('a body that is too large is told the limit', async () => {
+  const response = await call('/slack/events', { method: 'POST', body: 'x'.repeat(2 ** 20 + 1) });
+  expect(await response.json()).toEqual({ error: 'The request is too large. The limit is 1048576 bytes.' });
+});
+
+const here = senderAt('127.0.0.1', '');
+
+test('bad signatures use up nothing that a signed delivery from the same address needs', async () => {
+  const aMinuteLater = useUp(running[0].get(Rates), 'unsigned', here);
+  expect([(await deliver('{}', 'wrong')).status, (await deliver('{}')).status]).toEqual([429, 204]);
+  aMinuteLater();
+});
+
+test.each([
+  ['probes', '/healthz'],
+  ['strangers', '/open'],
+])('%s at one address use up only their own allowance', async (rate, path) => {
+  const aMinuteLater = useUp(running[0].get(Rates), rate, here);
+  const refused = await call(path);
+  expect([refused.status, refused.headers.get('retry-after')]).toEqual([429, '60']);
+  expect((await refused.json()).error).toContain(`The limit is ${RATES[rate][0]} `);
+  expect((await call(path, { headers: { 'x-forwarded-for': '192.0.2.1' } })).status).not.toBe(429);
+  aMinuteLater();
+});
+
+test('a person has an allowance apart from the strangers at their address', async () => {
+  const [cookie] = (await running[0].get(Sessions).begin('ada', { headers: {} })).split(';');
+  const statuses = async () => [(await call('/open')).status, (await call('/open', { headers: { cookie } })).status];
+  let aMinuteLater = useUp(running[0].get(Rates), 'strangers', here);
+  expect(await statuses()).toEqual([429, 200]);
+  aMinuteLater();
+  aMinuteLater = useUp(running[0].get(Rates), 'pages', 'ada');
+  expect(await statuses()).toEqual([200, 429]);
+  aMinuteLater();
 });

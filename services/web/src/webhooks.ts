@@ -3,8 +3,8 @@ import { Readable } from 'node:stream';
 import express, { type RequestHandler } from 'express';
 import { LARGE_WEBHOOKS, ReceiveWebhook, Refusal } from '#contracts';
 import { Blobs, type Context } from '#eventing';
-import { isSignedWith, Settings } from '#platform';
-import { statusOf } from './signed-request.js';
+import { isDiskLow, isSignedWith, LOW_DISK, Settings } from '#platform';
+import { refuse } from './signed-request.js';
 
 /** GitHub sends nothing larger. */
 const MAX_BYTES = 25 * 2 ** 20;
@@ -31,7 +31,7 @@ export function webhooks(context: Context): RequestHandler[] {
       response.status(204).end();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      response.status(statusOf(error)).json({ error: error.message });
+      refuse(error, response, context);
     }
   };
   return [express.raw({ type: () => true, limit: MAX_BYTES, inflate: false }), forward];
@@ -43,6 +43,7 @@ async function forwardAsBlob(envelope: Envelope, body: Buffer, { send, get }: Co
   if (!secret || !isSignedWith(secret, body, envelope.signature)) {
     throw new Refusal('bad-signature', "The webhook's signature does not match its body.");
   }
+  if (isDiskLow(get(Settings))) throw new Refusal('low-disk', LOW_DISK);
   const blob = randomUUID();
   const name = `${LARGE_WEBHOOKS}/${blob}`;
   await get(Blobs).put(name, Readable.from(body, { objectMode: false }));

@@ -5,10 +5,9 @@ import { steerEngineer } from '../jobs/steer-engineer.js';
 import { EXPLANATIONS } from '../people/admission.js';
 import { exclusionFor, type Visit } from '../people/people.js';
 import { answerByReply } from '../questions/typed-answer.js';
-import { refusalOf } from '../slack/failures.js';
 import { Slack } from '../slack/slack.js';
 import { leaveAside, withHeard } from '../threads/in-thread.js';
-import { tellAuthor } from './tell-author.js';
+import { tellAuthor, unlessUnreachable } from './tell-author.js';
 import { plainTextOf, Wording } from './wording.js';
 
 type TurnedAway = Extract<InboxEvent, { type: 'inbox.message-turned-away' }>['data'];
@@ -18,12 +17,8 @@ export const visitOf = ({ author, direct, thread }: Omit<ReceivedMessage, 'text'
   channel: direct ? undefined : thread.channel,
 });
 
-export async function explainExclusion(message: TurnedAway, context: Context): Promise<void> {
-  await tellAuthor(message, 'exclusion', EXPLANATIONS[message.exclusion], context).catch((error: unknown) => {
-    // Slack may not let the app write to a bot or to a deactivated account at all.
-    if (!refusalOf(error)) throw error;
-  });
-}
+export const explainExclusion = (message: TurnedAway, context: Context): Promise<void> =>
+  tellAuthor(message, 'exclusion', EXPLANATIONS[message.exclusion], context).catch(unlessUnreachable);
 
 /** Acts on a message or tells its author why not, unless it has to wait for their sign-in or behind others that do. */
 export async function deliver(

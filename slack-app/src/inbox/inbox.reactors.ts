@@ -4,6 +4,7 @@ import { deliver, explainExclusion } from './deliver.js';
 import { inbox, isWaiting } from './inbox.js';
 import { keep, keptFor } from './lobby.reactors.js';
 import { withWakingNotice } from './slow-start.js';
+import { tellOnce, unlessUnreachable } from './tell-author.js';
 
 export const deliverSlackMessages = reactor('deliver-slack-messages', {
   'inbox.message-received': async ({ streamId, data }, context) => {
@@ -15,4 +16,6 @@ export const deliverSlackMessages = reactor('deliver-slack-messages', {
   },
   'inbox.message-handled': ({ data }, { texts }) => texts.delete(data.text),
   'inbox.message-turned-away': ({ data }, context) => explainExclusion(data, context),
+  'inbox.message-refused': ({ data }, context) =>
+    tellOnce(data.noticeId, data, data.reason, context).catch(unlessUnreachable),
 });

@@ -1,7 +1,8 @@
 import { afterAll, afterEach, beforeAll, expect, jest, test } from '@jest/globals';
 import { idFrom } from '#contracts';
 import { EventingAdmin, Texts } from '#eventing';
-import { OperatorError } from '#platform';
+import { OperatorError, Rates } from '#platform';
+import { useUp } from '../../../test/support/rates.js';
 import { startSlackApp } from '../../../test/support/slack-app.js';
 import { until } from '../../../test/support/until.js';
 import { Line } from '../receivers/line.js';
@@ -89,6 +90,38 @@ test('malformed payloads are refused, and the next message works', async () => {
   const events = [undefined, { type: 'message', ts: 5 }].map((event) => ({ type: 'event_callback', event }));
   for (const body of [null, click, ...events]) await acked(receive(body));
   expect(await promptOf((await rig.ask('still there?')).turn)).toBe('still there?');
+});
+
+test('a person who is too fast is told once in a thread, and can still stop, and others go on', async () => {
+  const { message, turn } = await rig.ask();
+  await rig.end(turn, 'hi');
+  const aMinuteLater = useUp(rig.app.get(Rates), 'slackMessages', 'ada');
+  for (const text of ['one', 'two', 'stop']) await slack.say('ada', 'dm-ada', text, message.ts);
+  // A thread's messages are dealt with in order, so the answer to the stop comes last.
+  await slack.waitForMessage(
+    'dm-ada',
+    ({ text, bot_id, thread_ts }) => bot_id && thread_ts === message.ts && /stop|running/i.test(text),
+  );
+  await rig.turnFor(await slack.say('ben', 'dm-ben', 'hello'));
+  aMinuteLater();
+  const told = (await rig.finalPostsIn(message)).filter(({ text }) => text.includes('I have not acted'));
+  expect(told).toMatchObject([{ text: expect.stringContaining('The limit is 600 messages from one person') }]);
+});
+
+test('a press that is over the limit is explained', async () => {
+  await slack.openHome('ada');
+  await slack.waitForView('ada', 'home');
+  const aMinuteLater = useUp(rig.app.get(Rates), 'slackPresses', 'ada');
+  await slack.clickInView('ada', 'home', 'Bots');
+  expect(JSON.stringify(await slack.waitForView('ada', 'modal'))).toContain('The limit is 1200 presses');
+  aMinuteLater();
+});
+
+test('the author of a message that is too long to store is told the limit', async () => {
+  const { message } = await rig.ask();
+  const where = { channel: 'dm-ada', channel_type: 'im', ts: '6.000001', thread_ts: message.ts };
+  receive({ type: 'event_callback', event: { type: 'message', user: 'ada', text: 'x'.repeat(1_000_000), ...where } });
+  await slack.waitForMessage('dm-ada', ({ text }) => text.includes('bytes long, and the limit is 1000000'));
 });
 
 test('a message that cannot be stored is not acked, so Slack sends it again', async () => {

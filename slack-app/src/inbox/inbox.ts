@@ -1,4 +1,4 @@
-import type { InboxEvent, MarkHandled, ReceiveMessage, TurnAway } from '#contracts';
+import type { InboxEvent, MarkHandled, ReceiveMessage, RefuseMessage, TurnAway } from '#contracts';
 import type { Decider } from '#eventing';
 
 export interface Inbox {
@@ -9,7 +9,7 @@ export const isWaiting = (state: Inbox | undefined, ts: string): boolean =>
   state?.waiting.some((message) => message.ts === ts) ?? false;
 
 /** A repeat of a handled message is stopped by its command id, which derives from the channel and `ts`. */
-export const inbox: Decider<Inbox, ReceiveMessage | MarkHandled | TurnAway, InboxEvent> = {
+export const inbox: Decider<Inbox, ReceiveMessage | MarkHandled | TurnAway | RefuseMessage, InboxEvent> = {
   name: 'inbox',
   snapshotShape: 1,
 
@@ -21,6 +21,8 @@ export const inbox: Decider<Inbox, ReceiveMessage | MarkHandled | TurnAway, Inbo
         return isWaiting(state, data.ts) ? [{ type: 'inbox.message-handled', data }] : [];
       case 'inbox.turn-away':
         return [{ type: 'inbox.message-turned-away', data }];
+      case 'inbox.refuse':
+        return [{ type: 'inbox.message-refused', data }];
     }
   },
 
@@ -31,6 +33,7 @@ export const inbox: Decider<Inbox, ReceiveMessage | MarkHandled | TurnAway, Inbo
       case 'inbox.message-handled':
         return { waiting: waiting.filter(({ ts }) => ts !== data.ts) };
       case 'inbox.message-turned-away':
+      case 'inbox.message-refused':
         return { waiting };
     }
   },

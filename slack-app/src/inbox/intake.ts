@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { FindConversation, FindPlan, FindTask, idFrom, ReceiveMessage, TurnAway } from '#contracts';
+import { FindConversation, FindPlan, FindTask, idFrom, ReceiveMessage, RefuseMessage, TurnAway } from '#contracts';
 import { causedBy, Context } from '#eventing';
 import { KeyedQueue, Settings } from '#platform';
 import type { Exclusion } from '../people/admission.js';
@@ -10,6 +10,7 @@ import { visitOf } from './deliver.js';
 import { inbox, isWaiting } from './inbox.js';
 import { incomingIn, type Incoming } from './incoming.js';
 import { keptFor } from './lobby.reactors.js';
+import { objectionTo } from './objection.js';
 
 /** Slack wants its ack within three seconds. */
 const CHECK_MS = 1500;
@@ -60,6 +61,9 @@ export class Intake {
     const { send, store, texts } = this.context;
     const id = idFrom(message.thread.channel, message.ts);
     const cause = { causationId: `slack-message:${id}`, actor: message.author };
+    const objection = objectionTo(message, (await this.slack.identity()).user_id, this.context);
+    if (objection)
+      return void (await causedBy(cause, () => send(new RefuseMessage(inboxId, { ...message, ...objection }, id))));
     const exclusion = await this.exclusionOf(message);
     if (exclusion)
       return void (await causedBy(cause, () => send(new TurnAway(inboxId, { ...message, exclusion }, id))));

@@ -2,7 +2,7 @@ import type { RespondFn, ViewResponseAction } from '@slack/bolt';
 import { z } from 'zod';
 import { Id, IsDeactivated, MayUseApp } from '#contracts';
 import { handler, type Context } from '#eventing';
-import { logger, messageOf } from '#platform';
+import { logger, messageOf, Rates } from '#platform';
 import { notice } from '../cards/notices.js';
 import { problemModal } from '../controls/interactions.js';
 import { refreshHome } from '../home/show-home.js';
@@ -44,17 +44,20 @@ async function objectionTo({ user, channel }: Interaction, context: Context): Pr
 /** Says whether a click or a form may go on. One that may not is acked here, and its sender is told why. */
 export async function admits({ body, ack, respond }: Knock, context: Context): Promise<boolean> {
   const interaction = Interaction.safeParse(body).data;
-  const objection = interaction && (await objectionTo(interaction, context));
+  const excess = interaction && context.get(Rates).excess('slackPresses', interaction.user.id);
+  const objection = excess
+    ? `I have done nothing. ${excess.reason}`
+    : interaction && (await objectionTo(interaction, context));
   if (interaction && !objection) return true;
 
-  const isForm = objection && interaction.type === 'view_submission';
+  const isForm = objection && interaction?.type === 'view_submission';
   await ack(isForm ? { response_action: 'push', view: problemModal(objection) } : undefined);
-  if (!objection || isForm) return false;
+  if (!interaction || !objection || isForm) return false;
 
   const { user, trigger_id, container, view } = interaction;
   if (!view) {
     await respond({ response_type: 'ephemeral', replace_original: false, ...container, text: notice(objection).text });
-  } else if (view.type === 'home' && objection !== UNCHECKED) {
+  } else if (view.type === 'home' && !excess && objection !== UNCHECKED) {
     await refreshHome(user.id, context);
   } else {
     const modal = { trigger_id, view: problemModal(objection) };

@@ -1,6 +1,6 @@
 import type { Provider } from '@nestjs/common';
 import { ReceiveSlackRequest, Refusal } from '#contracts';
-import { Context, handler, readiness } from '#eventing';
+import { Context, diskReadiness, handler, readiness } from '#eventing';
 import { Slack } from '../slack/slack.js';
 import { HttpLine } from './http.js';
 import { Line } from './line.js';
@@ -14,6 +14,7 @@ function chooseLine(slack: Slack, context: Context): Line {
 export const receivers: Provider[] = [
   { provide: Line, useFactory: chooseLine, inject: [Slack, Context] },
   readiness('slack-app', ({ get }) => get(Line).problem),
+  diskReadiness('slack-app'),
   handler(ReceiveSlackRequest, async ({ data }, { get }) => {
     const line = get(Line);
     if (line instanceof HttpLine) return { answer: await line.receive(data) };

@@ -22,6 +22,7 @@ test.each([
   ['null', 'not a plan'],
   ['{ "name": "shop" }', 'not a plan'],
   [json({ version: 2, future: true }), 'version 2'],
+  [json().replace('"Menu"', '['.repeat(100) + ']'.repeat(100)), 'nested more than 100 levels'],
   [json({ steps: [] }), 'steps: is empty.'],
   [json({ steps: [step, { ...step, id: 'b', dependsOn: ['menu'] }] }), 'Step "b": has the unknown key "dependsOn".'],
   [json({ steps: [step, { goal: 'x' }] }), 'Step 2, id: is missing.'],

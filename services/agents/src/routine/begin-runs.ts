@@ -10,7 +10,7 @@ import {
 } from '#contracts';
 import { MayUseApp, PauseOrphan } from '#contracts';
 import { timer, type Context } from '#eventing';
-import { logger, messageOf } from '#platform';
+import { isDiskLow, logger, messageOf, Settings } from '#platform';
 import { bot } from '../bot/bot.js';
 import { isAtWork } from './routine.js';
 import { RoutineRow, RoutineRows } from './routine.rows.js';
@@ -41,6 +41,8 @@ async function stepFor(
 }
 
 async function beginDue(now: Date, withHeld: boolean, context: Context): Promise<void> {
+  // They stay due.
+  if (isDiskLow(context.get(Settings))) return;
   const where = { dueAt: LessThanOrEqual(now), ...(!withHeld && { held: false }) };
   const due = await (await context.get(RoutineRows).current()).find(RoutineRow, { where, order: { dueAt: 'ASC' } });
   const beginFirstOf = async (botId: string): Promise<void> => {

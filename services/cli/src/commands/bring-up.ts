@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { messageOf, OperatorError, SERVICES, type Environment, type Settings } from '#platform';
+import { isDiskLow, LOW_DISK, messageOf, OperatorError, SERVICES, type Environment, type Settings } from '#platform';
 import { playgroundUrl, webUrl } from '../addresses.js';
 import type { Claim } from '../home/claim.js';
 import { enterWorld, refuseLeavingReal, shelfOf, worldIn, worldOf } from '../home/world.js';
@@ -40,6 +40,7 @@ export async function bringUp(settings: Settings, plan: Plan, claim: Claim, stop
   // With only some services, health depends on processes that may be started later.
   if (services.length === SERVICES.length) await untilHealthy(`${webUrl(settings)}/healthz`, stopping);
   console.log(welcome(settings, plan));
+  if (isDiskLow(settings)) tell(`${LOW_DISK} ADJUTANT_RESERVE_MEBIBYTES is ${settings.reserveMebibytes}.`);
   if (services.includes('computers') && (await usesSandbox(settings))) fetchDesktopMeanwhile(settings.cache);
 }
 
@@ -87,7 +88,8 @@ async function untilHealthy(url: string, signal: AbortSignal): Promise<void> {
     const unready = await fetch(url, { signal })
       .then(async (response) => Health.parse(await response.json()).unready)
       .catch((error: unknown) => [`web: ${messageOf(error)}`]);
-    if (!unready.length) return;
+    // Work that was acknowledged goes on while the disk is low, so that is a start too.
+    if (unready.every((line) => line.endsWith(LOW_DISK))) return;
     if (Date.now() - explainedAt < EXPLAIN_EVERY_MS) continue;
     tell(`Still waiting for ${unready.join('; ')}`);
     explainedAt = Date.now();

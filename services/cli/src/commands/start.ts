@@ -5,7 +5,7 @@ import { Claim, makeHome } from '../home/claim.js';
 import { refuseHalfRestored } from '../home/restoring.js';
 import { ownerLives, readRunRecord, runningOn } from '../home/run-record.js';
 import { settingsWith } from '../home/with-servers.js';
-import type { Supervisor } from '../supervisor/supervisor.js';
+import { MEBIBYTES_TO_START, type Supervisor } from '../supervisor/supervisor.js';
 import { warningIn } from '../supervisor/warnings.js';
 import { tell } from '../system/terminal.js';
 import { bringUp } from './bring-up.js';
@@ -60,6 +60,9 @@ async function claimHome(settings: Settings): Promise<Claim> {
 
 function showTrouble(supervisor: Supervisor, stopping: AbortSignal): void {
   supervisor.on('died', (name, how) => tell(`${name} ended with ${how}; starting it again`));
+  supervisor.on('waitsForRoom', (name) =>
+    tell(`The disk is full; ${name} starts once ${MEBIBYTES_TO_START} MiB are free`),
+  );
   supervisor.on('restarted', (name) => tell(`${name} is back`));
   supervisor.on('line', (name, line) => {
     const warning = warningIn(line);

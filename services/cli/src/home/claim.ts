@@ -1,7 +1,7 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { messageOf, OperatorError, startOf, type Settings } from '#platform';
 import { ensureServers, type ServerUrls } from '../servers/servers.js';
-import { Supervisor } from '../supervisor/supervisor.js';
+import { hasRoomToStart, MEBIBYTES_TO_START, Supervisor } from '../supervisor/supervisor.js';
 import { tryLock, type Release } from '../system/lock.js';
 import { endProcess } from '../system/end-process.js';
 import { lockIn, readRunRecord, removeRunRecord, writeRunRecord } from './run-record.js';
@@ -34,7 +34,9 @@ export class Claim {
     const unlock = await tryLock(lockIn(settings.home));
     if (!unlock) return undefined;
     for (const leftover of readRunRecord(settings.home)?.processes.reverse() ?? []) await endProcess(leftover);
-    return new Claim(settings, serving, unlock);
+    if (hasRoomToStart(settings.home)) return new Claim(settings, serving, unlock);
+    unlock();
+    throw new OperatorError(`the disk of ${settings.home} is full; free at least ${MEBIBYTES_TO_START} MiB`);
   }
 
   async startServers(): Promise<ServerUrls> {

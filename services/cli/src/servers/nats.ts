@@ -17,11 +17,12 @@ export async function startNats({ home, cache }: Settings, supervisor: Superviso
   const port = await freePort();
 
   const config = join(folder, 'server.conf');
+  // Left to itself the server takes the space free at its start for a limit, and keeps to that once more is freed.
   writePrivateFile(
     config,
     `listen: "${LOOPBACK}:${port}"
 authorization { user: "${USER}", password: $NATS_PASSWORD, timeout: 10 }
-jetstream { sync_interval: always }
+jetstream { sync_interval: always, max_file_store: 1000TB }
 `,
   );
   await supervisor.start({

@@ -14,7 +14,7 @@ import {
   type RunningTurn,
 } from '#contracts';
 import { Context } from '#eventing';
-import { clip, logger, messageOf } from '#platform';
+import { clip, isDiskLow, logger, LOW_DISK, messageOf, Settings } from '#platform';
 import { PreparedHomes } from '../prepared/prepared-homes.js';
 import { ComputerProvider } from '../providers/provider.js';
 import { computer } from './computer.js';
@@ -68,9 +68,12 @@ export class Operator {
 
   private async start(id: string, state: Computer): Promise<Message[]> {
     if (await this.credentials.areLive(id)) return [new RecordComputerStart(id, {})];
-    for (const { turn } of await this.failClaimedTurns(id, state)) await this.prepared.furnish(turn);
+    const waiting = await this.failClaimedTurns(id, state);
+    const lacksRoom = !state.boot && isDiskLow(this.context.get(Settings));
+    if (!lacksRoom) for (const { turn } of waiting) await this.prepared.furnish(turn);
     const credential = await this.credentials.issue(id);
     try {
+      if (lacksRoom) throw new Error(LOW_DISK);
       await this.provider.start(id, credential, () => this.credentials.isNewest(id, credential));
       return [new RecordComputerStart(id, {})];
     } catch (error) {

@@ -1,7 +1,7 @@
 import type { ClientRequest } from '@modelcontextprotocol/sdk/types.js';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { idFrom, type Connector } from '#contracts';
+import { idFrom, isTooDeep, TOO_DEEP, type Connector } from '#contracts';
 import { headersFor, secretsOf, type Credential } from '../credentials/credential.js';
 import { Credentials } from '../credentials/credentials.js';
 import { Renewals } from '../oauth/renewals.js';
@@ -159,7 +159,9 @@ export class McpClient implements OnModuleDestroy {
       if (!kept) await session.open(signal);
       const result = await work(async (request) => {
         errand.sent = request.method === 'tools/call';
-        return scrub(await session.request(request, signal), secrets);
+        const answer = await session.request(request, signal);
+        if (!isTooDeep(answer)) return scrub(answer, secrets);
+        throw new ConnectorFailure('bad-answer', `${connector.name}'s answer was not read. ${TOO_DEEP}`, errand.sent);
       });
       this.sessions.giveBack(key, session);
       return result;

@@ -11,8 +11,10 @@ import { WebSocket } from 'ws';
 import { z } from 'zod';
 import { endTurn, IdentifyComputer, ReportUsage, screenSubjects, SetCaps, StopComputer } from '#contracts';
 import { Buckets, handler, Live } from '#eventing';
+import { Rates } from '#platform';
 import { MAX_TEXT, PROTOCOL } from '#worker-protocol';
 import { startDoor } from '../../../../test/support/door.js';
+import { useUp } from '../../../../test/support/rates.js';
 import { until } from '../../../../test/support/until.js';
 import { MAX_CALLS_AT_ONCE } from './model/gate.js';
 import { Resolver } from './outbound/outbound-proxy.js';
@@ -149,6 +151,26 @@ describe('keys', () => {
     expect(await ask('/tools', { key, body: '{' })).toMatchObject({ status: 400, text: 'The request is not JSON.\n' });
     expect((await ask('/tools', { key, body: { name: 'x' } })).text).toContain('callId');
     expect((await ask('/tools', { key, body: ' '.repeat(2_000_000) })).status).toBe(413);
+    const deep = `{"callId":"1","name":"list_projects","input":{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}}`;
+    expect(await ask('/tools', { key, body: deep })).toMatchObject({
+      status: 400,
+      text: 'Invalid tool call. It is nested more than 100 levels deep.\n',
+    });
+  });
+
+  test('a computer that asks too fast is told the limit, and no other is', async () => {
+    const [fast, other] = [await running(), await running()];
+    const call = ({ key }) => ask('/tools', { key, body: listProjects });
+    const aMinuteLater = useUp(door.fromGateway(Rates), 'gateway', fast.computerId, 1);
+    expect((await call(fast)).status).toBe(200);
+    expect(await call(fast)).toMatchObject({
+      status: 429,
+      headers: { 'retry-after': '60' },
+      text: expect.stringContaining('6000 gateway requests'),
+    });
+    expect((await call(other)).status).toBe(200);
+    aMinuteLater();
+    expect((await call(fast)).status).toBe(200);
   });
 });
 
@@ -270,6 +292,17 @@ describe('delivery', () => {
     expect((await door.resultOf(turn)).status).toBe('finished');
   });
 
+  test('live text that comes too fast is refused, and the reports are not', async () => {
+    const { turn, computerId, say, hears } = await running();
+    const aMinuteLater = useUp(door.fromGateway(Rates), 'liveText', computerId);
+    say({ type: 'delta', turnId: turn.id, offset: 0, text: 'Hi' });
+    expect((await hears('refused')).reason).toContain('60000 live updates');
+    say(said(turn, 1, 'Hi'));
+    say(finished(turn, 2));
+    expect(await door.resultOf(turn)).toMatchObject({ status: 'finished', reply: 'Hi' });
+    aMinuteLater();
+  });
+
   test('a transcript that grows without end fails its turn', async () => {
     const { turn, say } = await running();
     for (let number = 0; number < 60; number++) say(said(turn, number, '\0'.repeat(MAX_TEXT)));
@@ -340,6 +373,16 @@ describe('the outbound proxy', () => {
     expect(await fetchVia(host)).toMatchObject({ status: 403, text: expect.stringContaining('PRIVATE_HOSTS') });
     expect((await tunnelTo(`${host}:${port}`)).status).toBe(403);
     expect(visits).toEqual([]);
+  });
+
+  test('has a rate', async () => {
+    const aMinuteLater = useUp(door.fromGateway(Rates), 'outbound', turn.computerId);
+    expect(await fetchVia('listed.test')).toMatchObject({
+      status: 429,
+      text: expect.stringContaining('30000 outbound'),
+    });
+    expect((await tunnelTo(`listed.test:${port}`)).status).toBe(429);
+    aMinuteLater();
   });
 
   test('says what is wrong with a target', async () => {

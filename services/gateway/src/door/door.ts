@@ -5,7 +5,7 @@ import type { Duplex, Writable } from 'node:stream';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { IdentifyComputer, parseOrRefuse, type Turn } from '#contracts';
 import { Context } from '#eventing';
-import { logger, messageOf, OperatorError, Settings } from '#platform';
+import { logger, messageOf, OperatorError, Rates, Settings, type Rate } from '#platform';
 import { CliReport, MAX_PART_BYTES, Permission, ROUTES, ToolCall, VERDICT_SCREENSHOTS } from '#worker-protocol';
 import { answerPermission } from '../access/permit.js';
 import { answerCliReport } from '../connections/log-run.js';
@@ -105,6 +105,7 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     }
     const turn = await this.keys.turnOf(secretIn(request.headers.authorization));
     if (!turn) throw new Denial(401, NEEDS_KEY, { 'www-authenticate': CHALLENGE });
+    this.count('gateway', turn.computerId);
     // A push or a tool call may itself end the turn, and must still be answered.
     if (url.startsWith(ROUTES.git)) return this.git.handle(request, response, turn);
     const limit = method === 'POST' && CALL_LIMITS.get(url);
@@ -145,6 +146,7 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     const credential = secretIn(request.headers.authorization);
     const computerId = credential && (await this.context.send(new IdentifyComputer({ credential })));
     if (!computerId) throw new Denial(401, "This needs a computer's credential.");
+    this.count('gateway', computerId);
     if (isScreen) return this.context.get(Screens).accept(computerId, request, socket, head);
     this.workers.accept(computerId, request, socket, head);
   }
@@ -159,6 +161,12 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     if (this.context.get(DriverKeys).admits(key, stream)) return;
     const turn = await this.keys.turnOf(key);
     if (!turn) throw new Denial(407, NEEDS_KEY, { 'proxy-authenticate': CHALLENGE });
+    this.count('outbound', turn.computerId);
     this.keys.closeAtEnd(turn, stream);
+  }
+
+  private count(rate: Rate, computerId: string): void {
+    const excess = this.context.get(Rates).excess(rate, computerId);
+    if (excess) throw new Denial(429, excess.reason, { 'retry-after': String(excess.seconds) });
   }
 }

@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { idFrom, Refusal, type JobKind, type ProjectConfig } from '#contracts';
-import { clip } from '#platform';
+import { clip, shallowYaml } from '#platform';
 import { textOf } from './read-path.js';
 import { quoted, type Entry, type Tree } from './tree.js';
 
@@ -63,7 +63,8 @@ const SkillHead = z.object({ name: z.string().optional(), description: z.string(
 
 function headOf(text: string): z.infer<typeof SkillHead> {
   try {
-    return SkillHead.parse(parse(/^---\r?\n([^]*?)\r?\n---/.exec(text)?.[1] ?? '', { logLevel: 'error' }));
+    const head = /^---\r?\n([^]*?)\r?\n---/.exec(text)?.[1] ?? '';
+    return SkillHead.parse(parse(shallowYaml(head), { logLevel: 'error' }));
   } catch {
     return {};
   }

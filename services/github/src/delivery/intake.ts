@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { GitHubIntake, LARGE_WEBHOOKS, ListProjectRepos, ReadGitHubIntake } from '#contracts';
-import { Blobs, Buckets, Context, handler, reactor, timer, type Bucket } from '#eventing';
-import { isRealWebhookUrl, logger, messageOf, POLL_SLOWDOWN, Settings } from '#platform';
+import { Blobs, Buckets, Context, diskReadiness, handler, reactor, timer, type Bucket } from '#eventing';
+import { isDiskLow, isRealWebhookUrl, logger, messageOf, POLL_SLOWDOWN, Settings } from '#platform';
 import { ifMissing } from '../api/failures.js';
 import { GitHubApi } from '../api/github-api.js';
 import { CatchUp } from './catch-up.js';
@@ -39,7 +39,7 @@ export class Intake {
 
   async tick(now: number): Promise<void> {
     const { github } = this.settings;
-    if (!github || now < this.nextRound) return;
+    if (!github || now < this.nextRound || isDiskLow(this.settings)) return;
     this.nextRound = now + github.pollSeconds * 1000;
     await this.catchUp.takeNote(now);
     const problems: string[] = [];
@@ -102,6 +102,7 @@ export const intakeProviders = [
   MentionPoll,
   CatchUp,
   Intake,
+  diskReadiness('github'),
   timer('take-in-github-news', 1000, (now, { get }) => get(Intake).tick(now.getTime())),
   // So that a mention written right after a project is added counts.
   reactor('note-new-project-repos', {

@@ -21,7 +21,9 @@ import {
   UpdateTask,
 } from '#contracts';
 import { EventingAdmin, EventStore, handler, Texts } from '#eventing';
+import { Rates } from '#platform';
 import { startLocalGitHub } from '../../../../test/support/local-github.js';
+import { useUp } from '../../../../test/support/rates.js';
 import { startServers } from '../../../../test/support/servers.js';
 import { runServices } from '../../../../test/support/services.js';
 import { until } from '../../../../test/support/until.js';
@@ -180,6 +182,16 @@ test('a webhook must be signed and whole', async () => {
   await expect(send(signed('{'))).rejects.toMatchObject({ code: 'invalid' });
   await expect(send(signed('{"action":"created"}'))).rejects.toThrow('repository');
   expect(await send(signed('{"zen":"Hello"}', 'ping'))).toEqual({});
+});
+
+test("a webhook that is nested too deep or comes too fast is refused, and another account's is not", async () => {
+  const from = (id, more = '0') =>
+    send(signed(`{"action":"edited","repository":{"full_name":"acme/shop"},"sender":{"id":${id}},"more":${more}}`));
+  await expect(from(7, '['.repeat(100) + ']'.repeat(100))).rejects.toThrow('more than 100 levels');
+  const aMinuteLater = useUp(services.get(Rates), 'webhooks', '7');
+  await expect(from(7)).rejects.toThrow('The limit is 3000 webhooks');
+  expect(await from(8, '['.repeat(99) + ']'.repeat(99))).toEqual({});
+  aMinuteLater();
 });
 
 test('a stored comment is answered after a restart', async () => {

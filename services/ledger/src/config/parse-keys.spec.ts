@@ -78,6 +78,9 @@ test.each([
 
 test.each([
   ['Latin-1', Buffer.from('commands:\n  test: caf\xe9', 'latin1'), /Save it as UTF-8/],
+  ['nesting over the limit', `skills: ${'['.repeat(100)}${']'.repeat(100)}`, /more than 100 levels/],
+  ['nesting that outgrows the parser', `${'['.repeat(5000)}${']'.repeat(5000)}`, /more than 100 levels/],
+  ['lists in lists without brackets', `${'- '.repeat(5000)}x`, /more than 100 levels/],
   ['an alias bomb', bomb.join('\n'), /alias/],
   ['aliases that swell it', inflated, /over the limit of 64 KB once its aliases/],
   ['a file over 64 KB', '#'.repeat(64 * 1024 + 1), /over the limit of 64 KB/],

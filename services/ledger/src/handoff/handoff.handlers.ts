@@ -14,10 +14,12 @@ import {
   type HandoffView,
 } from '#contracts';
 import { exportPage, handler, type Context } from '#eventing';
+import { isDiskLow, LOW_DISK, Settings } from '#platform';
 import { LedgerRows } from '../ledger.rows.js';
 import { projectOfMember } from '../project/project.queries.js';
 import { loadTask } from '../task/load-task.js';
 import { viewOf } from '../task/standing.js';
+import { task } from '../task/task.js';
 import { TaskRow } from '../task/task.rows.js';
 import { handoff, objectionToFollowUp } from './handoff.js';
 import { HandoffRow, sourceOf } from './handoff.rows.js';
@@ -32,6 +34,10 @@ export const handoffHandlers = [
   handler(MakeHandoff, async ({ data: { handoffId, request, files, startsFrom, ...terms } }, context) => {
     const { origin, ...filing } = terms;
     const taskId = idFrom('task', handoffId);
+    // A repeat goes through, since its task is already at work.
+    if (isDiskLow(context.get(Settings)) && !(await context.store.load(task, taskId))) {
+      throw new Refusal('low-disk', LOW_DISK);
+    }
     const thread = origin.kind === 'bot' ? origin.thread : undefined;
     const issue = origin.kind === 'issue' ? GitHubPlace.parse(origin) : undefined;
     const conversationId = `handoff-${handoffId}`;

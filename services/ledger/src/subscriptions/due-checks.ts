@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { In, LessThanOrEqual, Not } from 'typeorm';
 import { Context, timer } from '#eventing';
-import { logger, messageOf } from '#platform';
+import { isDiskLow, logger, messageOf, Settings } from '#platform';
 import { check } from './check.js';
 import { SubscriptionRow, SubscriptionRows } from './subscription.rows.js';
 
@@ -18,6 +18,7 @@ export class DueChecks {
   constructor(private readonly context: Context) {}
 
   async begin(isSchedule: boolean, now: Date): Promise<void> {
+    if (isDiskLow(this.context.get(Settings))) return;
     const id = Not(In([...this.underWay]));
     const rows = await this.context.get(SubscriptionRows).current();
     const due = await rows.find(SubscriptionRow, {

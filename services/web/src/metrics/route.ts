@@ -2,7 +2,7 @@ import type { RequestHandler } from 'express';
 import { Gauge, Registry } from 'prom-client';
 import { countAllTurns } from '#contracts';
 import { EventingAdmin, type Context } from '#eventing';
-import { SERVICES } from '#platform';
+import { freeMebibytes, isDiskLow, SERVICES, Settings } from '#platform';
 import { TurnTimes } from './turn-times.js';
 
 const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-real-ip'];
@@ -36,6 +36,12 @@ async function gauges({ get, send }: Context): Promise<Registry> {
   const backlog = gauge('reactor_backlog', 'Stored messages that the reactor has yet to deal with.', 'reactor');
   for (const { reactor, events } of backlogs) backlog.set({ reactor }, events);
   gauge('memory_bytes', 'Resident memory of the process that answered.').set(process.memoryUsage.rss());
+
+  const settings = get(Settings);
+  gauge('disk_free_bytes', "Free space on the disk of this process's home.").set(
+    freeMebibytes(settings.home) * 2 ** 20,
+  );
+  gauge('disk_low', '1 while that is under the reserve, and new work is refused.').set(Number(isDiskLow(settings)));
 
   // A query would wait a minute for a service that is down.
   if (unready.includes('agents') || unready.includes('ledger')) return registry;

@@ -6,6 +6,7 @@ import { Page } from '#contracts';
 import { Context, Live } from '#eventing';
 import { logger, messageOf, Settings } from '#platform';
 import { isFromOwnPage } from '../access/origin.js';
+import { excessOfVisitor } from '../too-fast.js';
 import { admitRequest } from './admit.js';
 import type { Subject, Visit } from './kind.js';
 import { KINDS } from './kinds.js';
@@ -21,9 +22,9 @@ const MAX_SOCKETS_EACH = 40;
 const MAX_MESSAGE_BYTES = 2 * 1024 * 1024;
 const CLOSE_CODES = { done: 1000, tryAgain: 1013, notFound: 4404 };
 
-const refuse = (connection: Duplex, status: number): void =>
+const refuse = (connection: Duplex, status: number, reason = ''): void =>
   void connection.end(
-    `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\ncontent-length: 0\r\n\r\n`,
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\ncontent-length: ${reason.length}\r\n\r\n${reason}`,
     () => connection.destroy(),
   );
 
@@ -65,6 +66,8 @@ export class PageSockets {
   }
 
   private async accept(request: IncomingMessage, connection: Duplex, head: Buffer): Promise<void> {
+    const excess = await excessOfVisitor(request, this.context);
+    if (excess) return refuse(connection, 429, excess.reason);
     if (!isFromOwnPage(this.settings.publicUrl, request.headers)) return refuse(connection, 403);
     const [, kind, id, name] = /^\/pages\/([^/]+)\/([^/]+)\/([^/]+)$/.exec(request.url ?? '') ?? [];
     const page = Page.safeParse({ kind, id }).data;
@@ -72,7 +75,9 @@ export class PageSockets {
     const admission = page && service && (await admitRequest(request, page, this.context));
     if (!page || !service || !admission) return refuse(connection, 404);
     const theirs = [...this.visits].filter(({ person }) => person.id === admission.person.id);
-    if (theirs.length >= MAX_SOCKETS_EACH) return refuse(connection, 429);
+    if (theirs.length >= MAX_SOCKETS_EACH) {
+      return refuse(connection, 429, `The limit is ${MAX_SOCKETS_EACH} open sockets for one person.`);
+    }
 
     this.server.handleUpgrade(request, connection, head, (socket) => {
       const over = new AbortController();

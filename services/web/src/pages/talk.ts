@@ -1,7 +1,8 @@
 import type { WebSocket } from 'ws';
 import type { z } from 'zod';
 import { parseOrRefuse, Refusal } from '#contracts';
-import { logger, messageOf } from '#platform';
+import { logger, messageOf, Rates } from '#platform';
+import type { Subject, Visit } from './kind.js';
 
 const log = logger('web');
 
@@ -20,7 +21,7 @@ function explain(error: unknown): string {
 
 /** Carries out a socket's text messages in order. One that fails is answered with a `problem`. */
 export function obey<S extends z.ZodType>(
-  { socket, closed }: { socket: WebSocket; closed: AbortSignal },
+  { socket, closed, person, context }: Pick<Visit<Subject>, 'socket' | 'closed' | 'person' | 'context'>,
   orders: S,
   carryOut: (order: z.output<S>) => unknown,
 ): void {
@@ -31,6 +32,8 @@ export function obey<S extends z.ZodType>(
     if (++waiting > MAX_WAITING) return socket.terminate();
     last = last.then(async () => {
       try {
+        const excess = context.get(Rates).excess('pageOrders', person.id);
+        if (excess) throw new Refusal('too-fast', excess.reason);
         if (!closed.aborted) await carryOut(parseOrRefuse(orders, JSON.parse(data.toString()), 'request'));
       } catch (error) {
         await sendJson(socket, { type: 'problem', text: explain(error) });

@@ -134,7 +134,7 @@ export class ModelProxy {
 
   private async askAuto(exchange: Exchange, payer: CopilotPayer): Promise<void> {
     const { request, response, turn } = exchange;
-    const body = JSON.stringify(await readJson(request, MAX_REQUEST_BYTES));
+    const body = JSON.stringify(parseOrRefuse(z.unknown(), await readJson(request, MAX_REQUEST_BYTES), 'request'));
     const answer = await jsonIn(await this.askCopilot(exchange, payer, body));
     const known = (await this.routed.get(turn.conversationId)) ?? [];
     await this.routed.put(turn.conversationId, [...new Set([...known, ...modelsRoutedIn(answer)])]);

@@ -4,7 +4,7 @@ import { Id, screenSubjects } from '#contracts';
 import { isJob, ListRunningTurns, parseOrRefuse, Refusal, REPLY_DELTAS, type ReplyDelta } from '#contracts';
 import { screenshotSubject, ScreenshotWish } from '#contracts';
 import { Blobs, Live, type Context } from '#eventing';
-import { logger, messageOf } from '#platform';
+import { logger, messageOf, Rates } from '#platform';
 import { FromWorker, Numbered, PROTOCOL, type Delta, type Hello, type ToWorker } from '#worker-protocol';
 import { Screenshots } from '../../desktop/screenshots.js';
 import { takeHome } from '../../prepared/prepared-home.js';
@@ -76,6 +76,9 @@ export class WorkerLine implements Line {
     if (message.type === 'hello') return this.greet(message);
     if (!this.delivery || !this.background) throw new Refusal('no-hello', 'A worker must say hello first.');
     if (message.type === 'delta' || message.type === 'step') {
+      // Refusing these loses nothing: the transcript has the same, in reports that are bounded by the turn.
+      const excess = this.context.get(Rates).excess('liveText', this.computerId);
+      if (excess) throw new Refusal('too-fast', excess.reason);
       publishActivity(message, this.delivery.runningTurn(message.turnId), this.context);
     }
     if (message.type === 'delta') return this.publish(message);
