@@ -39,7 +39,10 @@ describe('a conversation', () => {
     await asBot([
       { tool: 'send_to_project', input: { project: 'shop', title: pings, request: pings, acceptance: pings } },
     ]);
-    await playground.waitForMessage('dm-ada', ({ username }) => username === 'shop coordinator');
+    await playground.waitForMessage(
+      'dm-ada',
+      ({ username, streaming, text }) => username === 'shop coordinator' && !streaming && text.includes('subteam'),
+    );
 
     const posted = [...(await playground.messages('general')), ...(await playground.messages('dm-ada'))];
     // Slack draws plain_text as it is, and reads mentions everywhere else.

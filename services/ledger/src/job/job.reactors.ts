@@ -27,7 +27,7 @@ import {
   type TaskView,
 } from '#contracts';
 import { reactor, Transcripts, type Context } from '#eventing';
-import { endSteps } from '../task/end-steps.js';
+import { endSteps, JOB_STOPPED } from '../task/end-steps.js';
 import { loadTask } from '../task/load-task.js';
 import { wakeCoordinator } from '../task/wake-coordinator.js';
 import { callToRepeat, grantAmong } from './granted-calls.js';
@@ -37,7 +37,6 @@ import { withSetupKnown } from './recovery.js';
 import { stepPrompt } from './step-prompt.js';
 import { whyUnpushed } from './unpushed.js';
 
-const STOPPED = 'The job that asked was stopped.';
 const CLOSED = 'Its task was closed.';
 
 async function loadJob(taskId: string, jobId: string, context: Context): Promise<{ task: TaskView; job: Job }> {
@@ -89,7 +88,7 @@ export const runJobs = reactor('run-jobs', {
     if (outcome.status !== 'stopped') return [];
     const { job } = await loadJob(streamId, jobId, context);
     const cards = await Promise.all(job.runIds.map((turnId) => context.send(new ListUncollected({ turnId }))));
-    return withdrawAll(cards.flat(), STOPPED);
+    return withdrawAll(cards.flat(), JOB_STOPPED);
   },
 
   'task.status-changed': async ({ streamId, data: { status } }, context) =>
@@ -124,7 +123,7 @@ export const followCardsOnTasks = reactor('follow-cards-on-tasks', {
       if (task.deletedProject) return withdrawAll([approvalId], PROJECT_DELETED);
       if (isFinal(task.status)) return withdrawAll([approvalId], CLOSED);
       const asker = task.jobs.find(({ runIds }) => runIds.includes(turn.id));
-      if (asker?.status === 'stopped') return withdrawAll([approvalId], STOPPED);
+      if (asker?.status === 'stopped') return withdrawAll([approvalId], JOB_STOPPED);
     }
     return [];
   },

@@ -6,6 +6,7 @@ import {
   FindTask,
   hasAnswered,
   outcomeIdOf,
+  WithdrawApproval,
   type Turn,
   type TurnOutcome,
 } from '#contracts';
@@ -13,6 +14,8 @@ import { Transcripts, type Context } from '#eventing';
 import { LedgerRows } from '../ledger.rows.js';
 import { taskInThread } from './task-in-thread.js';
 import { TaskRow } from './task.rows.js';
+
+export const JOB_STOPPED = 'The job that asked was stopped.';
 
 /** Their own closing may lag behind the turn's end, which would then take the task for one that still waits. */
 async function closeSpentCards(taskId: string, turn: Turn, outcome: TurnOutcome, { send }: Context): Promise<void> {
@@ -22,6 +25,20 @@ async function closeSpentCards(taskId: string, turn: Turn, outcome: TurnOutcome,
     const isHeard = card.turn.id === turn.id ? card.closed === 'call' : outcomeIdOf(approvalId) === turn.id;
     const isCutOff = card.turn.id === turn.id && outcome.status === 'stopped';
     if (isHeard || isCutOff) await send(new CloseCard(taskId, { approvalId, coordinator: 'goes-on' }));
+  }
+}
+
+/** Their withdrawal wakes nobody, so if it came after the turn's end, the task would be left with nobody due to act. */
+async function closeCardsOfStoppedJobs(taskId: string, { send }: Context): Promise<void> {
+  const task = await send(new FindTask({ id: taskId }));
+  if (task?.status !== 'in_progress' || task.deletedProject) return;
+  const stoppedRuns = task.jobs.flatMap(({ status, runIds }) => (status === 'stopped' ? runIds : []));
+  for (const approvalId of task.openCards) {
+    const find = new FindApproval({ id: approvalId });
+    if (!stoppedRuns.includes((await send(find))?.turn.id ?? '')) continue;
+    await send(new WithdrawApproval(approvalId, { reason: JOB_STOPPED }));
+    if ((await send(find))?.status !== 'withdrawn') continue;
+    await send(new CloseCard(taskId, { approvalId, coordinator: 'goes-on' }, `close-stopped-${approvalId}`));
   }
 }
 
@@ -40,10 +57,11 @@ export async function endSteps(
     status: 'in_progress',
     state: JsonContains({ visitedBy: turnId }),
   });
-  const endFor = (tasks: { id: string }[]): EndStep[] =>
-    [...new Set([...tasks, ...visited].map(({ id }) => id))].map(
-      (id) => new EndStep(id, { turnId, outcome, answered }),
-    );
+  const endFor = async (tasks: { id: string }[]): Promise<EndStep[]> => {
+    const ids = [...new Set([...tasks, ...visited].map(({ id }) => id))];
+    for (const id of ids) await closeCardsOfStoppedJobs(id, context);
+    return ids.map((id) => new EndStep(id, { turnId, outcome, answered }));
+  };
   if (audience.kind === 'task') {
     await closeSpentCards(audience.taskId, turn, outcome, context);
     return endFor([{ id: audience.taskId }]);
