@@ -33,7 +33,8 @@ export class Rates {
   /** A table for each rate, so that a crowd of strangers cannot push out the count of a computer or a person. */
   private readonly tables: Partial<Record<Rate, LRUCache<string, { endsAt: number; count: number }>>> = {};
 
-  now = (): number => performance.now();
+  /** Whole, or a minute that is added and taken away again may round up to 61 seconds. */
+  now = (): number => Math.floor(performance.now());
 
   /** Counts one more, and gives nothing if that is within the limit. */
   excess(rate: Rate, sender: string): Excess | undefined {
