@@ -7,9 +7,12 @@ type Address = ipaddr.IPv4 | ipaddr.IPv6;
 const GLOBAL_IPV6 = '2000::/3';
 // Azure serves its hosts' metadata on an address outside the reserved ranges.
 const AZURE_METADATA = '168.63.129.16';
+// By default a GKE cluster's Services have addresses here, which look public and lead only into that cluster.
+const GKE_SERVICES = '34.118.224.0/20';
 
 const isPublic = (address: Address): boolean =>
   address.range() === 'unicast' &&
+  !isWithin(address, GKE_SERVICES) &&
   (address.kind() === 'ipv4' ? !isWithin(address, AZURE_METADATA) : isWithin(address, GLOBAL_IPV6));
 
 interface Surroundings {
