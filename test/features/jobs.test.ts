@@ -175,7 +175,7 @@ test('an engineer whose computer dies, in set-up and after a push, goes on and p
   await heardBy(isEngineer, 'Your push');
   await killComputer();
   await thread.waitForText('restart 2 of');
-  await heardBy(isCoordinator, 'ended: finished');
+  await heardBy(isCoordinator, `task #${(await lastTask()).number} ended: finished`);
   expect(rig.model.requests.findLast(isEngineer).results[0]).toMatch(/up-to-date[^]*NOTES/);
   const { pushes } = await rig.playground.get<{ pushes: { ref: string }[] }>('/github/log');
   expect(pushes.filter(({ ref }) => ref.endsWith(branch))).toHaveLength(1);

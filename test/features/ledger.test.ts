@@ -84,6 +84,10 @@ test('tasks from one thread each get their own, and the queue shows and follows 
   await rig.makeCalls([{ tool: 'read_project_config', input: {} }], inShop);
   await cardOf(2, 'The engineer is working');
   await abandon(2);
+  // Its card says so before it asks the model, and the next test's script would have it push.
+  await rig.instance.until('the third engineer to be kept busy', () =>
+    rig.model.requests.some((request) => isJob(request) && request.prompt.includes('Task #3:')),
+  );
 });
 
 test('a reassigned task waits for its new requester, and then asks them', async () => {
@@ -127,7 +131,7 @@ test('no turn that was queued before Mark done reopens the task', async () => {
       : { tool: 'update_task', input: { task: 4, status: 'open' } };
   };
   const holding = await inShop('Hold on');
-  await rig.instance.until('the turn', () => rig.model.requests.length);
+  await rig.instance.until('the turn', () => rig.model.requests.some(({ prompt }) => prompt.includes('Hold on')));
   await rig.ask('Hand the shop project this: add a footer');
   await order(4, 'Mark done', 'It is done', 'ada', 'dm-ada');
   await cardOf(4, 'Marked done', 'dm-ada');
