@@ -28,7 +28,8 @@ export class WebServer implements OnApplicationBootstrap, OnModuleDestroy {
   ) {
     const app = express().disable('x-powered-by').disable('etag');
     app.get('/healthz', limitProbes(context), health(admin));
-    app.get('/livez', limitProbes(context), (_request, response) => void response.json({}));
+    // No rate: a refusal costs as much, and a stranger who shares the kubelet's address could have the pod restarted.
+    app.get('/livez', (_request, response) => void response.json({}));
     app.get('/metrics', limitProbes(context), metrics(context));
     app.post('/github/webhooks', webhooks(context));
     app.post('/slack/events', slackRequests(context));

@@ -105,6 +105,7 @@ test.each([
   expect([refused.status, refused.headers.get('retry-after')]).toEqual([429, '60']);
   expect((await refused.json()).error).toContain(`The limit is ${RATES[rate][0]} `);
   expect((await call(path, { headers: { 'x-forwarded-for': '192.0.2.1' } })).status).not.toBe(429);
+  expect((await call('/livez')).status).toBe(200);
   aMinuteLater();
 });
 
