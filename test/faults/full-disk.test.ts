@@ -115,13 +115,14 @@ test('a disk that fills to the last byte loses nothing, though both servers die 
     for (const pid of pids) process.kill(pid, 'SIGKILL');
     await says('The disk is full; postgres starts once');
     await says('The disk is full; nats starts once');
-    running.release();
     meanwhile = await ask('ping-meanwhile');
   } finally {
     clearInterval(filling);
   }
 
   disk.free();
+  // Only now, since a turn whose own computer cannot write may fail.
+  running.release();
   await instance.until('health', instance.isHealthy);
   await running.thread.waitForText('Answer to ping-running');
   await queued.waitForText('Answer to ping-queued');
