@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import type { Instance } from '../support/instance.js';
 import { FOOTER_REQUEST, ThreadView } from '../support/job.js';
 import { playScript, type Script } from '../support/model.js';
@@ -5,9 +6,11 @@ import { startAdjutant, untilQuiet, withCleanUp } from './contenders.js';
 import { figure } from './figures.js';
 import { now } from './stopwatch.js';
 
+const SETUP_SECONDS = 20;
+
 const PROJECT_FILE = {
   path: 'adjutant.project.yaml',
-  content: 'commands: { setup: node scripts/setup.js && sleep 20 }',
+  content: `commands: { setup: node scripts/setup.js && sleep ${SETUP_SECONDS} }`,
 };
 
 /** Unsets what other tests set. */
@@ -41,5 +44,7 @@ export const measureSecondJob = () =>
     await slack.post('/github/commits', { user: 'ada', repo: 'acme/shop', branch: 'main', ...PROJECT_FILE });
     await runUntilItsPush(instance);
     await runUntilItsPush(instance);
+    assert.equal(times.length, 2, `${times.length} jobs were timed, not two`);
+    assert.ok(times[0] >= SETUP_SECONDS * 1000, `The first job took ${times[0]} ms, so it did not run the set-up`);
     return { secondJob: figure(times[1], times[0]) };
   });

@@ -18,8 +18,8 @@ export const runServices = (
       ADJUTANT_TIME_ZONE: MIDDAY_ZONE,
       NATS_URL: servers.natsUrl,
       DATABASE_URL: servers.databaseUrl,
-      // Many tests leave their turns running.
       ADJUTANT_PREPARE_SECONDS: '86400',
+      // Many tests leave their turns running.
       ADJUTANT_TURNS_AT_ONCE: '1000',
       ...env,
     }),
