@@ -3,11 +3,20 @@ import { once } from 'node:events';
 import { connect, createServer, type AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { AddMember } from '#contracts';
-import { Blobs, Buckets, EventingAdmin, EventStore, handlersFor, reactor, type RunningServices } from '#eventing';
+import {
+  Blobs,
+  Buckets,
+  EventingAdmin,
+  EventStore,
+  handlersFor,
+  reactor,
+  readModel,
+  type RunningServices,
+} from '#eventing';
 import { startCluster, type Cluster } from '../support/nats-cluster.js';
 import { runServices } from '../support/services.js';
 import { until } from '../support/until.js';
@@ -22,14 +31,20 @@ const add = (streamId: string, personId: string) => new AddMember(streamId, { pe
 const THREE = { ADJUTANT_NATS_REPLICAS: '3' };
 
 let cluster: Cluster;
-let running: RunningServices[] = [];
-beforeAll(async () => void (cluster = await startCluster()));
-afterEach(() => Promise.all(running.splice(0).map((app) => app.close())));
-afterAll(() => cluster?.stop());
+const running: RunningServices[] = [];
+beforeEach(async () => void (cluster = await startCluster()));
+afterEach(async () => {
+  await Promise.all(running.splice(0).map((app) => app.close()));
+  await cluster?.stop();
+});
 
 const heard = new Set<string>();
 const listen = reactor('listen', { 'workspace.member-added': ({ data }) => void heard.add(data.personId) });
-@Module({ providers: [...handlersFor(roster, [AddMember]), listen] })
+// Each gets a consumer on one server, chosen at random. With this many, the one that dies almost surely has some.
+const models = Array.from({ length: 8 }, (_, index) =>
+  readModel({ name: `model${index}`, tables: [], migrations: [], projections: [] }),
+);
+@Module({ providers: [...handlersFor(roster, [AddMember]), listen, ...models] })
 class RosterModule {}
 
 async function boot(env = {}, services: Parameters<typeof runServices>[1] = { roster: RosterModule }) {
@@ -109,6 +124,7 @@ test('a write whose answer is lost is stored once, and known to have worked', as
 test.each(['kill', 'freeze'] as const)('%s the leader under load: nothing fails, is lost or doubled', async (fault) => {
   const apps = [await boot(THREE), await boot(THREE)];
   await until('every replica', async () => !(await apps[0].get(EventingAdmin).replication())!.short.length);
+  await until('the projections', async () => !(await apps[0].get(EventingAdmin).lag()), 120_000);
   const leader = await cluster.leaderOf('events');
   const names = Array.from({ length: 120 }, (_, index) => `${fault}-${index}`);
   const queue = [...names];
@@ -122,9 +138,8 @@ test.each(['kill', 'freeze'] as const)('%s the leader under load: nothing fails,
 
   expect((await apps[0].get(EventStore).load(roster, fault)).toSorted()).toEqual(names.toSorted());
   await until('the reactor to hear all', () => names.every((name) => heard.has(name)), 120_000);
+  await until('the projections', async () => !(await apps[0].get(EventingAdmin).lag()), 120_000);
   const firstUsedNow = apps[1].get(Buckets).open(`after-${fault}`, z.number());
   await firstUsedNow.put('one', 1);
   expect(await firstUsedNow.values()).toEqual([1]);
-  await cluster.kill(leader);
-  await cluster.revive(leader);
 });

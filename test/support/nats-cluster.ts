@@ -10,7 +10,7 @@ import { Supervisor } from '../../services/cli/src/supervisor/supervisor.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import { until } from './until.js';
 
-/** Three NATS servers, set up as docs/cluster.md says, and one PostgreSQL. A killed server stays dead until revived. */
+/** Three NATS servers, set up as docs/cluster.md says, and one PostgreSQL. A killed server stays dead. */
 export async function startCluster() {
   const home = await mkdtemp(join(tmpdir(), 'adjutant-'));
   const settings = new Settings({ ADJUTANT_HOME: home, ADJUTANT_CACHE: process.env.ADJUTANT_CACHE });
@@ -100,7 +100,6 @@ cluster {
       kill,
       /** As if its machine had died: no socket closes. */
       freeze: (name: string) => process.kill(children.get(name)!.pid!, 'SIGSTOP'),
-      revive: (name: string) => launch(nodes.find((node) => node.name === name)!),
       stop,
     };
   } catch (error) {

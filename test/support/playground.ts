@@ -202,7 +202,7 @@ export class PlaygroundClient {
 export async function startTestPlayground({
   ackSeconds = ACK_SECONDS,
   ...options
-}: { webhookUrl?: string; script?: Script; ackSeconds?: number } = {}) {
+}: { webhookUrl?: string; script?: Script; testsOnly?: boolean; ackSeconds?: number } = {}) {
   const home = await mkdtemp(join(tmpdir(), 'adjutant-playground-'));
   const playground = await startPlayground({ home, port: 0, ackSeconds, ...options });
   const environment = playgroundEnvironment({ home, port: Number(new URL(playground.url).port) });

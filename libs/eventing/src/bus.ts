@@ -6,6 +6,7 @@ import { parseOrRefuse, Postponed, Refusal, type Message, type MessageClass, typ
 import { logger, messageOf } from '#platform';
 import { Cause, causedBy, currentCause } from './cause.js';
 import { Connection, encode, Unavailable } from './connection.js';
+import { Copies } from './copies.js';
 import { commandIdOf } from './event-store.js';
 import { nobodyListens } from './live.js';
 import { isOutage } from './outage.js';
@@ -20,7 +21,7 @@ const ASK_AGAIN_MS = 3000;
 
 const Call = z.object({
   /** The same each time one call is sent. */
-  nonce: z.string(),
+  nonce: z.string().regex(/^[\w-]+$/),
   streamId: z.string().optional(),
   id: z.string().optional(),
   data: z.unknown(),
@@ -37,6 +38,13 @@ const Answer = z.object({
 type Call = z.infer<typeof Call>;
 type Answer = z.infer<typeof Answer>;
 
+const NOBODY = 'nobody listens';
+/** Undefined when the call may or may not have arrived. */
+type Attempt = Answer | typeof NOBODY | undefined;
+
+/** Where a call is sent again, so that it joins its run and does not begin another in a second copy. */
+const subjectOfRun = (nonce: string): string => `call.running.${nonce}`;
+
 const isStreamCommand = (message: Message): message is StreamCommand => 'streamId' in message;
 
 /** Carries commands and queries to the service that owns them, over NATS even within one process. */
@@ -44,16 +52,25 @@ const isStreamCommand = (message: Message): message is StreamCommand => 'streamI
 export class Bus {
   private readonly closing = sharedController();
 
-  constructor(private readonly connection: Connection) {}
+  constructor(
+    private readonly connection: Connection,
+    private readonly copies: Copies,
+  ) {}
 
   /** Waits for an owner, or its database, that is starting or restarting. A rule's no arrives as a `Refusal`. */
   readonly send = async <R>(message: Message<R>): Promise<R> => {
     const target = isStreamCommand(message) ? { streamId: message.streamId, id: commandIdOf(message) } : {};
-    const call = encode({ nonce: randomUUID(), ...target, data: message.data, cause: currentCause() });
+    const nonce = randomUUID();
+    const call = encode({ nonce, ...target, data: message.data, cause: currentCause() });
     const deadline = Date.now() + DEADLINE_MS;
     let answer: Answer | undefined;
+    let mayBeRunning = false;
     do {
-      answer = await this.attempt(message.type, call);
+      const joined: Attempt = mayBeRunning ? await this.attempt(subjectOfRun(nonce), message.type, call) : NOBODY;
+      const attempt: Attempt =
+        joined === NOBODY ? await this.attempt(`call.${message.type}`, message.type, call) : joined;
+      mayBeRunning = attempt === undefined;
+      answer = attempt === NOBODY ? undefined : attempt;
       if (answer?.refusal) throw new Refusal(answer.refusal.code, answer.refusal.message);
       if (answer?.postponedUntil) throw new Postponed(answer.failure ?? '', new Date(answer.postponedUntil));
       if (answer?.failure !== undefined) throw new Error(`${message.type} failed: ${answer.failure}`);
@@ -64,20 +81,26 @@ export class Bus {
   };
 
   serve(type: MessageClass, execute: (message: Message) => Promise<unknown>): void {
+    const { nats } = this.connection;
     // A slow call is sent again while it runs, and joins that run.
     const running = new Map<string, Promise<unknown>>();
+    const begin = (call: Call): Promise<unknown> => {
+      const repeats = this.copies.areSeveral ? nats.subscribe(subjectOfRun(call.nonce), { callback }) : undefined;
+      return carryOut(type, call, execute).finally(() => {
+        running.delete(call.nonce);
+        repeats?.unsubscribe();
+      });
+    };
     const once = (call: Call): Promise<unknown> => {
-      const run = running.get(call.nonce) ?? carryOut(type, call, execute).finally(() => running.delete(call.nonce));
+      const run = running.get(call.nonce) ?? begin(call);
       running.set(call.nonce, run);
       return run;
     };
-    this.connection.nats.subscribe(`call.${type.type}`, {
-      queue: 'services',
-      callback: (_error, request) =>
-        void answer(type, request, once)
-          .then((reply) => this.respond(request, reply))
-          .catch((error: unknown) => log.debug({ type: type.type }, messageOf(error))),
-    });
+    const callback = (_error: unknown, request: Msg): void =>
+      void answer(type, request, once)
+        .then((reply) => this.respond(request, reply))
+        .catch((error: unknown) => log.debug({ type: type.type }, messageOf(error)));
+    nats.subscribe(`call.${type.type}`, { queue: 'services', callback });
   }
 
   /** From now on a call that finds no owner fails at once. */
@@ -91,21 +114,21 @@ export class Bus {
     request.respond(fits ? bytes : encode({ failure: `its answer of ${bytes.length} bytes is too large to send` }));
   }
 
-  /** Gives nothing when the call may not have arrived. */
-  private attempt(type: string, call: Uint8Array): Promise<Answer | undefined> {
+  private attempt(subject: string, type: string, call: Uint8Array): Promise<Attempt> {
     return within([this.connection.dropped], async ({ signal }) => {
       if (signal.aborted) return undefined;
       const dropped = new Promise<undefined>((resolve) => onAbort(signal, () => resolve(undefined)));
       try {
         const reply = await Promise.race([
-          this.connection.nats.request(`call.${type}`, call, { timeout: ASK_AGAIN_MS }),
+          this.connection.nats.request(subject, call, { timeout: ASK_AGAIN_MS }),
           dropped,
         ]);
         return reply && Answer.parse(reply.json());
       } catch (error) {
         const code = error instanceof NatsError ? (error.code as ErrorCode) : undefined;
         if (code === ErrorCode.MaxPayloadExceeded) throw new Refusal('too-long', `The ${type} request is too large.`);
-        if (nobodyListens(error) || code === ErrorCode.Timeout) return undefined;
+        if (nobodyListens(error)) return NOBODY;
+        if (code === ErrorCode.Timeout) return undefined;
         throw error;
       }
     });

@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { Module } from '@nestjs/common';
+import { z } from 'zod';
 import { AddMember, IsProjectRepo, Postponed, Refusal } from '#contracts';
 import { aTurn } from '../../../test/support/examples.js';
 import { startServers } from '../../../test/support/servers.js';
@@ -11,11 +12,14 @@ import { until } from '../../../test/support/until.js';
 import { Connection, encode } from './connection.js';
 import {
   Blobs,
+  Buckets,
   causedBy,
+  Copies,
   EventingAdmin,
   EventStore,
   handler,
   handlersFor,
+  Locks,
   reactor,
   Texts,
   timer,
@@ -122,6 +126,30 @@ describe('commands', () => {
     await shutDown(stuck);
     await boot([handler(IsProjectRepo, async () => true)]);
     expect([await asked, runs]).toEqual([true, 1]);
+  });
+
+  test('with two copies, a slow call is sent again only to the one that has it', async () => {
+    let runs = 0;
+    let finish;
+    const slow = handler(IsProjectRepo, () => (runs++, new Promise((resolve) => (finish = resolve))));
+    const apps = [await boot([slow]), await boot([slow])];
+    await until('the copies to meet', () => apps.every((app) => app.get(Copies).areSeveral));
+    const subjects = [];
+    const { nats } = apps[0].get(Connection);
+    nats.subscribe('call.>', { callback: (_error, { subject }) => void subjects.push(subject) });
+    const asked = apps[0].send(new IsProjectRepo({ repo: 'acme/shop' }));
+    await until('the call to be sent again', () => runs && subjects.length > 1);
+    finish(true);
+    expect([await asked, runs, subjects[1]]).toEqual([true, 1, expect.stringMatching(/^call\.running\./)]);
+  });
+
+  test('two copies take turns at work of one name', async () => {
+    const apps = [await boot(), await boot()];
+    await until('the copies to meet', () => apps.every((app) => app.get(Copies).areSeveral));
+    const count = apps[0].get(Buckets).open('count', z.number());
+    const addOne = async () => count.put('n', ((await count.get('n')) ?? 0) + 1);
+    await Promise.all([...apps, ...apps, ...apps].map((app) => app.get(Locks).inTurn('the count', addOne)));
+    expect(await count.get('n')).toBe(6);
   });
 
   test('a gap in versions stops that aggregate, by name, and no other', async () => {

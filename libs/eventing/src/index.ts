@@ -7,6 +7,7 @@ export { cronInWords, nextOfCron, parseCron } from './clock/cron.js';
 export { DAY_MS, instantOf, parseZone } from './clock/zone.js';
 export { Unavailable } from './connection.js';
 export { Context } from './context.js';
+export { Copies } from './copies.js';
 export type { Decider } from './decider.js';
 export { EventStore } from './event-store.js';
 export { exportPage, sequenceColumn } from './export-page.js';

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { logger, messageOf } from '#platform';
 import { Buckets, type Bucket } from './buckets.js';
 import { Connection } from './connection.js';
+import { stillHolds } from './holders.js';
 import { Live } from './live.js';
 import { pause, sharedController, within } from './signals.js';
 
@@ -22,6 +23,7 @@ export class Leases {
   private readonly self = randomUUID();
   private readonly holders: Bucket<string>;
   private readonly closing = sharedController();
+  private readonly departures = new Map<string, Promise<boolean>>();
   private readonly running: Promise<void>[] = [];
 
   constructor(
@@ -50,7 +52,7 @@ export class Leases {
       try {
         await this.connection.whenUp(closing);
         await within([closing, this.connection.dropped], async (scope) => {
-          if (!(await this.acquire(name))) return;
+          if (!(await this.acquire(name, scope.signal))) return;
           void this.watchHold(name, scope);
           await work(scope.signal);
         });
@@ -64,12 +66,28 @@ export class Leases {
     }
   }
 
-  private async acquire(name: string): Promise<boolean> {
+  private async acquire(name: string, signal: AbortSignal): Promise<boolean> {
     const { value: holder, revision } = await this.holders.entry(name);
     if (holder === this.self) return true;
-    const lives =
-      holder && (await this.live.request(`holder.${holder}`, {}, z.boolean(), FROZEN_MS).catch(() => false));
-    return !lives && this.holders.swap(name, revision, this.self);
+    if (holder && !(await this.departureOf(holder))) return false;
+    return !signal.aborted && this.holders.swap(name, revision, this.self);
+  }
+
+  /** One watch serves all of a holder's leases. It says no when this process can no longer tell. */
+  private departureOf(holder: string): Promise<boolean> {
+    const { connection, live } = this;
+    const question = { subject: `holder.${holder}`, frozenMs: FROZEN_MS };
+    const departure =
+      this.departures.get(holder) ??
+      within([this.closing.signal, connection.dropped], async ({ signal }) => {
+        while (!signal.aborted) {
+          if (!(await stillHolds(question, { connection, live }, signal))) return true;
+          await pause(CONTEND_MS, signal);
+        }
+        return false;
+      }).finally(() => this.departures.delete(holder));
+    this.departures.set(holder, departure);
+    return departure;
   }
 
   private async watchHold(name: string, scope: AbortController): Promise<void> {

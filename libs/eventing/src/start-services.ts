@@ -10,6 +10,7 @@ import { Buckets } from './buckets.js';
 import { Bus } from './bus.js';
 import { Connection } from './connection.js';
 import { Context } from './context.js';
+import { Copies } from './copies.js';
 import { EventStore } from './event-store.js';
 import { MessageHandler } from './handlers.js';
 import { Leases } from './leases.js';
@@ -56,7 +57,7 @@ const readModelsOf = (module: Type): Type[] =>
 
 function rootModule({ settings, services, projectionsOnly }: ServicesOptions, connection: Connection): DynamicModule {
   const shared = [
-    ...[Blobs, Buckets, Bus, Context, EventStore, EventingAdmin, Leases, Live, Locks, LogFeed],
+    ...[Blobs, Buckets, Bus, Context, Copies, EventStore, EventingAdmin, Leases, Live, Locks, LogFeed],
     ...[NewHomes, Rates, Secrets, SetupSteps, Texts, Transcripts],
     { provide: Settings, useValue: settings },
     { provide: Connection, useValue: connection },
@@ -100,6 +101,7 @@ export async function startServices(options: ServicesOptions): Promise<RunningSe
 
   try {
     if (!options.passive && connection.replicas > 1) await raiseReplicas(connection);
+    if (!options.passive) app.get(Copies).join(Object.keys(options.services));
     await startReadModels(app);
     if (!options.passive) await startReactorsAndTimers(app, options.patience ?? PATIENCE);
     serveMessages(app);

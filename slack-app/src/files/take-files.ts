@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { Attachment, attachmentListOf, CopyFiles, idFrom, MAX_FILES, Refusal, TakeFiles } from '#contracts';
 import { threadFilesId, type SharedFile } from '#contracts';
-import { Blobs, handler, type Context } from '#eventing';
-import { KeyedQueue, logger, messageOf } from '#platform';
+import { Blobs, handler, Locks, type Context } from '#eventing';
+import { logger, messageOf } from '#platform';
 import { filesLeftOut } from '../cards/files.js';
 import { tellAuthor } from '../inbox/tell-author.js';
 import { Slack } from '../slack/slack.js';
@@ -46,9 +46,7 @@ async function fetchFile(
 
 const leftOut = ({ name = UNNAMED }: SharedFile, problem: string): Attachment => ({ name, problem });
 
-/** One file at a time for each bot or project, so that two cannot take the same room. */
-const owners = new KeyedQueue();
-
+/** To be called for one file at a time for each bot or project, so that two cannot take the same room. */
 async function keep(owner: string, blob: string, bytes: Buffer, blobs: Blobs): Promise<boolean> {
   const dropped = roomFor(bytes.length, await blobs.list(owner), new Date());
   if (!dropped) return false;
@@ -61,7 +59,7 @@ async function take(file: SharedFile, owner: string, place: string, { get }: Con
   const { bytes, ...attachment } = await fetchFile(file, get(Slack));
   if (!bytes) return attachment;
   const blob = `${owner}/${place}`;
-  const isKept = await owners.run(owner, () => keep(owner, blob, bytes, get(Blobs)));
+  const isKept = await get(Locks).inTurn(`files ${owner}`, () => keep(owner, blob, bytes, get(Blobs)));
   return isKept ? { ...attachment, blob } : leftOut(attachment, NO_ROOM);
 }
 
@@ -83,18 +81,20 @@ async function noteInThread({ thread, prompt }: TakeFiles['data'], { texts }: Co
   while ((await texts.find(await texts.put(owner, threadFilesId(thread, place), ref))) !== ref) place++;
 }
 
-async function copy(file: Attachment, owner: string, blobs: Blobs): Promise<Attachment> {
+async function copy(file: Attachment, owner: string, get: Context['get']): Promise<Attachment> {
   if (!file.blob) return file;
+  const blobs = get(Blobs);
   const content = await blobs.get(file.blob);
   if (!content) return leftOut(file, NO_LONGER_KEPT);
   const [blob, bytes] = [`${owner}/copy-${idFrom(file.blob)}`, await buffer(content)];
-  return (await owners.run(owner, () => keep(owner, blob, bytes, blobs))) ? { ...file, blob } : leftOut(file, NO_ROOM);
+  const isKept = await get(Locks).inTurn(`files ${owner}`, () => keep(owner, blob, bytes, blobs));
+  return isKept ? { ...file, blob } : leftOut(file, NO_ROOM);
 }
 
 export const copyFiles = handler(CopyFiles, async ({ data: { projectId, attachments } }, { get, texts }) => {
   const copies: Attachment[] = [];
   for (const file of attachments) {
-    const copied = await copy(file, projectId, get(Blobs));
+    const copied = await copy(file, projectId, get);
     if (file.blob && !copied.blob) throw new Refusal('not-copied', `${file.name} cannot go along: ${copied.problem}.`);
     copies.push(copied);
   }

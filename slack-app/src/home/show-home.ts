@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { Id, parseOrRefuse } from '#contracts';
-import type { Context } from '#eventing';
-import { KeyedQueue } from '#platform';
+import { Locks, type Context } from '#eventing';
 import { plainSections } from '../cards/blocks.js';
 import { EXPLANATIONS } from '../people/admission.js';
 import { exclusionFor } from '../people/people.js';
@@ -12,10 +11,8 @@ import { homeBlocks } from './tabs.js';
 const Opened = z.object({ user: Id, tab: z.string() });
 
 /** One at a time for each person, so that an older drawing never replaces a newer one. */
-const drawings = new KeyedQueue();
-
 export const refreshHome = (user: string, context: Context): Promise<void> =>
-  drawings.run(user, async () => {
+  context.get(Locks).inTurn(`home ${user}`, async () => {
     const [exclusion, place = FRONT] = await Promise.all([
       exclusionFor({ user }, context),
       context.get(Places).find(user),

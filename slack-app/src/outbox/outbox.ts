@@ -4,7 +4,7 @@ import type { ChatPostMessageArguments } from '@slack/web-api';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { idFrom, RecordPost, RecordRemoval, WantPost, type Destination, type Post } from '#contracts';
-import { EventStore } from '#eventing';
+import { Copies, EventStore, Live, Locks } from '#eventing';
 import { logger } from '#platform';
 import type { Card, Content } from '../cards/blocks.js';
 import { isGone, isUnreachable, refusalOf } from '../slack/failures.js';
@@ -18,7 +18,12 @@ const log = logger('slack');
 const Sent = z.object({ ts: z.string() });
 const Opened = z.object({ channel: z.object({ id: z.string() }) });
 
+/** Tells the other copies that they no longer know what a post shows. */
+const CHANGING = 'post.changing';
+const Changing = z.object({ id: z.string(), by: z.string() });
+
 export type Posted = Post & { ts: string };
+type Created = { posted: Posted; isNew: boolean };
 type Send = (to: Destination) => Promise<unknown>;
 
 /** Tries a card's forms, best first, until Slack takes one. */
@@ -33,16 +38,22 @@ async function inSomeForm<T>([best, ...simpler]: Card, send: (content: Content) 
   }
 }
 
-/** Puts each message in Slack once, however often it is asked to. Callers take turns for any one id. */
+/** Puts each message in Slack once, however often it is asked to. Callers take turns at editing any one. */
 @Injectable()
 export class Outbox {
+  private readonly self = randomUUID();
   /** A digest of what each post shows. Forgetting one costs a needless edit. */
   private readonly showing = new LRUCache<string, string>({ max: 5000, ttl: 600_000 });
 
   constructor(
     private readonly slack: Slack,
     private readonly store: EventStore,
-  ) {}
+    private readonly locks: Locks,
+    private readonly copies: Copies,
+    private readonly live: Live,
+  ) {
+    live.listen(CHANGING, Changing, ({ id, by }) => by !== this.self && this.showing.delete(id));
+  }
 
   async find(id: string): Promise<Posted | undefined> {
     const state = await this.store.load(post, id);
@@ -89,12 +100,14 @@ export class Outbox {
   }
 
   /** Calls `send` unless the post exists. One that was wanted before may have been sent, so Slack is asked first. */
-  async create(
-    id: string,
-    to: Destination,
-    streamed: boolean,
-    send: Send,
-  ): Promise<{ posted: Posted; isNew: boolean }> {
+  async create(id: string, to: Destination, streamed: boolean, send: Send): Promise<Created> {
+    // Only to spare the lock.
+    const posted = this.copies.areSeveral && (await this.find(id));
+    if (posted) return { posted, isNew: false };
+    return this.locks.inTurn(`post ${id}`, () => this.createAlone(id, to, streamed, send));
+  }
+
+  private async createAlone(id: string, to: Destination, streamed: boolean, send: Send): Promise<Created> {
     const state = await this.store.load(post, id);
     if (state?.ts) return { posted: { ...state, ts: state.ts }, isNew: false };
     const ts = state && (await lookFor(this.slack, id, state));
@@ -129,6 +142,7 @@ export class Outbox {
     request: (address: { channel: string; ts: string }) => Promise<unknown>,
   ): Promise<void> {
     const wasKnown = this.showing.delete(id);
+    if (this.copies.areSeveral) this.live.publish(CHANGING, { id, by: this.self });
     // Slack will not change a message that is still streaming.
     if (streamed && !wasKnown) {
       await this.slack.ifAllowed(({ chat }) => chat.stopStream({ channel, ts, metadata: markerOf(id) }));

@@ -3,8 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { FindPlan, FindProject, FindTask, idFrom, RecordPlanCard, type Destination, type PlanView } from '#contracts';
-import { Buckets, Context, type Bucket } from '#eventing';
-import { KeyedQueue, logger, messageOf } from '#platform';
+import { Buckets, Context, Locks, type Bucket } from '#eventing';
+import { logger, messageOf } from '#platform';
 import type { Card, Text } from '../cards/blocks.js';
 import { openNotes } from '../cards/plan-notes.js';
 import { planIsGone, planIsLeft } from '../cards/plan-notices.js';
@@ -30,7 +30,6 @@ export const planCardId = ({ id, requester }: Pick<PlanView, 'id' | 'requester'>
 /** Keeps each plan's one card up to date, and those of its open amendments, whose difference moves with the plan. */
 @Injectable()
 export class PlanCards {
-  private readonly plans = new KeyedQueue();
   /** Forgetting one costs a needless drawing. */
   private readonly drawn = new LRUCache<string, { digest: string; at: number; to?: Destination }>({ max: 1000 });
   private readonly awaited = new WeakSet<Promise<unknown>>();
@@ -49,7 +48,7 @@ export class PlanCards {
 
   /** Draws the plan as it stands, and then does `next` in the same turn. Does nothing more for a deleted project. */
   show(planId: string, next?: (shown: ShownPlan) => Promise<void>): Promise<void> {
-    return this.plans.run(planId, async () => {
+    return this.context.get(Locks).inTurn(`plan card ${planId}`, async () => {
       const plan = await this.context.send(new FindPlan({ id: planId }));
       const project = plan && (await this.context.send(new FindProject({ id: plan.projectId })));
       if (!plan) return;
@@ -63,7 +62,7 @@ export class PlanCards {
 
   /** For a change that the plan itself does not hold. */
   async redraw(planId: string): Promise<void> {
-    await this.plans.run(planId, () => Promise.resolve(this.drawn.delete(planId)));
+    await this.context.get(Locks).inTurn(`plan card ${planId}`, () => Promise.resolve(this.drawn.delete(planId)));
     await this.show(planId);
   }
 

@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { FindRunningTurn, FindTask, idFrom, isJob, isQuiet, laneOf, Thread, threadOfTask, type Turn } from '#contracts';
-import { Buckets, Context, reactor, timer, type Bucket } from '#eventing';
-import { KeyedQueue } from '#platform';
+import { Buckets, Context, Locks, reactor, timer, type Bucket } from '#eventing';
 import { authorOf } from '../outbox/author.js';
 import { Slack } from '../slack/slack.js';
 import { voiceOf } from './speaker.js';
@@ -19,7 +18,6 @@ const keyOf = ({ channel, ts }: Thread): string => idFrom(channel, ts);
 @Injectable()
 export class AgentStatus {
   private readonly busy: Bucket<Busy>;
-  private readonly threads = new KeyedQueue();
 
   constructor(
     private readonly slack: Slack,
@@ -32,7 +30,7 @@ export class AgentStatus {
   async begin(turn: Turn): Promise<void> {
     const thread = await this.threadOf(turn);
     if (!thread) return;
-    await this.threads.run(keyOf(thread), async () => {
+    await this.context.get(Locks).inTurn(`status ${keyOf(thread)}`, async () => {
       const others = (await this.busy.get(keyOf(thread)))?.turns.filter(({ id }) => id !== turn.id) ?? [];
       await this.busy.put(keyOf(thread), { thread, turns: [...others, { id: turn.id, laneId: laneOf(turn) }] });
       await this.set(thread, 'processing', authorOf(await voiceOf(turn.agent, this.context)));
@@ -51,7 +49,7 @@ export class AgentStatus {
 
   /** A bot and a coordinator can be at work in one thread, and a waiting turn can end while another runs. */
   private settle(thread: Thread): Promise<void> {
-    return this.threads.run(keyOf(thread), async () => {
+    return this.context.get(Locks).inTurn(`status ${keyOf(thread)}`, async () => {
       const busy = await this.busy.get(keyOf(thread));
       for (const { id, laneId } of busy?.turns ?? []) {
         if ((await this.context.send(new FindRunningTurn({ laneId })))?.turn.id === id) return;

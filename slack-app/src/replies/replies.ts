@@ -14,8 +14,8 @@ import {
   replyIn,
 } from '#contracts';
 import type { Change, Destination, Turn, TurnOutcome } from '#contracts';
-import { Context, Live, Transcripts } from '#eventing';
-import { KeyedQueue, logger, messageOf } from '#platform';
+import { Context, Live, Locks, Transcripts } from '#eventing';
+import { logger, messageOf } from '#platform';
 import { changeLines, changesCard } from '../cards/changes.js';
 import { endingOf, withFooter } from '../cards/notices.js';
 import { noteOf } from '../cards/terms.js';
@@ -47,7 +47,6 @@ export class Replies implements OnModuleDestroy {
   /** Kept for any turn, because its first deltas may come before the event that says it started. */
   private readonly drafts = new LRUCache<string, string>({ max: 500 });
   private readonly followed = new LRUCache<string, Followed>({ max: 500 });
-  private readonly turns = new KeyedQueue();
   private readonly stopListening: () => void;
 
   constructor(
@@ -76,9 +75,9 @@ export class Replies implements OnModuleDestroy {
     if (isJob(turn.agent) || isQuiet(turn)) return;
     const said = replyIn(await this.transcripts.read(turn));
     const draft = (): string => withDelta(this.drafts.get(turn.id) ?? '', { offset: 0, text: said });
-    await this.turns
-      .run(turn.id, () => this.preview(this.followed.get(turn.id) ?? { turn, writing: false }, draft()))
-      .catch((error: unknown) => log.info({ turnId: turn.id }, `A reply's preview fell behind: ${messageOf(error)}`));
+    await this.inTurn(turn.id, () =>
+      this.preview(this.followed.get(turn.id) ?? { turn, writing: false }, draft()),
+    ).catch((error: unknown) => log.info({ turnId: turn.id }, `A reply's preview fell behind: ${messageOf(error)}`));
   }
 
   async finish(turn: Turn, outcome: TurnOutcome): Promise<void> {
@@ -98,7 +97,7 @@ export class Replies implements OnModuleDestroy {
 
   private async show(turn: Turn, outcome: TurnOutcome, changes: Change[]): Promise<void> {
     if (isJob(turn.agent) || isQuiet(turn)) return this.postChanges(turn, changes);
-    await this.turns.run(turn.id, async () => {
+    await this.inTurn(turn.id, async () => {
       const parts = partsOf(replyIn(await this.transcripts.read(turn)));
       const [to, terms] = await Promise.all([
         this.destinationOf(turn),
@@ -139,9 +138,9 @@ export class Replies implements OnModuleDestroy {
     let shown = '';
     while (this.followed.get(turnId) === followed && (this.drafts.get(turnId) ?? '') !== shown) {
       const draft = (shown = this.drafts.get(turnId) ?? '');
-      await this.turns
-        .run(turnId, () => this.preview(followed, draft))
-        .catch((error: unknown) => log.info({ turnId }, `A reply's preview fell behind: ${messageOf(error)}`));
+      await this.inTurn(turnId, () => this.preview(followed, draft)).catch((error: unknown) =>
+        log.info({ turnId }, `A reply's preview fell behind: ${messageOf(error)}`),
+      );
       await delay(COALESCE_MS, undefined, { ref: false });
     }
     followed.writing = false;
@@ -157,6 +156,10 @@ export class Replies implements OnModuleDestroy {
     for (const [index, part] of parts.entries()) {
       await this.streams.write(partId(turn, index), followed.to, part, { complete: index < parts.length - 1 });
     }
+  }
+
+  private inTurn(turnId: string, work: () => Promise<void>): Promise<void> {
+    return this.context.get(Locks).inTurn(`reply ${turnId}`, work);
   }
 
   private async destinationOf(turn: Turn): Promise<Destination> {

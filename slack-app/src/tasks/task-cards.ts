@@ -14,8 +14,7 @@ import {
   waitOf,
 } from '#contracts';
 import type { Destination, TaskStatus, TaskView, Turn } from '#contracts';
-import { Context, SetupSteps } from '#eventing';
-import { KeyedQueue } from '#platform';
+import { Context, Locks, SetupSteps } from '#eventing';
 import { movedTaskCard, taskCard, taskNews } from '../cards/task.js';
 import { ownThreadNote, reassignedNews } from '../cards/task-notes.js';
 import { PLACES_SHOWN } from '../cards/task-queue.js';
@@ -33,8 +32,6 @@ const threadOf = ({ to, ts }: Posted, person: string): Destination => ({
 /** Keeps each task's one card up to date, and knows the thread that belongs to it. */
 @Injectable()
 export class TaskCards {
-  private readonly tasks = new KeyedQueue();
-
   constructor(
     private readonly context: Context,
     private readonly outbox: Outbox,
@@ -83,7 +80,7 @@ export class TaskCards {
   }
 
   private show(taskId: string): Promise<{ task: TaskView; card: Posted }> {
-    return this.tasks.run(taskId, async () => {
+    return this.context.get(Locks).inTurn(`task card ${taskId}`, async () => {
       const task = await this.load(taskId);
       await this.retireEarlierCards(task);
       const project = await this.context.send(new FindProject({ id: task.projectId }));

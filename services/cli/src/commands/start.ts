@@ -70,19 +70,26 @@ function showTrouble(supervisor: Supervisor, stopping: AbortSignal): void {
   });
 }
 
+/** Of the service `computers`. The embedded NATS stops with its home, so no copy could carry on there. */
+const countCopies = async (settings: Settings): Promise<number> =>
+  settings.natsUrl ? (await import('../services/copies.js')).copiesOfComputers(settings) : 0;
+
 /** Only the end of its computer ends a turn. Nothing that goes wrong here may keep the stop from coming. */
-async function letTurnsEnd({ home, drainSeconds }: Settings, { services }: Plan, stopping: AbortSignal): Promise<void> {
+async function letTurnsEnd(settings: Settings, { services }: Plan, stopping: AbortSignal): Promise<void> {
+  const { home, drainSeconds } = settings;
   const servers = runningOn(home)?.servers;
   if (!servers || !drainSeconds || !services.includes('computers')) return;
+  // This copy is one of them.
+  if ((await countCopies(settings)) > 1) return;
   const drained = import('./drain.js').then(({ drain }) => drain(settingsWith(servers), stopping));
   await Promise.race([drained, sleep(drainSeconds * 1000)]).catch((error: unknown) => {
     if (!stopping.aborted) tell(`Not waiting for turns: ${messageOf(error)}`);
   });
 }
 
-/** Computers outlive the services on purpose, so that a restart loses no turn. Only this ends them. */
+/** Computers outlive the services on purpose, so that a restart loses no turn. Only the last copy's stop ends them. */
 async function stopComputers(settings: Settings, { services }: Plan): Promise<void> {
-  if (!services.includes('computers')) return;
+  if (!services.includes('computers') || (await countCopies(settings))) return;
   const { stopAllComputers } = await import('../../../computers/src/index.js');
   await stopAllComputers(settings);
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Duplex, Writable } from 'node:stream';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { IdentifyComputer, parseOrRefuse, type Turn } from '#contracts';
-import { Context } from '#eventing';
+import { Context, Copies } from '#eventing';
 import { logger, messageOf, OperatorError, Rates, Settings, type Rate } from '#platform';
 import { CliReport, MAX_PART_BYTES, Permission, ROUTES, ToolCall, VERDICT_SCREENSHOTS } from '#worker-protocol';
 import { answerPermission } from '../access/permit.js';
@@ -88,11 +88,12 @@ export class Door implements OnApplicationBootstrap, OnModuleDestroy {
     for (const socket of this.sockets) socket.destroy();
   }
 
-  /** A second gateway on one home takes over when the first is gone. */
+  /** A second gateway on one folder takes over when the first is gone. */
   private async listen(): Promise<void> {
-    const listening = await listenIn(join(this.settings.home, 'gateway'), this.server);
+    // Two that find the socket free at once both listen, and only the later is reached.
+    const isSure = this.server.listening && !this.context.get(Copies).areSeveral;
+    if (!isSure) await listenIn(join(this.settings.home, 'gateway'), this.server);
     if (this.closed) return void this.server.close();
-    if (listening) return;
     const retry = (): void => void this.listen().catch((error: unknown) => log.error(messageOf(error)));
     this.standingBy = setTimeout(retry, STAND_BY_MS);
   }

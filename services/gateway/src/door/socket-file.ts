@@ -9,7 +9,7 @@ const NAME = 'gateway.sock';
 const MAX_FOLDER_BYTES = 70;
 
 /**
- * Listens on the socket in `folder`, unless another gateway answers there, and says whether it does.
+ * Listens on the socket in `folder`, unless a gateway answers there, and says whether it began to.
  * Computers have the folder mounted, so only the file in it is ever replaced.
  */
 export async function listenIn(folder: string, server: Server): Promise<boolean> {
@@ -19,6 +19,7 @@ export async function listenIn(folder: string, server: Server): Promise<boolean>
   try {
     const near = Buffer.byteLength(folder) > MAX_FOLDER_BYTES ? `/proc/self/fd/${handle.fd}` : folder;
     if (await answers(join(near, NAME))) return false;
+    if (server.listening) server.close();
     // A server deletes the name it was bound to when it closes, which must never be its successor's.
     const bound = join(near, `${randomBytes(6).toString('hex')}.sock`);
     await once(server.listen(bound), 'listening');

@@ -4,8 +4,11 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { MintRepoToken, PackCommit, ResolveRef } from '#contracts';
-import { Blobs } from '#eventing';
+import { Blobs, Bus } from '#eventing';
+import { Settings } from '#platform';
 import { startGitGateway } from '../../../../test/support/git-gateway.js';
+import { MirrorNews } from './mirror-news.js';
+import { Mirrors } from './mirrors.js';
 import { FLUSH, packet } from './packets.js';
 
 let world, source;
@@ -64,6 +67,15 @@ test('an outage is reported rather than hidden behind a stale mirror', async () 
   await world.github.control('/faults', { fault: 500, path: '/info/refs', count: 2 });
   expect((await tryGit('fetch')).stderr).toContain('remote: GitHub or the gateway failed to answer');
   expect((await tryGit('fetch')).ok).toBe(true);
+});
+
+test("a mirror is fetched again once another copy's has seen more", async () => {
+  const settings = new Settings({ ADJUTANT_HOME: join(world.home, 'other-copy') });
+  const [here, there] = [world.get(Mirrors), new Mirrors(settings, world.get(Bus), world.get(MirrorNews))];
+  await here.refresh('acme/shop');
+  await world.github.control('/commits', { user: 'ben', repo: 'acme/shop', branch: 'main', path: 'NEW', content: '1' });
+  const { refs } = await there.refresh('acme/shop');
+  expect((await here.open('acme/shop')).refs).toEqual(refs);
 });
 
 test("a service's source is all of its default branch, whatever a tag is called or an archive leaves out", async () => {

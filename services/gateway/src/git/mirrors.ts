@@ -5,6 +5,7 @@ import { Injectable } from '@nestjs/common';
 import { MintRepoToken } from '#contracts';
 import { Bus } from '#eventing';
 import { KeyedQueue, logger, messageOf, Settings } from '#platform';
+import { MirrorNews } from './mirror-news.js';
 import { branchRef, createRepository, readRefs, type Refs } from './repository.js';
 import { git } from './run-git.js';
 
@@ -26,6 +27,7 @@ export class Mirrors {
   constructor(
     private readonly settings: Settings,
     private readonly bus: Bus,
+    private readonly news: MirrorNews,
   ) {}
 
   /** Shows GitHub as it was at some moment after this call, so callers share only a fetch that has yet to start. */
@@ -35,17 +37,17 @@ export class Mirrors {
       this.queued.get(dir) ??
       this.queue.run(dir, async () => {
         this.queued.delete(dir);
-        await this.update(repo, dir);
-        return { dir, refs: await readRefs(dir) };
+        return { dir, refs: await this.news.fetching(repo, () => this.update(repo, dir).then(() => readRefs(dir))) };
       });
     this.queued.set(dir, refreshed);
     return refreshed;
   }
 
-  /** The mirror as it was last refreshed. */
+  /** The mirror as it was last refreshed, here or by another copy. */
   async open(repo: string): Promise<Mirror> {
     const dir = this.dirOf(repo);
-    return existsSync(dir) ? { dir, refs: await readRefs(dir) } : this.refresh(repo);
+    const refs = existsSync(dir) && (await readRefs(dir));
+    return refs && (await this.news.isCurrent(repo, refs)) ? { dir, refs } : this.refresh(repo);
   }
 
   /** Gives its head. It stays out of `refs`, since no branch of the repo need have those commits. */

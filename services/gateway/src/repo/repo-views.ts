@@ -7,7 +7,7 @@ import { Buckets, Context, type Bucket } from '#eventing';
 import { logger, messageOf } from '#platform';
 import { KEEP_MS } from '../door/turn-keys.js';
 import { Mirrors } from '../git/mirrors.js';
-import { branchRef } from '../git/repository.js';
+import { branchRef, commitOf } from '../git/repository.js';
 import { removeUnlessShared } from '../git/unused-mirrors.js';
 import { Tree } from './tree.js';
 
@@ -49,7 +49,10 @@ export class RepoViews {
       const sha = await this.mirrors.fetchPullRequest(repo, number);
       await this.pins.swap(key, 0, { repo, branch: `pull/${number}`, sha });
     }
-    return new Tree(tree.dir, Fetched.parse(await this.pins.get(key)).sha);
+    const { sha } = Fetched.parse(await this.pins.get(key));
+    // Another copy of the gateway may have pinned it.
+    if (!(await commitOf(tree.dir, sha))) await this.mirrors.fetchPullRequest(repo, number);
+    return new Tree(tree.dir, sha);
   }
 
   private async pin(turn: Turn): Promise<Pin> {

@@ -11,8 +11,7 @@ import {
   TaskNumbered,
   UpdateTask,
 } from '#contracts';
-import { handler } from '#eventing';
-import { KeyedQueue } from '#platform';
+import { handler, Locks } from '#eventing';
 import { pinConfig } from '../config/read-config.js';
 import { lookAtReadiness } from '../follow-through/watch.js';
 import { project } from '../project/project.js';
@@ -20,9 +19,6 @@ import { projectOfMember } from '../project/project.queries.js';
 import { loadTask, lookAtPullRequest } from './load-task.js';
 import { task } from './task.js';
 import { taskInThread } from './task-in-thread.js';
-
-/** A thread's tasks are opened one at a time, so that only the first takes it. */
-const threads = new KeyedQueue();
 
 const fileTask = handler(FileTask, async ({ data: { taskId, detail, ...filing } }, context) => {
   const { store, texts } = context;
@@ -33,7 +29,8 @@ const fileTask = handler(FileTask, async ({ data: { taskId, detail, ...filing } 
   const branch = `adjutant/task-${number}-${idFrom(taskId).slice(0, 6)}`;
   const opening = { ...filing, number, repo, branch, detail: await texts.put(projectId, taskId, detail) };
   const { thread } = filing;
-  await threads.run(thread ? idFrom(thread.channel, thread.ts) : taskId, async () => {
+  // A thread's tasks are opened one at a time, so that only the first takes it.
+  await context.get(Locks).inTurn(`tasks of ${thread ? idFrom(thread.channel, thread.ts) : taskId}`, async () => {
     const apart = thread && (filing.step ?? (await taskInThread(thread, context))) && true;
     await store.run(task, new OpenTask(taskId, { ...opening, apart }));
   });
