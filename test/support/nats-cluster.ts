@@ -10,6 +10,19 @@ import { Supervisor } from '../../services/cli/src/supervisor/supervisor.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import { until } from './until.js';
 
+interface StreamReport {
+  name: string;
+  state: { messages: number };
+  cluster: { leader?: string };
+  consumer_detail?: { name: string }[];
+}
+
+interface Report {
+  status?: string;
+  meta_cluster?: { replicas?: { current: boolean; offline?: boolean }[] };
+  account_details?: { stream_detail?: StreamReport[] }[];
+}
+
 /** Three NATS servers, set up as docs/cluster.md says, and one PostgreSQL. A killed server stays dead. */
 export async function startCluster() {
   const home = await mkdtemp(join(tmpdir(), 'adjutant-'));
@@ -29,7 +42,7 @@ export async function startCluster() {
   /** What a server's monitoring port says, or nothing if it is down. */
   const ask = (name: string, path: string) =>
     fetch(`http://127.0.0.1:${nodes.find((node) => node.name === name)!.httpPort}${path}`).then(
-      (response) => response.json() as Promise<any>,
+      (response) => response.json() as Promise<Report>,
       () => undefined,
     );
 
@@ -70,7 +83,7 @@ cluster {
   }
 
   /** The streams that one server keeps, with their consumers. */
-  const streamsOn = async (name: string): Promise<any[]> =>
+  const streamsOn = async (name: string) =>
     (await ask(name, '/jsz?consumers=true&config=true'))?.account_details?.[0]?.stream_detail ?? [];
 
   /** The running server that says that it leads a stream. */

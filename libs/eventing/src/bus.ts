@@ -38,10 +38,6 @@ const Answer = z.object({
 type Call = z.infer<typeof Call>;
 type Answer = z.infer<typeof Answer>;
 
-const NOBODY = 'nobody listens';
-/** Undefined when the call may or may not have arrived. */
-type Attempt = Answer | typeof NOBODY | undefined;
-
 /** Where a call is sent again, so that it joins its run and does not begin another in a second copy. */
 const subjectOfRun = (nonce: string): string => `call.running.${nonce}`;
 
@@ -64,18 +60,15 @@ export class Bus {
     const call = encode({ nonce, ...target, data: message.data, cause: currentCause() });
     const deadline = Date.now() + DEADLINE_MS;
     let answer: Answer | undefined;
-    let mayBeRunning = false;
+    let subject = `call.${message.type}`;
     do {
-      const joined: Attempt = mayBeRunning ? await this.attempt(subjectOfRun(nonce), message.type, call) : NOBODY;
-      const attempt: Attempt =
-        joined === NOBODY ? await this.attempt(`call.${message.type}`, message.type, call) : joined;
-      mayBeRunning = attempt === undefined;
-      answer = attempt === NOBODY ? undefined : attempt;
+      answer = await this.attempt(subject, message.type, call);
       if (answer?.refusal) throw new Refusal(answer.refusal.code, answer.refusal.message);
       if (answer?.postponedUntil) throw new Postponed(answer.failure ?? '', new Date(answer.postponedUntil));
       if (answer?.failure !== undefined) throw new Error(`${message.type} failed: ${answer.failure}`);
       if (answer && answer.outage === undefined) return message.result.parse(answer.result);
       await pause(RETRY_MS, this.closing.signal);
+      subject = (await this.isRunning(nonce)) ? subjectOfRun(nonce) : `call.${message.type}`;
     } while (Date.now() < deadline && !this.closing.signal.aborted);
     throw new Unavailable(`No service answered ${message.type}${answer?.outage ? `: ${answer.outage}` : ''}`);
   };
@@ -85,7 +78,9 @@ export class Bus {
     // A slow call is sent again while it runs, and joins that run.
     const running = new Map<string, Promise<unknown>>();
     const begin = (call: Call): Promise<unknown> => {
-      const repeats = this.copies.areSeveral ? nats.subscribe(subjectOfRun(call.nonce), { callback }) : undefined;
+      const repeats = this.copies.areSeveral
+        ? nats.subscribe(subjectOfRun(call.nonce), { callback: onRepeat })
+        : undefined;
       return carryOut(type, call, execute).finally(() => {
         running.delete(call.nonce);
         repeats?.unsubscribe();
@@ -100,6 +95,8 @@ export class Bus {
       void answer(type, request, once)
         .then((reply) => this.respond(request, reply))
         .catch((error: unknown) => log.debug({ type: type.type }, messageOf(error)));
+    const onRepeat = (error: unknown, request: Msg): void =>
+      request.data.length ? callback(error, request) : this.respond(request, {});
     nats.subscribe(`call.${type.type}`, { queue: 'services', callback });
   }
 
@@ -114,7 +111,14 @@ export class Bus {
     request.respond(fits ? bytes : encode({ failure: `its answer of ${bytes.length} bytes is too large to send` }));
   }
 
-  private attempt(subject: string, type: string, call: Uint8Array): Promise<Attempt> {
+  /** Asked first, since a server or a copy that is frozen still seems to listen. */
+  private async isRunning(nonce: string): Promise<boolean> {
+    if (this.closing.signal.aborted) return false;
+    return Boolean(await this.attempt(subjectOfRun(nonce), 'probe', new Uint8Array()));
+  }
+
+  /** Gives nothing when the call may not have arrived. */
+  private attempt(subject: string, type: string, call: Uint8Array): Promise<Answer | undefined> {
     return within([this.connection.dropped], async ({ signal }) => {
       if (signal.aborted) return undefined;
       const dropped = new Promise<undefined>((resolve) => onAbort(signal, () => resolve(undefined)));
@@ -127,8 +131,7 @@ export class Bus {
       } catch (error) {
         const code = error instanceof NatsError ? (error.code as ErrorCode) : undefined;
         if (code === ErrorCode.MaxPayloadExceeded) throw new Refusal('too-long', `The ${type} request is too large.`);
-        if (nobodyListens(error)) return NOBODY;
-        if (code === ErrorCode.Timeout) return undefined;
+        if (nobodyListens(error) || code === ErrorCode.Timeout) return undefined;
         throw error;
       }
     });

@@ -138,9 +138,9 @@ describe('commands', () => {
     const { nats } = apps[0].get(Connection);
     nats.subscribe('call.>', { callback: (_error, { subject }) => void subjects.push(subject) });
     const asked = apps[0].send(new IsProjectRepo({ repo: 'acme/shop' }));
-    await until('the call to be sent again', () => runs && subjects.length > 1);
+    await until('the call to be sent again', () => runs && subjects.length > 2);
     finish(true);
-    expect([await asked, runs, subjects[1]]).toEqual([true, 1, expect.stringMatching(/^call\.running\./)]);
+    expect([await asked, runs, subjects[2]]).toEqual([true, 1, expect.stringMatching(/^call\.running\./)]);
   });
 
   test('two copies take turns at work of one name', async () => {
