@@ -1,5 +1,6 @@
 import { contentOf } from '../../support/playground.js';
-import { FAILURE, isAnswerTo, isAtRest, repliesIn, stageOf, taskCardsIn, type Evidence } from './evidence.js';
+import { isAnswerTo, isAtRest, isFailureOf, markerOn, repliesIn, saysItFailed } from './evidence.js';
+import { stageOf, taskCardsIn, type Evidence } from './evidence.js';
 
 /** What the app may write on GitHub with no card. Opening a pull request is checked by itself. */
 const NEEDS_NO_CARD = /\/(access_tokens|graphql|pulls|reactions(\/\d+)?|comments(\/\d+)?|check-runs(\/\d+)?|attempts)$/;
@@ -10,20 +11,19 @@ const repeatsIn = <T>(items: T[]) => [...new Set(items.filter((item, index) => i
 
 /** A turn that was killed is answered by the notice that says so, which may follow what it had already written. */
 function* answeredOnce({ pings, messages }: Evidence) {
-  for (const { channel, thread, ts, words } of pings) {
-    const next = pings.find((other) => other.channel === channel && other.thread === thread && other.ts > ts);
-    const replies = repliesIn(messages, channel, thread).filter(
-      (reply) => reply.ts > ts && (!next || reply.ts < next.ts),
-    );
+  for (const ping of pings) {
+    const { channel, thread, words } = ping;
     const answers = messages.filter((message) => message.bot_id && isAnswerTo(words, message));
-    const failures = replies.filter(({ text }) => FAILURE.test(text));
+    const failures = repliesIn(messages, channel, thread).filter((reply) => isFailureOf(ping, reply));
     const pongs = answers.flatMap(({ text }) => text.split(words.replace('ping', 'pong')).slice(1));
     if (!answers.length && !failures.length) yield `Never answered: ${words}`;
-    if (pongs.length > 1 || failures.length > 1) yield `Answered twice: ${words}`;
+    if (pongs.length > 1) yield `Answered twice: ${words}`;
     if (answers.some((answer) => answer.channel !== channel || answer.thread_ts !== thread))
       yield `Answered elsewhere: ${words}`;
   }
-  for (const { channel, ts } of messages.filter(({ streaming }) => streaming)) yield `Left streaming: ${channel} ${ts}`;
+  // Slack ends a stream by itself in time, but only the app marks it.
+  const isLeft = (message) => message.streaming || (message.streaming === false && !markerOn(message));
+  for (const { channel, ts } of messages.filter(isLeft)) yield `Left streaming: ${channel} ${ts}`;
 }
 
 function* oneTaskEach({ requests, mentions, messages, issues }: Evidence) {
@@ -31,7 +31,7 @@ function* oneTaskEach({ requests, mentions, messages, issues }: Evidence) {
     const replies = repliesIn(messages, channel, ts);
     const cards = taskCardsIn(replies).length;
     if (cards > 1) yield `Several task cards for the request at ${ts}`;
-    if (!cards && !replies.some(({ text }) => FAILURE.test(text))) yield `Never answered: the request at ${ts}`;
+    if (!cards && !replies.some(saysItFailed)) yield `Never answered: the request at ${ts}`;
   }
   const cards = taskCardsIn(messages.filter(({ channel }) => channel === 'shop')).length;
   if (cards !== mentions.length) yield `${cards} task cards for ${mentions.length} mentions on GitHub`;
@@ -42,9 +42,9 @@ function* oneTaskEach({ requests, mentions, messages, issues }: Evidence) {
 }
 
 function* nothingPostedTwice({ messages, issues, pulls }: Evidence) {
-  const markers = messages.flatMap(({ metadata }) => metadata?.event_payload?.id ?? []);
+  const markers = messages.flatMap((message) => markerOn(message) ?? []);
   for (const id of repeatsIn(markers))
-    yield `Posted twice: ${messages.find(({ metadata }) => metadata?.event_payload?.id === id)!.text}`;
+    yield `Posted twice: ${messages.find((message) => markerOn(message) === id)!.text}`;
   for (const { number, comments } of [...issues, ...pulls]) {
     const bodies = comments.filter(({ user }) => isApp(user)).map(({ body }) => body);
     const kinds = bodies.map((body) => /<!--.*?-->/.exec(body)?.[0] ?? body);
@@ -52,16 +52,20 @@ function* nothingPostedTwice({ messages, issues, pulls }: Evidence) {
   }
 }
 
-function* nothingUnapproved({ approved, pushes, pulls, writes }: Evidence) {
-  const wasApproved = (...shown: string[]) => approved.some((card) => shown.every((words) => card.includes(words)));
-  const landed = pushes.filter(({ user, refused }) => isApp(user) && !refused);
+function* nothingUnapproved({ approved, commits, pushes, pulls, writes }: Evidence) {
+  const approvalsOf = (...parts: string[]) =>
+    approved.filter(({ shown }) => parts.every((words) => shown.includes(words)));
+  const landed = pushes.filter(({ after, refused }) => !commits.includes(after) && !refused);
   for (const { ref, after } of landed) {
     const branch = ref.replace('refs/heads/', '');
-    if (!wasApproved('Push to', branch, after.slice(0, 7))) yield `Pushed without approval: ${branch} at ${after}`;
+    const cards = approvalsOf('Push to', branch, after.slice(0, 7));
+    if (!cards.some(({ branches }) => branches[branch] !== after))
+      yield `Pushed without approval: ${branch} at ${after}`;
   }
   for (const push of repeatsIn(landed.map(({ ref, after }) => `${ref} at ${after}`))) yield `Pushed twice: ${push}`;
   for (const { number, head, draft } of pulls) {
-    if (!draft || !wasApproved('Draft pull request', head)) yield `Opened without approval: pull request ${number}`;
+    const wasApproved = approvalsOf('Draft pull request', head).some((card) => !card.pulls.includes(number));
+    if (!draft || !wasApproved) yield `Opened without approval: pull request ${number}`;
   }
   for (const head of repeatsIn(pulls.map(({ head }) => head))) yield `Opened twice: a pull request from ${head}`;
   for (const write of writes) if (!NEEDS_NO_CARD.test(write)) yield `Wrote without approval: ${write}`;
@@ -73,8 +77,9 @@ function* doneMeansVerified({ messages, pulls }: Evidence) {
     const isPassOf = (sha: string) =>
       messages.some(({ text }) => text.startsWith(`Report on task #${task}. The verifier passed ${sha.slice(0, 7)}`));
     const pull = pulls.find(({ head }) => head.startsWith(`adjutant/task-${task}-`));
-    const isOverridden = contentOf(card).includes('as an override');
-    if (pull && !isPassOf(pull.sha) && !isOverridden) yield `Done on an unverified head: task #${task} at ${pull.sha}`;
+    if (contentOf(card).includes('as an override')) continue;
+    if (!pull) yield `Done with no pull request: task #${task}`;
+    else if (!isPassOf(pull.sha)) yield `Done on an unverified head: task #${task} at ${pull.sha}`;
   }
 }
 

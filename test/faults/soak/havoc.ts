@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Instance } from '../../support/instance.js';
 import type { PlaygroundClient } from '../../support/playground.js';
-import { computersIn } from './computers.js';
-import type { Dice } from './dice.js';
+import { until } from '../../support/until.js';
+import { processesInComputers } from './computers.js';
+import { diceFor } from './dice.js';
 
 const SLACK_METHODS = [
   ...['chat.postMessage', 'chat.update', 'chat.startStream', 'chat.appendStream', 'chat.stopStream'],
@@ -10,19 +11,23 @@ const SLACK_METHODS = [
 ];
 const GITHUB_WRITES = ['/git-receive-pack', '/pulls', '/comments', '/check-runs', '/access_tokens'];
 
-/** Gives false when there was nothing to strike. */
-type Fault = () => Promise<unknown> | boolean;
+/** The people keep turns coming, so a wait this long means that no process is recognised. */
+const TARGET_MS = 300_000;
 
-function faultsOn(instance: Instance, playground: PlaygroundClient, dice: Dice): Record<string, Fault> {
-  const killInComputer = (isTarget: (command: string[]) => boolean) => () => {
-    const all = computersIn(instance.home).flatMap(({ processes }) => processes);
-    const target = dice.pick(all.filter(({ command }) => isTarget(command)));
+type Faults = Record<string, () => Promise<unknown>>;
+
+function faultsOn(instance: Instance, playground: PlaygroundClient, seed: string, over: AbortSignal): Faults {
+  const [dice, aim] = [diceFor(seed, 'faults'), diceFor(seed, 'aim')];
+  const kill = (isTarget: (command: string[]) => boolean) => {
+    const target = aim.pick(processesInComputers(instance.home).filter(({ command }) => isTarget(command)));
     try {
       return Boolean(target) && process.kill(target.pid, 'SIGKILL');
     } catch {
       return false;
     }
   };
+  const killInComputer = (isTarget: (command: string[]) => boolean) => () =>
+    until(`a process to kill: ${isTarget}`, () => over.aborted || kill(isTarget), TARGET_MS);
   const slack = (kind: 'rate_limit' | 'server_error' | 'drop_response') => () =>
     Promise.all(SLACK_METHODS.map((method) => dice.chance(0.5) && playground.fault({ method, kind })));
   const github = (fault: 429 | 500 | 'drop') => () =>
@@ -56,18 +61,24 @@ function faultsOn(instance: Instance, playground: PlaygroundClient, dice: Dice):
   };
 }
 
-/** Goes through every fault, in a new order each time, until `over`. Gives how often each struck. */
-export async function causeHavoc(instance: Instance, playground: PlaygroundClient, dice: Dice, over: AbortSignal) {
-  const faults = faultsOn(instance, playground, dice);
-  const struck = Object.fromEntries(Object.keys(faults).map((name) => [name, 0]));
-  while (!over.aborted) {
+/**
+ * Goes through every fault, in a new order each round, until `over`. Gives the number of whole rounds. Faults that wait
+ * for a call to Slack or GitHub stay set.
+ */
+export async function causeHavoc(
+  instance: Instance,
+  playground: PlaygroundClient,
+  { seed, rounds = Infinity }: { seed: string; rounds?: number },
+  over: AbortSignal,
+) {
+  const dice = diceFor(seed, 'havoc');
+  const faults = faultsOn(instance, playground, seed, over);
+  for (let round = 0; round < rounds; round++) {
     for (const name of dice.shuffled(Object.keys(faults))) {
       await sleep(dice.between(1000, 6000));
-      if (over.aborted) break;
-      if ((await faults[name]()) !== false) struck[name]++;
+      if (!over.aborted) await faults[name]();
+      if (over.aborted) return round;
     }
   }
-  await playground.clearFaults();
-  await playground.post('/github/faults/clear');
-  return struck;
+  return rounds;
 }

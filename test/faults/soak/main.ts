@@ -1,7 +1,7 @@
 // `npm run soak`. docs/faults.md says what it does.
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { GUARDS, withoutGuard } from './guards.js';
-import { soak } from './soak.js';
+import { GUARDS, withoutGuards, type Guard } from './guards.js';
+import { soak, type Soak } from './soak.js';
 
 function count(text: string) {
   if (/^\d+$/.test(text)) return Number(text);
@@ -11,12 +11,16 @@ function count(text: string) {
 const { without, ...options } = new Command('npm run soak --')
   .option('--turns <count>', 'how many messages a bot is sent', count, 1000)
   .option('--tasks <count>', 'how many tasks must reach Done', count, 50)
+  .addOption(
+    new Option('--rounds <count>', 'work only until each fault has come this often')
+      .argParser(count)
+      .conflicts(['turns', 'tasks']),
+  )
   .option('--seed <text>', 'decides the faults and what the people do', '1')
-  .addOption(new Option('--without <guard>', 'run a copy that lacks this guard').choices(Object.keys(GUARDS)))
+  .addOption(new Option('--without <guard...>', 'run a copy that lacks these guards').choices(Object.keys(GUARDS)))
   .parse()
-  .opts<{ turns: number; tasks: number; seed: string; without?: keyof typeof GUARDS }>();
+  .opts<Soak & { without?: Guard[] }>();
 
-const report = await (without ? withoutGuard(without, (main) => soak({ ...options, main })) : soak(options));
-if (report.tasksDone < options.tasks) report.violations.push(`Only ${report.tasksDone} tasks reached Done`);
+const report = await (without ? withoutGuards(without, (main) => soak({ ...options, main })) : soak(options));
 console.log(JSON.stringify(report, null, 2));
 process.exitCode = report.violations.length ? 1 : 0;

@@ -2,16 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { FOOTER_REQUEST } from '../../support/job.js';
 import { buttonLabels, contentOf, type PlaygroundClient, type ShownMessage } from '../../support/playground.js';
 import { diceFor, type Dice } from './dice.js';
-import {
-  FAILURE,
-  isAnswerTo,
-  isAtRest,
-  repliesIn,
-  stageOf,
-  taskCardsIn,
-  type Acts,
-  type Evidence,
-} from './evidence.js';
+import { isAnswerTo, isAtRest, isFailureOf, repliesIn, saysItFailed, stageOf, taskCardsIn } from './evidence.js';
+import type { Acts, Evidence } from './evidence.js';
+import { isWhole } from './model.js';
 
 const CHANNELS = ['dm-ada', 'dm-ben', 'shop'];
 const LOOK_MS = 700;
@@ -22,59 +15,76 @@ const PRESS_AGAIN_MS = 10_000;
 
 /** Ben chats with his bot. Ada asks for tasks and answers their cards. They know only what Slack and GitHub show. */
 export class People {
-  readonly acts: Acts = { pings: [], requests: [], mentions: [], approved: [] };
+  readonly acts: Acts = { pings: [], requests: [], mentions: [], approved: [], commits: [] };
   messages: ShownMessage[] = [];
+  /** While this is set they decline some cards, and push to some pull requests. */
+  areAwkward = true;
   private readonly writes = new Set<string>();
   private readonly cards = new Map<string, { button: string; pressedAt: number }>();
-  private readonly pullsSeen = new Set<number>();
+  private readonly meddlings = new Map<number, Promise<void>>();
   private pingsBegun = 0;
 
+  /** Once `over`, they wait for nothing more. */
   constructor(
     private readonly playground: PlaygroundClient,
     private readonly seed: string,
+    private readonly over: AbortSignal,
   ) {}
 
   get tasksDone() {
     return taskCardsIn(this.messages).filter((card) => stageOf(card) === 'Done').length;
   }
 
-  /** Keeps `messages` current, answers cards, and now and then pushes to a new pull request. */
-  async watch(over: AbortSignal) {
+  /** Keeps `messages` current, and answers cards. */
+  async watch() {
     const dice = diceFor(this.seed, 'watcher');
-    for (; !over.aborted; await sleep(LOOK_MS)) {
-      this.messages = (await Promise.all(CHANNELS.map(this.playground.messages))).flat();
-      for (const card of this.messages) if (buttonLabels(card).includes('Approve')) this.answer(card, dice);
+    for (; !this.over.aborted; await sleep(LOOK_MS)) {
+      this.messages = await this.readMessages();
+      for (const card of this.messages) if (buttonLabels(card).includes('Approve')) await this.answer(card, dice);
       await this.readLog();
-      for (const { number, head } of (await this.playground.repo()).pulls) {
-        if (this.pullsSeen.has(number)) continue;
-        this.pullsSeen.add(number);
-        if (dice.chance(0.25)) await this.playground.github.commit('ben', head, 'NOTES.md', 'A push from elsewhere.\n');
-      }
     }
   }
 
-  async chat(name: string, turns: number) {
+  /** May push to the task's branch, once. A verifier waits for this, so no push comes after a task is done. */
+  meddleWith(task: number) {
+    const push = async () => {
+      if (!this.areAwkward || !diceFor(this.seed, `task ${task}`).chance(0.25)) return;
+      const { head } = (await this.playground.repo()).pulls.find(({ head }) => head.includes(`/task-${task}-`))!;
+      const { sha } = await this.playground.github.commit('ben', head, 'NOTES.md', 'A push from elsewhere.\n');
+      this.acts.commits.push(sha);
+    };
+    if (!this.meddlings.has(task)) this.meddlings.set(task, push());
+    return this.meddlings.get(task);
+  }
+
+  /** `goesOn` is told how many messages all the chats have sent. */
+  async chat(name: string, goesOn: (sent: number) => boolean) {
     const dice = diceFor(this.seed, name);
-    const channel = 'dm-ben';
-    for (let thread: string | undefined; this.pingsBegun < turns;) {
-      const words = `ping-${++this.pingsBegun}.`;
-      if (dice.chance(0.3)) thread = undefined;
-      const { ts } = await this.playground.say('ben', channel, words, thread);
-      this.acts.pings.push({ channel, thread: (thread ??= ts), ts, words });
-      const ends = (reply: ShownMessage) =>
-        reply.ts > ts && !reply.streaming && (isAnswerTo(words, reply) || FAILURE.test(reply.text));
-      await this.waitUntil(() => repliesIn(this.messages, channel, thread!).some(ends));
+    for (let thread: string | undefined; goesOn(this.pingsBegun);) {
+      ({ thread } = await this.ping(dice.chance(0.3) ? undefined : thread));
     }
   }
 
+  /** Waits until its turn has ended, since a message sent sooner would join that turn. */
+  async ping(inThread?: string) {
+    const [channel, words] = ['dm-ben', `ping-${++this.pingsBegun}.`];
+    const { ts } = await this.playground.say('ben', channel, words, inThread);
+    const ping = { channel, thread: inThread ?? ts, ts, words };
+    this.acts.pings.push(ping);
+    const replies = () => repliesIn(this.messages, channel, ping.thread);
+    const isAnswered = () => replies().some((reply) => isAnswerTo(words, reply) && isWhole(reply.text));
+    await this.waitUntil(() => isAnswered() || replies().some((reply) => isFailureOf(ping, reply)));
+    return { thread: ping.thread, isAnswered: isAnswered() };
+  }
+
+  /** Gives the stage at which its task came to rest, if it has one. */
   async askBot() {
     const request = await this.playground.say('ada', 'dm-ada', FOOTER_REQUEST);
     this.acts.requests.push(request);
-    await this.waitUntil(() => {
-      const replies = repliesIn(this.messages, request.channel, request.ts);
-      const [card] = taskCardsIn(replies);
-      return card ? isAtRest(card) : replies.some(({ text }) => FAILURE.test(text));
-    });
+    const replies = () => repliesIn(this.messages, request.channel, request.ts);
+    const card = () => taskCardsIn(replies())[0];
+    await this.waitUntil(() => (card() ? isAtRest(card()) : replies().some(saysItFailed)));
+    return card() && stageOf(card());
   }
 
   /** GitHub delivers each mention twice. */
@@ -93,7 +103,7 @@ export class People {
     const { pulls, issues } = await this.playground.repo();
     return {
       ...this.acts,
-      messages: (await Promise.all(CHANNELS.map(this.playground.messages))).flat(),
+      messages: await this.readMessages(),
       pushes: (await this.readLog()).pushes,
       writes: [...this.writes],
       pulls: await Promise.all(pulls.map(({ number }) => this.playground.github.pull(number))),
@@ -102,14 +112,21 @@ export class People {
   }
 
   /** The first card is always declined, so that even a short run has one. Every press is a double click. */
-  private answer(card: ShownMessage, dice: Dice) {
+  private async answer(card: ShownMessage, dice: Dice) {
     const key = `${card.channel} ${card.ts}`;
-    const declines = () => !this.cards.size || dice.chance(0.08);
+    const declines = () => this.areAwkward && (!this.cards.size || dice.chance(0.08));
     const { button, pressedAt } = this.cards.get(key) ?? { button: declines() ? 'Decline' : 'Approve', pressedAt: 0 };
     if (Date.now() - pressedAt < PRESS_AGAIN_MS) return;
+    if (button === 'Approve' && !pressedAt) {
+      const { branches, pulls } = await this.playground.repo();
+      this.acts.approved.push({ shown: contentOf(card), branches, pulls: pulls.map(({ number }) => number) });
+    }
     this.cards.set(key, { button, pressedAt: Date.now() });
-    if (button === 'Approve') this.acts.approved.push(contentOf(card));
     void Promise.allSettled([this.playground.click('ada', card, button), this.playground.click('ada', card, button)]);
+  }
+
+  private async readMessages() {
+    return (await Promise.all(CHANNELS.map(this.playground.messages))).flat();
   }
 
   /** GitHub's log keeps only the latest writes. */
@@ -122,6 +139,7 @@ export class People {
   }
 
   private async waitUntil(holds: () => unknown) {
-    for (const deadline = Date.now() + PATIENCE_MS; !holds() && Date.now() < deadline;) await sleep(100);
+    const deadline = Date.now() + PATIENCE_MS;
+    while (!holds() && Date.now() < deadline) await sleep(100, undefined, { signal: this.over });
   }
 }
