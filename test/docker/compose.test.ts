@@ -44,6 +44,9 @@ const run = (...args: string[]) => team.compose('run', '--rm', '-T', 'adjutant',
 const exec = (...args: string[]) => team.compose('exec', '-T', 'adjutant', ...args);
 const visit = (url: string, init = {}) => fetchWith(url, { ...init, dispatcher: new Agent({ connect: { ca } }) });
 
+/** Caddy is healthy before it has issued its certificate. */
+const health = () => until('a certificate', () => visit(`${team.url}/healthz`).catch(() => undefined));
+
 async function objects(label: string) {
   const filters = { label: [label] };
   return {
@@ -96,7 +99,7 @@ test("setup and the computers' build work in containers of their own", async () 
 test('it comes up healthy behind TLS, and only the proxy publishes ports', async () => {
   await team.compose('up', '--detach', '--wait');
   ca = await team.compose('exec', '-T', 'proxy', 'cat', '/data/caddy/pki/authorities/local/root.crt');
-  expect(await (await visit(`${team.url}/healthz`)).json()).toEqual({ ready: true, unready: [] });
+  expect(await (await health()).json()).toEqual({ ready: true, unready: [] });
 
   const { containers } = await objects(projectLabel());
   const publishing = containers.filter(({ Ports }) => Ports.some(({ PublicPort }) => PublicPort));
@@ -164,6 +167,6 @@ test('it stops cleanly, and after down and up the same CA, sign-in and home are 
   await team.compose('down');
 
   await team.compose('up', '--detach', '--wait');
-  expect((await visit(`${team.url}/healthz`)).status).toBe(200);
+  expect((await health()).status).toBe(200);
   expect(await botRuns('cat ~/note')).toContain('kept-42');
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { expectOneLine, Instance } from '../support/instance.js';
 import { branchOn, exportOf, FOOTER_REQUEST, ThreadView } from '../support/job.js';
+import { untilQuiet } from '../support/quiet.js';
 import { bash, useScripted } from '../support/scripted.js';
 import { startServers } from '../support/servers.js';
 
@@ -27,6 +28,7 @@ test('a backup of a running instance restores elsewhere, and its waiting push go
   await rig.makeCalls([bash(`echo kept >~/note; ln -s ${outside} ~/link; mkfifo ~/pipe; truncate -s 4G ~/holes`)]);
   const first = await rig.ask(FOOTER_REQUEST);
   const card = await first.nextCard();
+  await untilQuiet(rig.instance);
   const { messages, warnings } = JSON.parse(await rig.instance.cli('backup', file, '--json'));
   expect(warnings).toEqual([]);
   expect(statSync(file).mode & 0o777).toBe(0o600);

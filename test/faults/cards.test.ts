@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { branchOn, FOOTER_REQUEST } from '../support/job.js';
+import { untilQuiet } from '../support/quiet.js';
 import { useScripted } from '../support/scripted.js';
 
 const rig = useScripted({ ADJUTANT_HOLD_SECONDS: '0' });
@@ -7,6 +8,8 @@ const rig = useScripted({ ADJUTANT_HOLD_SECONDS: '0' });
 test('a question outlasts a restart of everything, and its answer resumes the bot', async () => {
   const thread = await rig.ask('Ask me a question');
   const card = await thread.waitForText('Which size');
+  // The card may show before its turn has parked.
+  await untilQuiet(rig.instance);
   await rig.instance.stop();
   await rig.instance.start();
   await rig.playground.waitForApp();

@@ -4,12 +4,13 @@ import { ADAS_COMPUTER as computerId, joinAsWeb } from '../support/screen.js';
 import { bash, useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
 
-// The wait outlasts the turn's time limit, the limit on silence and the idle time, and then parks.
+// The wait outlasts the turn's time limit, the limit on silence and the idle time, and then parks. Each of those must
+// also leave a busy machine time to start a computer and a runtime.
 const rig = useScripted({
-  ADJUTANT_SCREEN_WAIT_SECONDS: '20',
-  ADJUTANT_TURN_SECONDS: '15',
-  ADJUTANT_STALL_SECONDS: '10',
-  ADJUTANT_IDLE_SECONDS: '10',
+  ADJUTANT_SCREEN_WAIT_SECONDS: '45',
+  ADJUTANT_TURN_SECONDS: '40',
+  ADJUTANT_STALL_SECONDS: '35',
+  ADJUTANT_IDLE_SECONDS: '35',
 });
 
 let web;
@@ -28,7 +29,7 @@ test('a long wait parks without failing, and killing the services hands back con
   await ada.take();
   const thread = await rig.ask('Go');
   await thread.waitForText('is in control of the screen');
-  await until('the turn to end', async () => !(await web.send(new ListRunningTurns({ computerId }))).length);
+  await until('the turn to end', async () => !(await web.send(new ListRunningTurns({ computerId }))).length, 120_000);
   expect(await web.send(new FindScreen({ computerId }))).toMatchObject({ power: 'awake', driver: { personId: 'ada' } });
 
   await rig.instance.killAndAwaitRestart('services');

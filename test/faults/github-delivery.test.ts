@@ -71,9 +71,10 @@ const nudged = (fields: object) =>
     [...nudges.values()].find((seen) => Object.entries(fields).every(([name, value]) => seen[name] === value)),
   );
 const allDelivered = () =>
-  until('the deliveries', async () =>
-    (await github.control('/log')).deliveries.every(({ attempts }) => attempts.length),
-  );
+  until('the deliveries', async () => {
+    const { deliveries } = await github.control('/log');
+    return deliveries.every(({ attempts }) => attempts.length) && deliveries;
+  });
 
 /** All that is stored for an issue. A last comment goes the same way, so nothing earlier is still to come. */
 async function storedOn(number: number, fetchIt = async () => {}) {
@@ -138,7 +139,7 @@ describe('with a webhook', () => {
     ]);
     expect(await wordsOf(stored[2])).toMatchObject({ comment: '@adjutant why?', title: 'Topic' });
     for (const fields of [{ branch: 'topic' }, { number: pull }, { sha }]) await nudged({ repo, ...fields });
-    const { deliveries } = await github.control('/log');
+    const deliveries = await allDelivered();
     expect(deliveries.slice(1).filter(({ attempts }) => attempts[0] !== 204)).toEqual([]);
     expect(await services.send(new ReadGitHubIntake({}))).toMatchObject({ listens: true, problems: [] });
   });
@@ -245,8 +246,8 @@ describe('without one', () => {
   });
 
   test('a rate limit is waited out in silence, and parks and loses nothing', async () => {
-    // Longer than a request waits by itself.
-    const before = await github.control('/limits', { kind: 'primary', seconds: 18 });
+    // Longer than the 15 seconds that a request waits by itself, also when the next poll is late.
+    const before = await github.control('/limits', { kind: 'primary', seconds: 28 });
     await until('the limit to be reported', async () =>
       (await services.send(new ReadGitHubIntake({}))).problems.some((problem) => problem.includes('rate limit')),
     );

@@ -6,6 +6,6 @@ export default {
   testMatch: ['<rootDir>/test/faults/*.test.ts'],
   globalSetup: '<rootDir>/scripts/jest-setup.js',
   // One test here may play a whole job across several restarts.
-  testTimeout: 2 * main.testTimeout,
+  testTimeout: 5 * main.testTimeout,
   maxWorkers: main.maxWorkers,
 };

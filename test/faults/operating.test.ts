@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { readIfPresent } from '#platform';
+import { untilQuiet } from '../support/quiet.js';
 import { useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
 
@@ -65,6 +66,7 @@ test('SIGTERM lets a running turn end, and a message sent meanwhile is answered 
   await rig.instance.start();
   await later.waitForText('At once');
   await thread.waitForText('At last');
+  await untilQuiet(rig.instance);
   expect(await thread.replies()).toHaveLength(1);
 });
 

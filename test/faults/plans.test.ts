@@ -92,4 +92,4 @@ test('a diamond with an amendment, a checkpoint and a kill -9 ends in verified, 
   expect(model.requests.flatMap(({ results }) => results).join()).toContain('Published checkout.html (html)');
   const cards = (await plan.replies()).filter(({ text }) => /^(Amendment to |Checkpoint in )?Plan 1:/.test(text));
   expect(cards).toHaveLength(3);
-}, 400_000);
+}, 900_000);

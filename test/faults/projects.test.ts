@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { exportOf, FOOTER_REQUEST } from '../support/job.js';
 import { deleteInSlack, leftOfShop } from '../support/projects.js';
+import { untilQuiet } from '../support/quiet.js';
 import { useScripted } from '../support/scripted.js';
 
 const rig = useScripted({ ADJUTANT_HOLD_SECONDS: '0' });
@@ -18,6 +19,7 @@ test('a deletion outlasts a crash, lands no approved push, and is undone by neit
   await playground.waitForApp();
   await (await rig.ask('resume')).waitFor(() => true);
   await thread.waitForText('because its project was deleted');
+  await untilQuiet(instance);
   await instance.until('the purge', async () => !(await leftOfShop(instance)).length);
 
   await instance.cli('rebuild');

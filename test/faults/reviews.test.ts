@@ -1,9 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { afterEach, expect, test } from '@jest/globals';
 import { branchOn, exportOf, FOOTER_REQUEST } from '../support/job.js';
 import { playScript } from '../support/model.js';
 import { buttonLabels, contentOf } from '../support/playground.js';
+import { untilQuiet } from '../support/quiet.js';
 import { bash, useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
 
@@ -13,6 +14,9 @@ const LONG = 600_000;
 
 const rig = useScripted({ ADJUTANT_HOLD_SECONDS: '0' });
 const answered = new Set();
+
+// A coordinator goes on after its task is done, and must not meet the next test's script.
+afterEach(() => untilQuiet(rig.instance));
 
 const isEngineer = ({ tools }) => tools.includes('create_pull_request') && !tools.includes('send_to_project');
 const taskOn = async (branch) => (await exportOf(rig.instance)).tasks.find((task) => task.branch === branch);
@@ -224,6 +228,7 @@ test(
     const branch = branchOn(await thread.answerNextCard());
     await thread.answerNextCard();
     const { number } = await rig.playground.waitForRepo(({ pulls }) => pulls.find(({ head }) => head === branch));
+    await isDoneAt(branch, number);
     await github.review('ada', number, { body: 'Why a footer?' });
 
     const reply = await statusSays(number, 'On the review by ada');

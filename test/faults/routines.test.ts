@@ -12,7 +12,8 @@ test('a time missed while Adjutant is down runs once, late, and a crash does not
   let answer, due;
   const answered = new Promise((resolve) => (answer = resolve));
   const createSoon = () => {
-    due = Math.ceil(Date.now() / 1000) * 1000 + 6000;
+    // A routine that is stored only after this time would be due tomorrow.
+    due = Math.ceil(Date.now() / 1000) * 1000 + 20_000;
     const [hour, minute, second] = new Date(due).toISOString().slice(11, 19).split(':');
     const cron = `${second} ${minute} ${hour} * * *`;
     return { tool: 'create_routine', input: { name: 'Digest', prompt: 'Sum up.', cron, zone: 'UTC' } };

@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { untilQuiet } from '../support/quiet.js';
 import { bash, useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
 
@@ -63,6 +64,8 @@ describe('an idle computer', () => {
       const answer = await (await rig.ask('status')).waitFor(() => true);
       return answer.text.includes('Nothing of yours');
     });
+    // The news is left by a reaction to the loss.
+    await untilQuiet(rig.instance);
     expect(rig.model.requests).toHaveLength(2);
 
     await thread.say('Still there?');

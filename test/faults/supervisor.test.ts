@@ -9,6 +9,7 @@ import { isAlive, Settings } from '#platform';
 import { runningOn } from '../../services/cli/src/home/run-record.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import { expectOneLine, Instance, startInstance } from '../support/instance.js';
+import { untilQuiet } from '../support/quiet.js';
 
 const CHILDREN = ['nats', 'postgres', 'playground', 'services'];
 
@@ -34,6 +35,7 @@ describe('an instance on a long home with spaces, inside a private folder', () =
   });
 
   test('status names the processes, none of which has a password on its command line', async () => {
+    await untilQuiet(adjutant);
     const status = JSON.parse(await adjutant.cli('status', '--json'));
     expect(status).toMatchObject({
       processes: CHILDREN.map((name) => ({ name, pid: adjutant.pidOf(name) })),
@@ -63,6 +65,8 @@ describe('an instance on a long home with spaces, inside a private folder', () =
     for (const [index, title] of titles.entries())
       await client.send(new FileTask({ ...filing, taskId: `t${index}`, title }));
     await client.close();
+    // Each task is still to learn where its card is.
+    await untilQuiet(adjutant);
 
     exported = await adjutant.cli('export', '--json');
     expect(JSON.parse(exported)).toMatchObject({

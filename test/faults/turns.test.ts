@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { untilQuiet } from '../support/quiet.js';
 import { useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
 
@@ -20,6 +21,7 @@ test('a follow-up resumes the session, also after a restart, and another thread 
   await rig.instance.start();
   await thread.say('and plums');
   await thread.waitForText('Noted plums.');
+  await untilQuiet(rig.instance);
   expect(history()).toMatch(/apples[^]*Noted apples[^]*pears[^]*plums/);
   expect((await thread.replies()).map(({ text }) => text)).toEqual(['Noted apples.', 'Noted pears.', 'Noted plums.']);
 
@@ -36,6 +38,7 @@ test('a turn outlives kill -9 of the services, and is answered once', async () =
   await rig.instance.killAndAwaitRestart('services');
   answer({ text: 'Here it is.' });
   await thread.waitForText('Here it is.');
+  await untilQuiet(rig.instance);
   expect((await thread.replies()).map(({ text }) => text)).toEqual(['Here it is.']);
 });
 

@@ -21,6 +21,8 @@ const PATH = process.env.PATH.split(':')
 const run = async (cwd, program, ...args) =>
   (await promisify(execFile)(program, args, { cwd, env: { ...process.env, PATH }, maxBuffer: 2 ** 26 })).stdout.trim();
 
+const INSTALLS_MS = 1_800_000;
+
 let scratch, packed, installed;
 
 /** All start from a clone, so only what is committed counts. The folders' names are awkward on purpose. */
@@ -61,7 +63,7 @@ beforeAll(async () => {
     'the tarball, installed globally,': tarball,
     'a git URL, hoisted into a project,': git,
   };
-});
+}, INSTALLS_MS);
 
 afterAll(() => rm(scratch, { recursive: true, force: true }));
 
