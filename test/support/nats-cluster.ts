@@ -10,6 +10,9 @@ import { Supervisor } from '../../services/cli/src/supervisor/supervisor.js';
 import { freePort } from '../../services/cli/src/system/ports.js';
 import { until } from './until.js';
 
+const FORM_MS = 20_000;
+const FORM_ATTEMPTS = 5;
+
 interface StreamReport {
   name: string;
   state: { messages: number };
@@ -54,7 +57,7 @@ export async function startCluster() {
 listen: "127.0.0.1:${port}"
 http: "127.0.0.1:${httpPort}"
 authorization { user: adjutant, password: secret, timeout: 10 }
-jetstream { store_dir: "${join(home, name)}", sync_interval: always }
+jetstream { store_dir: "${join(home, name)}", sync_interval: always, max_file_store: 1000TB }
 cluster {
   name: adjutant
   listen: "127.0.0.1:${routePort}"
@@ -94,15 +97,32 @@ cluster {
       }
     });
 
+  // A server is healthy before the leader has heard enough of it to give it a stream.
+  async function leaderKnowsAll() {
+    const views = await Promise.all(nodes.map(({ name }) => ask(name, '/jsz')));
+    return views.some(
+      (view) => view?.meta_cluster?.replicas?.filter(({ current, offline }) => current && !offline).length === 2,
+    );
+  }
+
+  /** Now and then new servers that start together leave one of them out for good. Nothing is stored yet. */
+  async function form() {
+    for (let attempt = 1; ; attempt++) {
+      let ready = 0;
+      const launches = Promise.allSettled(nodes.map((node) => launch(node).then(() => ready++)));
+      try {
+        return await until('the cluster to form', () => ready === nodes.length && leaderKnowsAll(), FORM_MS);
+      } catch (error) {
+        if (attempt === FORM_ATTEMPTS) throw error;
+      }
+      await Promise.all([...children.values()].map((child) => child.stop()));
+      await launches;
+      for (const { name } of nodes) await rm(join(home, name), { recursive: true, force: true });
+    }
+  }
+
   try {
-    await Promise.all(nodes.map(launch));
-    // A server is healthy before the leader has heard enough of it to give it a stream.
-    await until('the leader to know every server', async () => {
-      const views = await Promise.all(nodes.map(({ name }) => ask(name, '/jsz')));
-      return views.some(
-        (view) => view?.meta_cluster?.replicas?.filter(({ current, offline }) => current && !offline).length === 2,
-      );
-    });
+    await form();
     return {
       home,
       natsUrl: nodes.map(({ port }) => `nats://adjutant:secret@127.0.0.1:${port}`).join(','),
