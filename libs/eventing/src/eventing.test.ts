@@ -139,6 +139,8 @@ describe('commands', () => {
     nats.subscribe('call.>', { callback: (_error, { subject }) => void subjects.push(subject) });
     const asked = apps[0].send(new IsProjectRepo({ repo: 'acme/shop' }));
     await until('the call to be sent again', () => runs && subjects.length > 2);
+    // The copy that has the call may hear the repeat later than this listener.
+    await apps[1].get(Connection).nats.flush();
     finish(true);
     expect([await asked, runs, subjects[2]]).toEqual([true, 1, expect.stringMatching(/^call\.running\./)]);
   });
