@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { AddMember, IsProjectRepo, Postponed, Refusal } from '#contracts';
@@ -282,6 +282,20 @@ describe('reactors', () => {
     await second.send(add('copies-0', 'later'));
     await until('the second to lead', () => ticks.second && seen.includes('later'));
   });
+});
+
+test('a lock is renewed while its work goes on, so that it does not expire', async () => {
+  const app = await boot();
+  const stored = async () => (await app.get(Connection).last('KV_locks', '$KV.locks.long-work')).seq;
+  const intervals = jest.spyOn(globalThis, 'setInterval');
+  const held = app.get(Locks).hold('long-work', async () => {
+    const taken = await stored();
+    renew();
+    return (await until('the renewal', async () => (await stored()) > taken && stored())) - taken;
+  });
+  const [[renew]] = intervals.mock.calls;
+  intervals.mockRestore();
+  expect(await held).toBeGreaterThan(0);
 });
 
 describe('what stays out of the log', () => {

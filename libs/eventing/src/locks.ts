@@ -11,8 +11,9 @@ import { stillHolds } from './holders.js';
 import { Live } from './live.js';
 
 const LOOK_AGAIN_MS = 100;
-/** Longer than any work under a lock may take. */
 const FROZEN_MS = 60_000;
+/** Work can outlast that, as a post does while Slack makes it wait. */
+const RENEW_MS = FROZEN_MS / 4;
 
 /** Short work that must not overlap, in any process. A holder answers while it works, so a killed one frees its lock. */
 @Injectable()
@@ -36,10 +37,12 @@ export class Locks {
   async hold<T>(name: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     const hold = randomUUID();
     this.holds.add(hold);
+    const renewals = setInterval(() => void this.renew(name, hold).catch(() => undefined), RENEW_MS).unref();
     try {
       while (!(await this.take(name, hold))) await delay(LOOK_AGAIN_MS, undefined, { signal });
       return await work();
     } finally {
+      clearInterval(renewals);
       this.holds.delete(hold);
     }
   }
@@ -52,6 +55,11 @@ export class Locks {
   private async take(name: string, hold: string): Promise<boolean> {
     const { value: holder, revision } = await this.holders.entry(name);
     return !(holder && (await this.isHeld(holder))) && this.holders.swap(name, revision, `${this.self}/${hold}`);
+  }
+
+  private async renew(name: string, hold: string): Promise<void> {
+    const { value: holder, revision } = await this.holders.entry(name);
+    if (holder === `${this.self}/${hold}`) await this.holders.swap(name, revision, holder);
   }
 
   private async isHeld(holder: string): Promise<boolean> {
