@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { FindHomeRecipe, FindProject, FindRunningTurn, idFrom, isJob, laneOf, ReadProjectConfig } from '#contracts';
 import type { HomeRecipe, KeepHome, Turn } from '#contracts';
 import { Context, NewHomes } from '#eventing';
-import { logger, messageOf, Settings } from '#platform';
+import { isDiskLow, logger, messageOf, Settings } from '#platform';
 import { ComputerProvider, type HomeCopier } from '../providers/provider.js';
 import { screen } from '../screen/screen.js';
 import { Shelf } from './shelf.js';
@@ -56,7 +56,7 @@ export class PreparedHomes {
     try {
       const key = await this.keyOf(recipe, computerId, copier);
       if (this.shelf.has(projectId, key)) return 'Another job has just kept the same.';
-      const archive = copier.pack(computerId, packFlags(leftOut), signal);
+      const archive = this.aboveReserve(copier.pack(computerId, packFlags(leftOut), signal));
       if (!(await this.shelf.put(projectId, key, archive, () => this.wasLeftAlone(turn)))) return USED;
     } catch (error) {
       return signal.aborted ? `Copying took over ${PACK_SECONDS} seconds.` : `Copying failed: ${messageOf(error)}`;
@@ -78,6 +78,14 @@ export class PreparedHomes {
   async sweep(now: Date): Promise<void> {
     await this.shelf.sweep(now);
     for (const projectId of this.shelf.projects()) await this.clearIfBarred(projectId);
+  }
+
+  /** A cache must not use the room that is kept for acknowledged work. */
+  private async *aboveReserve(archive: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+    for await (const piece of archive) {
+      if (isDiskLow(this.settings)) throw new Error("Adjutant's disk is nearly full.");
+      yield piece;
+    }
   }
 
   private async copyIn(turn: Turn, projectId: string, copier: HomeCopier): Promise<HomeRecipe | undefined> {
