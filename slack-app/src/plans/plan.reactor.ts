@@ -1,11 +1,4 @@
-import {
-  idFrom,
-  listAllPlans,
-  ListWorkspaceProjects,
-  OPEN_PLAN_STATUSES,
-  PlanEvent,
-  type PlanView,
-} from '#contracts';
+import { idFrom, listAllPlans, ListWorkspaceProjects, OPEN_PLAN_STATUSES, PlanEvent, type PlanView } from '#contracts';
 import { onEvery, reactor, type Context, type Recorded } from '#eventing';
 import type { Text } from '../cards/blocks.js';
 import { approvedByPolicy, failedStartNews, notRevisedNews } from '../cards/plan-notices.js';
@@ -57,7 +50,10 @@ const failedStart = (
 /** Who may decide on a plan changes when its requester leaves or comes back, though the plan may record nothing. */
 async function membership({ streamId, data }: Named<{ personId: string }>, { send, get }: Context): Promise<void> {
   const projectIds = (await send(new ListWorkspaceProjects({ workspaceId: streamId }))).map(({ id }) => id);
-  const plans = await listAllPlans({ projectIds, requester: data.personId, statuses: ['draft', 'stopped', 'failed'] }, send);
+  const plans = await listAllPlans(
+    { projectIds, requester: data.personId, statuses: ['draft', 'stopped', 'failed'] },
+    send,
+  );
   for (const { id } of plans) await get(PlanCards).redraw(id);
 }
 
