@@ -3,7 +3,7 @@ import type { Start } from '#worker-protocol';
 import { atMost } from '../wait.js';
 import { processesOf } from './processes.js';
 
-/** Each holds about 110 MB. */
+/** Each holds about 80 MB of its own. */
 const MOST_KEPT = 2;
 /** A runtime grows by about half a megabyte with each, and gives none of it back. */
 const MOST_TURNS = 50;
