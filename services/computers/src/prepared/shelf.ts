@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { createWriteStream, existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -64,8 +64,9 @@ export class Shelf {
   ): Promise<boolean> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const draft = join(this.folder, `${Id.parse(projectId)}.${randomBytes(8).toString('hex')}.draft`);
+    // Opened first: a stream that fails while it is still opening would make the draft after its removal.
+    const file = (await open(draft, 'wx', 0o600)).createWriteStream({ flush: true });
     try {
-      const file = createWriteStream(draft, { mode: 0o600, flush: true });
       await pipeline(archive, file);
       if (!(await mayKeep())) return false;
       await remove(this.files(projectId).filter(({ bytes }) => bytes !== undefined));
