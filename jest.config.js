@@ -30,7 +30,7 @@ export default {
       testMatch: ['<rootDir>/**/*.spec.ts'],
       modulePathIgnorePatterns: shared.modulePathIgnorePatterns,
       // Jest's own runner loads Nest and TypeORM anew for each file, which takes far longer than these tests do.
-      runner: 'jest-light-runner/child-process',
+      runner: '<rootDir>/test/unit/runner.js',
       setupFiles: ['<rootDir>/test/unit/setup.js'],
     },
     {
