@@ -29,6 +29,12 @@ export class Bucket<T> {
     return { value, revision: entry?.revision ?? 0 };
   }
 
+  /** Grows with every write to any key. */
+  async revision(): Promise<number> {
+    await this.kv();
+    return this.connection.lastSequence(`KV_${this.name}`);
+  }
+
   async put(key: string, value: T): Promise<void> {
     await (await this.kv()).put(key, encode(value));
   }

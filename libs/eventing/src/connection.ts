@@ -94,8 +94,8 @@ export class Connection {
     if (this.dropped.aborted) await once(this.changes, 'up', { signal });
   }
 
-  async lastSequence(): Promise<number> {
-    return (await this.manager.streams.info(EVENTS)).state.last_seq;
+  async lastSequence(stream = EVENTS): Promise<number> {
+    return (await this.manager.streams.info(stream)).state.last_seq;
   }
 
   last(stream: string, subject: string): Promise<StoredMsg | undefined> {

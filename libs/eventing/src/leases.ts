@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { logger, messageOf } from '#platform';
@@ -25,6 +26,7 @@ export class Leases {
   private readonly closing = sharedController();
   private readonly departures = new Map<string, Promise<boolean>>();
   private readonly running: Promise<void>[] = [];
+  private look?: Promise<number>;
 
   constructor(
     private readonly connection: Connection,
@@ -91,9 +93,23 @@ export class Leases {
   }
 
   private async watchHold(name: string, scope: AbortController): Promise<void> {
-    while (!scope.signal.aborted) {
-      await pause(CHECK_MS, scope.signal);
-      if (!scope.signal.aborted && (await this.holders.get(name).catch(() => this.self)) !== this.self) scope.abort();
+    for (let checked: number | undefined; !scope.signal.aborted;) {
+      try {
+        const revision = await this.nextRevision();
+        if (scope.signal.aborted || revision === checked) continue;
+        if ((await this.holders.get(name)) !== this.self) scope.abort();
+        checked = revision;
+      } catch {
+        // A bucket that cannot be read names no other holder.
+      }
     }
+  }
+
+  /** One look serves all the leases that are held, which are over a hundred and seldom change hands. */
+  private nextRevision(): Promise<number> {
+    this.look ??= delay(CHECK_MS, undefined, { signal: this.closing.signal })
+      .then(() => this.holders.revision())
+      .finally(() => (this.look = undefined));
+    return this.look;
   }
 }
