@@ -61,6 +61,8 @@ async function aTask() {
       await world.send(new ReportVerdict(taskId, { jobId: job.jobId, result: 'pass', summary: 'It works.' }));
       await world.send(endTurn(jobTurn(working, job, job.runIds[0]), { status: 'finished' }));
       await when('the verifier to end', ({ jobs }) => jobs.at(-1).status === 'finished');
+      // GitHub works out in the background whether it merges, and this route waits for that.
+      await world.github.control(`/repos/${repo}/pulls/${working.pullRequest.number}`);
     },
     /** A bot's push to the task's branch, which waits on the card that this gives. */
     async push() {

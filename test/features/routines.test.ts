@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { ThreadView } from '../support/job.js';
 import { playScript } from '../support/model.js';
 import { contentOf } from '../support/playground.js';
+import { untilQuiet } from '../support/quiet.js';
 import { useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
 
@@ -86,12 +87,11 @@ test('a check shows nothing until it has news, which its conversation then knows
       (call) =>
         call.method !== 'chat.getPermalink' &&
         JSON.stringify(call).includes(thread.ts) &&
-        call.method !== 'views.publish',
+        call.method !== 'views.publish' &&
+        // A timer may say once more that the thread is at rest.
+        call.args.status !== 'active',
     );
-  await rig.playground.waitForCall(
-    'agents.sessions.setStatus',
-    ({ args }) => args.thread_ts === thread.ts && args.status === 'active',
-  );
+  await untilQuiet(rig.instance);
   const before = (await callsInThread()).length;
 
   await pressInHome('Check now');

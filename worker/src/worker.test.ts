@@ -185,10 +185,9 @@ describe("a conversation's runtime", () => {
   test('is replaced if it has died, or if its turn left a process behind', async () => {
     const { turn } = await play([]);
     await play([], sameThread(turn));
-    const [runtime] = await headless(turn.id);
-    process.kill(runtime, 'SIGKILL');
+    for (const runtime of await headless(turn.id)) process.kill(runtime, 'SIGKILL');
     const second = await play([shell(`${WHICH}; setsid -f sleep 98762 >/dev/null 2>&1`)], sameThread(turn));
-    expect(second.transcript[0].output).toContain(`runtime ${second.turn.id}.`);
+    expect(second.transcript.find(({ name }) => name === 'bash').output).toContain(`runtime ${second.turn.id}.`);
     const third = await play([shell(WHICH)], sameThread(turn));
     expect(third.transcript[0].output).toContain(`runtime ${third.turn.id}.`);
     expect(await processesOf(second.turn.id)).toEqual([]);

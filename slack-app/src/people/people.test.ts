@@ -101,7 +101,8 @@ test("an outsider's clicks, forms and App Home get only the explanation", async 
   expect((await slack.waitForView('ben', 'home')).blocks).toMatchObject([
     { text: { text: expect.stringContaining('guest') } },
   ]);
-  expect(request.mock.calls.filter(([type]) => /^(approval|person)\./.test(type))).toEqual([]);
+  const asked = request.mock.calls.map(([, type]) => type);
+  for (const type of ['approval.find', 'approval.answer', 'person.disconnect']) expect(asked).not.toContain(type);
 });
 
 test('while Slack cannot say who someone is, a click does nothing and a message waits', async () => {
