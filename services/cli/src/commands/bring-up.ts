@@ -63,10 +63,13 @@ async function requireFreePort(host: string, port: number, setting: string): Pro
   if (problem) throw new OperatorError(`ADJUTANT_HOST is ${host}, which is no address of this machine (${problem})`);
 }
 
-const ourChild = (name: string, args: string[], env: Environment): ChildSpec => ({
+/** V8 gives memory back only in a process that hardly allocates, and the services' timers are too much for that. */
+const NODE_FLAGS = { playground: [], services: ['--optimize-for-size'] };
+
+const ourChild = (name: keyof typeof NODE_FLAGS, args: string[], env: Environment): ChildSpec => ({
   name,
   command: process.execPath,
-  args: [join(import.meta.dirname, `../children/${name}.js`), ...args],
+  args: [...NODE_FLAGS[name], join(import.meta.dirname, `../children/${name}.js`), ...args],
   env,
   stopSignal: 'SIGTERM',
 });
