@@ -13,6 +13,8 @@ const log = logger('leases');
 
 const CONTEND_MS = 500;
 const CHECK_MS = 2000;
+/** A lease is read again after this many, changed or not, since a cluster's deposed leader may have answered the last read. */
+const TRUSTED_LOOKS = 15;
 const FROZEN_MS = 15_000;
 
 /**
@@ -93,10 +95,10 @@ export class Leases {
   }
 
   private async watchHold(name: string, scope: AbortController): Promise<void> {
-    for (let checked: number | undefined; !scope.signal.aborted;) {
+    for (let looks = 0, checked: number | undefined; !scope.signal.aborted; looks++) {
       try {
         const revision = await this.nextRevision();
-        if (scope.signal.aborted || revision === checked) continue;
+        if (scope.signal.aborted || (revision === checked && looks % TRUSTED_LOOKS)) continue;
         if ((await this.holders.get(name)) !== this.self) scope.abort();
         checked = revision;
       } catch {
