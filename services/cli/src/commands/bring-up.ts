@@ -63,13 +63,13 @@ async function requireFreePort(host: string, port: number, setting: string): Pro
   if (problem) throw new OperatorError(`ADJUTANT_HOST is ${host}, which is no address of this machine (${problem})`);
 }
 
-/** V8 gives memory back only in a process that hardly allocates, and the services' timers are too much for that. */
-const NODE_FLAGS = { playground: [], services: ['--optimize-for-size'] };
+/** V8 shrinks its young generation only in a process that hardly allocates, and our timers are too much for that. */
+const YOUNG_GENERATION = '--max-semi-space-size=4';
 
-const ourChild = (name: keyof typeof NODE_FLAGS, args: string[], env: Environment): ChildSpec => ({
+const ourChild = (name: string, args: string[], env: Environment): ChildSpec => ({
   name,
   command: process.execPath,
-  args: [...NODE_FLAGS[name], join(import.meta.dirname, `../children/${name}.js`), ...args],
+  args: [YOUNG_GENERATION, join(import.meta.dirname, `../children/${name}.js`), ...args],
   env,
   stopSignal: 'SIGTERM',
 });
