@@ -55,7 +55,9 @@ test('a backup of a running instance restores elsewhere, and its waiting push go
   const { branches, pulls } = await rig.playground.repo();
   expect(pulls).toMatchObject([{ draft: true, sha: branches[branchOn(card)] }]);
   expect((await rig.playground.get('/github/log')).pushes).toHaveLength(1);
-  const [seen] = await rig.makeCalls([bash('echo more >>~/note && cat ~/note; readlink ~/link; cat ~/link')]);
+  const [seen] = await rig.makeCalls([
+    bash('exec 2>&1; echo more >>~/note && cat ~/note; readlink ~/link; cat ~/link'),
+  ]);
   expect(seen).toContain(`kept\nmore\n${outside}`);
   expect(seen).not.toContain('of the host');
   expect(await rig.instance.cli('verify')).toContain('The log is whole');
