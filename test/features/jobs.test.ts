@@ -176,7 +176,9 @@ test('an engineer whose computer dies, in set-up and after a push, goes on and p
   await killComputer();
   await thread.waitForText('restart 2 of');
   await heardBy(isCoordinator, `task #${(await lastTask()).number} ended: finished`);
-  expect(rig.model.requests.findLast(isEngineer).results[0]).toMatch(/up-to-date[^]*NOTES/);
+  // In either order, since git speaks on the other stream.
+  for (const words of ['up-to-date', 'NOTES'])
+    expect(rig.model.requests.findLast(isEngineer).results[0]).toContain(words);
   const { pushes } = await rig.playground.get<{ pushes: { ref: string }[] }>('/github/log');
   expect(pushes.filter(({ ref }) => ref.endsWith(branch))).toHaveLength(1);
   expect((await lastTask()).jobs).toMatchObject([{ status: 'finished' }]);
