@@ -160,7 +160,8 @@ test('an engineer whose computer dies, in set-up and after a push, goes on and p
   const setup = 'test -e ../tried || { touch ../tried; echo hanging; sleep 600; }';
   await commit('adjutant.project.yaml', JSON.stringify({ commands: { setup } }));
   const thread = await dispatch('Write notes', ({ prompt, results }) => {
-    if (prompt.includes('Your computer stopped')) return results.length ? { text: results[0] } : bash('git push; ls');
+    if (prompt.includes('Your computer stopped'))
+      return results.length ? { text: results[0] } : bash('git push 2>&1; ls');
     if (prompt.includes('Your push')) return never();
     return bash('touch NOTES && git add NOTES && git commit -qm Notes && git push');
   });
@@ -176,9 +177,7 @@ test('an engineer whose computer dies, in set-up and after a push, goes on and p
   await killComputer();
   await thread.waitForText('restart 2 of');
   await heardBy(isCoordinator, `task #${(await lastTask()).number} ended: finished`);
-  // In either order, since git speaks on the other stream.
-  for (const words of ['up-to-date', 'NOTES'])
-    expect(rig.model.requests.findLast(isEngineer).results[0]).toContain(words);
+  expect(rig.model.requests.findLast(isEngineer).results[0]).toMatch(/up-to-date[^]*NOTES/);
   const { pushes } = await rig.playground.get<{ pushes: { ref: string }[] }>('/github/log');
   expect(pushes.filter(({ ref }) => ref.endsWith(branch))).toHaveLength(1);
   expect((await lastTask()).jobs).toMatchObject([{ status: 'finished' }]);

@@ -185,7 +185,8 @@ describe("a conversation's runtime", () => {
   test('is replaced if it has died, or if its turn left a process behind', async () => {
     const { turn } = await play([]);
     await play([], sameThread(turn));
-    for (const runtime of await headless(turn.id)) process.kill(runtime, 'SIGKILL');
+    const [runtime] = await headless(turn.id);
+    process.kill(runtime, 'SIGKILL');
     const second = await play([shell(`${WHICH}; setsid -f sleep 98762 >/dev/null 2>&1`)], sameThread(turn));
     expect(second.transcript.find(({ name }) => name === 'bash').output).toContain(`runtime ${second.turn.id}.`);
     const third = await play([shell(WHICH)], sameThread(turn));
