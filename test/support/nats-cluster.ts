@@ -61,6 +61,8 @@ jetstream { store_dir: "${join(home, name)}", sync_interval: always, max_file_st
 cluster {
   name: adjutant
   listen: "127.0.0.1:${routePort}"
+  ping_interval: "5s"
+  ping_max: 2
   authorization { user: route, password: secret, timeout: 10 }
   routes: [${nodes.map((node) => `"nats://route:secret@127.0.0.1:${node.routePort}"`).join(', ')}]
 }`,

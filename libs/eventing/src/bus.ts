@@ -41,11 +41,15 @@ type Answer = z.infer<typeof Answer>;
 /** Where a call is sent again, so that it joins its run and does not begin another in a second copy. */
 const subjectOfRun = (nonce: string): string => `call.running.${nonce}`;
 
+/** Every copy that serves a type answers here, with a subject that only it hears. */
+const subjectOfOwners = (type: string): string => `owners.${type}`;
+
 const isStreamCommand = (message: Message): message is StreamCommand => 'streamId' in message;
 
 /** Carries commands and queries to the service that owns them, over NATS even within one process. */
 @Injectable()
 export class Bus {
+  private readonly self = randomUUID();
   private readonly closing = sharedController();
 
   constructor(
@@ -68,7 +72,7 @@ export class Bus {
       if (answer?.failure !== undefined) throw new Error(`${message.type} failed: ${answer.failure}`);
       if (answer && answer.outage === undefined) return message.result.parse(answer.result);
       await pause(RETRY_MS, this.closing.signal);
-      subject = (await this.isRunning(nonce)) ? subjectOfRun(nonce) : `call.${message.type}`;
+      subject = (answer ? undefined : await this.liveSubject(message.type, nonce)) ?? `call.${message.type}`;
     } while (Date.now() < deadline && !this.closing.signal.aborted);
     throw new Unavailable(`No service answered ${message.type}${answer?.outage ? `: ${answer.outage}` : ''}`);
   };
@@ -97,7 +101,10 @@ export class Bus {
         .catch((error: unknown) => log.debug({ type: type.type }, messageOf(error)));
     const onRepeat = (error: unknown, request: Msg): void =>
       request.data.length ? callback(error, request) : this.respond(request, {});
+    const own = `call.to.${this.self}.${type.type}`;
     nats.subscribe(`call.${type.type}`, { queue: 'services', callback });
+    nats.subscribe(own, { callback });
+    nats.subscribe(subjectOfOwners(type.type), { callback: (_error, probe) => this.respond(probe, { result: own }) });
   }
 
   /** From now on a call that finds no owner fails at once. */
@@ -111,10 +118,15 @@ export class Bus {
     request.respond(fits ? bytes : encode({ failure: `its answer of ${bytes.length} bytes is too large to send` }));
   }
 
-  /** Asked first, since a server or a copy that is frozen still seems to listen. */
-  private async isRunning(nonce: string): Promise<boolean> {
-    if (this.closing.signal.aborted) return false;
-    return Boolean(await this.attempt(subjectOfRun(nonce), 'probe', new Uint8Array()));
+  /** A server or a copy that is frozen seems to listen for minutes, so an unanswered call goes to one that answers. */
+  private async liveSubject(type: string, nonce: string): Promise<string | undefined> {
+    if (await this.probe(subjectOfRun(nonce))) return subjectOfRun(nonce);
+    const owner = await this.probe(subjectOfOwners(type));
+    return owner && z.string().parse(owner.result);
+  }
+
+  private async probe(subject: string): Promise<Answer | undefined> {
+    return this.closing.signal.aborted ? undefined : this.attempt(subject, 'probe', new Uint8Array());
   }
 
   /** Gives nothing when the call may not have arrived. */

@@ -118,11 +118,14 @@ describe('commands', () => {
   test('a slow call runs once, and goes to another copy when its owner stops with it in hand', async () => {
     const client = await runServices(servers, {});
     running.push(client);
-    let [runs, sendings] = [0, 0];
-    client.get(Connection).nats.subscribe(`call.${IsProjectRepo.type}`, { callback: () => void sendings++ });
+    let [runs, repeats] = [0, 0];
     const stuck = await boot([handler(IsProjectRepo, () => new Promise(() => runs++))]);
+    // On the owner's own link, so that it has each repeat by the time it is counted.
+    const { nats } = stuck.get(Connection);
+    nats.subscribe('call.to.>', { callback: () => void repeats++ });
+    await nats.flush();
     const asked = client.send(new IsProjectRepo({ repo: 'acme/shop' }));
-    await until('the call to be sent again', () => sendings > 1);
+    await until('the call to be sent again', () => repeats);
     await shutDown(stuck);
     await boot([handler(IsProjectRepo, async () => true)]);
     expect([await asked, runs]).toEqual([true, 1]);
@@ -143,6 +146,17 @@ describe('commands', () => {
     await apps[1].get(Connection).nats.flush();
     finish(true);
     expect([await asked, runs, subjects[2]]).toEqual([true, 1, expect.stringMatching(/^call\.running\./)]);
+  });
+
+  test('a call that went to a frozen copy goes next to one that answers', async () => {
+    const client = await runServices(servers, {});
+    running.push(client);
+    const { nats } = client.get(Connection);
+    const frozen = { queue: 'services', callback: () => undefined };
+    await boot([handler(IsProjectRepo, async () => true)]);
+    // So many that NATS all but always picks one of them.
+    for (let copy = 0; copy < 1000; copy++) nats.subscribe(`call.${IsProjectRepo.type}`, frozen);
+    expect(await client.send(new IsProjectRepo({ repo: 'acme/shop' }))).toBe(true);
   });
 
   test('two copies take turns at work of one name', async () => {
