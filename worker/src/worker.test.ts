@@ -327,6 +327,7 @@ describe('a failure', () => {
       { status: 401 },
       { status: 402 },
       { status: 404 },
+      { status: 429, message: 'Too much cheese' },
       { status: 500, message: 'Out of cheese' },
       { hangUp: true },
     ];
@@ -335,6 +336,7 @@ describe('a failure', () => {
       expect.stringMatching(/^failed: .*refused the key/),
       expect.stringMatching(/^failed: .*wants payment/),
       expect.stringMatching(/^failed: .*Check ADJUTANT_MODEL_URL and ADJUTANT_MODEL\.$/),
+      'failed: Model calls are being limited (HTTP 429), so try again in a while: Too much cheese',
       'failed: The model call failed (HTTP 500): Out of cheese',
       'failed: The model call failed (HTTP 502): The model cannot be reached. Check ADJUTANT_MODEL_URL.',
     ]);

@@ -17,6 +17,7 @@ export function modelFailure({ statusCode, message }: { statusCode?: number; mes
   }
   if (statusCode === 402)
     return failed("The model's provider wants payment (HTTP 402): its credit or quota is used up.");
-  if (statusCode === 429) return failed("The model's provider is limiting requests (HTTP 429). Try again in a while.");
+  // The limit may be the provider's or the gateway's, and only the detail says which.
+  if (statusCode === 429) return failed(`Model calls are being limited (HTTP 429), so try again in a while: ${detail}`);
   return failed(`The model call failed${statusCode ? ` (HTTP ${statusCode})` : ''}: ${detail}`);
 }
