@@ -16,7 +16,7 @@ import { gatedIn, modeOf } from '../access/mode.js';
 import { footingOf } from '../bases/footing.js';
 import { connectorOffer } from '../connectors/offer.js';
 import { filesFor } from '../files/attachments.js';
-import { stepsIfCopied } from '../prepared/prepared-home.js';
+import { stepsForHome } from '../prepared/prepared-home.js';
 import { EXPLORE } from '../repo/repo-tools.js';
 import { availableTools } from '../tools/toolbox.js';
 import { withExam } from '../verifiers/exam.js';
@@ -29,7 +29,7 @@ import {
 } from './instructions.js';
 import { withNews } from './news.js';
 import { promptOf } from './prompt-of.js';
-import { cloneFolder, setupSteps } from './setup-steps.js';
+import { cloneFolder } from './setup-steps.js';
 
 type Role = Pick<Brief, 'mode' | 'instructions' | 'directory' | 'setup' | 'helper' | 'ignoresClone' | 'mcp'>;
 
@@ -53,7 +53,7 @@ async function jobRole(turnId: string, { kind, taskId, jobId, resumed }: JobAgen
     mode: 'full',
     instructions: (kind === 'engineer' ? engineerInstructions : verifierInstructions)(task, job, config, footing),
     directory: cloneFolder(task.repo),
-    setup: resumed ? [] : ((await stepsIfCopied(turnId, task, context)) ?? setupSteps(task, job, config, footing)),
+    setup: resumed ? [] : await stepsForHome(turnId, { task, job, config, footing }, context),
     ignoresClone: true,
     mcp: config.mcp,
   };

@@ -1,9 +1,10 @@
 import { configOfJob, FindHomeRecipe, FindTask, KeepHome, Refusal } from '#contracts';
-import type { HomeRecipe, TaskView, Turn } from '#contracts';
+import type { HomeRecipe, Job, ProjectConfig, TaskView, Turn } from '#contracts';
 import { handler, NewHomes, SetupSteps, type Context } from '#eventing';
 import { messageOf, Settings } from '#platform';
 import type { Brief, Hello, HomeReport, Start } from '#worker-protocol';
-import { stepsInPreparedHome } from '../briefs/setup-steps.js';
+import type { Footing } from '../bases/footing.js';
+import { setupSteps, stepsInPreparedHome } from '../briefs/setup-steps.js';
 import { Mirrors } from '../git/mirrors.js';
 import { branchRef } from '../git/repository.js';
 import { git } from '../git/run-git.js';
@@ -47,13 +48,14 @@ export const findHomeRecipe = handler(FindHomeRecipe, async ({ data: { turn } },
   return candidate && recipeOf(turn, candidate, context);
 });
 
-export async function stepsIfCopied(
+/** The set-up of a job's first turn, which is shorter in a copy of a prepared home. */
+export async function stepsForHome(
   turnId: string,
-  task: TaskView,
+  { task, job, config, footing }: { task: TaskView; job: Job; config: ProjectConfig; footing?: Footing },
   { get }: Context,
-): Promise<Brief['setup'] | undefined> {
+): Promise<Brief['setup']> {
   const home = await get(NewHomes).of(turnId);
-  return home.state === 'copied' ? stepsInPreparedHome(task, home.recipe) : undefined;
+  return home.state === 'copied' ? stepsInPreparedHome(task, home.recipe) : setupSteps(task, job, config, footing);
 }
 
 /** Asks for the home of a job that sets up the default branch from nothing. Any other's can then never be kept. */

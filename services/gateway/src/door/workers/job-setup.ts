@@ -11,8 +11,7 @@ import {
 import { SetupSteps, type Context } from '#eventing';
 import type { SetupReport } from '#worker-protocol';
 import { footingOf } from '../../bases/footing.js';
-import { setupSteps } from '../../briefs/setup-steps.js';
-import { stepsIfCopied } from '../../prepared/prepared-home.js';
+import { stepsForHome } from '../../prepared/prepared-home.js';
 import { TurnKeys } from '../turn-keys.js';
 
 /** The job cannot run as its project is set up, which is for a person to mend. */
@@ -30,7 +29,7 @@ export async function prepareJob(turn: Turn, isWanted: () => boolean, context: C
   const footing = await footingOf(task, job, context);
   const planned = agent.resumed
     ? []
-    : ((await stepsIfCopied(turn.id, task, context)) ?? setupSteps(task, job, await configOfJob(job, texts), footing));
+    : await stepsForHome(turn.id, { task, job, config: await configOfJob(job, texts), footing }, context);
   for (const [place, step] of planned.entries()) {
     const listed = await steps.find(turn, 'worker', place);
     if (listed && (listed.state !== 'waiting' || listed.command === step.command)) continue;
