@@ -171,6 +171,31 @@ test('a question in a review comment is answered in its thread', async () => {
   expect(rig.model.requests[0].prompt).toContain('line 1 of "notes.md"');
 });
 
+test('a question on a closed pull request is answered there', async () => {
+  await github().commit('ben', 'ben/dropped', 'dropped.md', 'One\n', { from: 'main' });
+  const { number } = await github().openPull('ben', 'ben/dropped', { title: 'Dropped' });
+  await github().close('ben', number);
+  await github().comment('ada', number, '@adjutant where is the page heading?');
+  await said(number, 'The page heading is in `public/index.html`');
+  await said(number, ': Done');
+  expect((await tasks()).at(-1)).toMatchObject({ status: 'done', jobs: [] });
+});
+
+test('an answer that the coordinator posts stands beside its question', async () => {
+  rig.model.script = (request) => {
+    const calls = [
+      { tool: 'post_answer', input: { text: 'At first sight, teal.' } },
+      { tool: 'post_answer', input: { text: 'On reflection, navy.' } },
+      { tool: 'update_task', input: { task: numberIn(request), question: 'Shall I paint it?' } },
+    ];
+    return calls[request.results.length] ?? { text: 'I have asked.' };
+  };
+  const issue = await open('ada', '@adjutant what should the door be?');
+  await said(issue, 'Shall I paint it?');
+  await said(issue, 'On reflection, navy.');
+  expect(JSON.stringify(await ours(issue))).not.toMatch(/teal|I have asked/);
+});
+
 test("with no channel bound, the card and the approvals are in the asker's DM", async () => {
   await rig.playground.say('ada', 'shop', '<@adjutant> project unbind');
   await rig.playground.waitForMessage('shop', (one) => /no longer bound/.test(contentOf(one)));
