@@ -43,7 +43,7 @@ async function timeDailyUse(instance: Instance, slack: PlaygroundClient) {
     await instance.stop();
     starts.push(await millisecondsOf(instance.start));
   }
-  const [{ texts }] = await timeReplies(11, { slack, untilIdle: () => untilQuiet(instance) });
+  const [{ texts }] = await timeReplies(40, { slack, untilIdle: () => untilQuiet(instance) });
   const homes: number[] = [];
   for (let round = 0; round < 21; round++) homes.push(await timeToOpenHome(slack));
   return { warmReply: median(texts), appHome: median(homes), startUp: median(starts) };

@@ -7,8 +7,8 @@ import { ping } from './stopwatch.js';
 
 /** These make the computer and the session, and let the compiler warm up. */
 const UNCOUNTED = 3;
-/** V8 gives memory back only after a process has been idle for a while. */
-const IDLE_MS = 40_000;
+/** V8 gives memory back after half a minute to a minute of idleness, and both sides must be past that. */
+const IDLE_MS = 120_000;
 
 interface Contender {
   slack: PlaygroundClient;
