@@ -15,6 +15,8 @@ const log = logger('projections');
 
 // Events that change no row move the stored checkpoint only now and then.
 const MAX_UNSAVED = 1000;
+// Far behind, one transaction takes in several pages, since a statement costs more than its rows do.
+const MOST_GATHERED = { entries: 10_000, rows: 2000 };
 // This many of the largest texts still fit in what the server will queue for one client.
 const READS_AT_ONCE = 24;
 
@@ -42,20 +44,24 @@ export class ProjectionRun {
 
   async follow(signal: AbortSignal): Promise<void> {
     let saved = await this.schema.migrate();
-    if (saved > (await this.connection.lastSequence())) {
+    const stored = await this.connection.lastSequence();
+    if (saved > stored) {
       log.warn('The projections are ahead of the log, so they belong to another one. Rebuilding them.');
       await this.schema.drop();
       saved = await this.schema.migrate();
     }
     this.moveTo(saved);
+    let batch = new RowBatch();
     try {
       for await (const entries of this.feed.after(saved, signal)) {
         const last = entries.at(-1)?.sequence ?? this.position;
-        const batch = await this.project(entries);
+        for (const part of await this.project(entries)) batch.append(part);
+        if (last < stored && last - saved < MOST_GATHERED.entries && batch.size < MOST_GATHERED.rows) continue;
         if (!batch.isEmpty || last - saved >= MAX_UNSAVED) {
           await this.schema.commit(batch, saved, last);
           saved = last;
         }
+        batch = new RowBatch();
         this.moveTo(last);
       }
     } finally {
@@ -64,8 +70,8 @@ export class ProjectionRun {
   }
 
   /** Projectors that read a source run side by side. Each has a batch of its own, so changes keep the log's order. */
-  private async project(entries: Entry[]): Promise<RowBatch> {
-    const events = entries.flatMap((entry) => (this.aggregates.has(entry.aggregate) ? entry.events : []));
+  private async project(entries: Entry[]): Promise<RowBatch[]> {
+    const events = entries.filter(({ aggregate }) => this.aggregates.has(aggregate)).flatMap((entry) => entry.events);
     const batches: RowBatch[] = [];
     const reads: Promise<void>[] = [];
     let batch = new RowBatch();
@@ -82,7 +88,7 @@ export class ProjectionRun {
       }
     }
     await Promise.all(reads);
-    return RowBatch.joining([...batches, batch]);
+    return [...batches, batch];
   }
 
   private moveTo(position: number): void {

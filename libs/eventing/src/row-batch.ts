@@ -16,17 +16,19 @@ export class RowBatch {
   private readonly tables = new Map<Type<Row>, Map<string, Changes>>();
   private readonly lastSteps = new Set<Step>();
 
-  static joining(batches: RowBatch[]): RowBatch {
-    const whole = new RowBatch();
-    for (const { tables, lastSteps } of batches) {
-      for (const [table, rows] of tables) for (const [id, changes] of rows) whole.add(table, id, changes);
-      for (const step of lastSteps) whole.afterwards(step);
-    }
-    return whole;
+  /** How many rows it changes. */
+  get size(): number {
+    return [...this.tables.values()].reduce((sum, rows) => sum + rows.size, 0);
   }
 
   get isEmpty(): boolean {
     return this.tables.size === 0 && this.lastSteps.size === 0;
+  }
+
+  /** Takes over the changes of a later batch. */
+  append({ tables, lastSteps }: RowBatch): void {
+    for (const [table, rows] of tables) for (const [id, changes] of rows) this.add(table, id, changes);
+    for (const step of lastSteps) this.afterwards(step);
   }
 
   insert<R extends Row>(table: Type<R>, row: NoInfer<R>): void {

@@ -43,8 +43,12 @@ export class Transcripts {
 
   async read(turn: TurnName): Promise<TranscriptEntry[]> {
     const entries = new Map<number, TranscriptEntry>();
-    let message = await this.connection.next(TEXTS, subjectOf(turn), 0);
-    for (; message; message = await this.connection.next(TEXTS, subjectOf(turn), message.seq)) {
+    // Asking past the end would do, but NATS answers that with an error, which is slow on both sides.
+    const last = await this.connection.last(TEXTS, subjectOf(turn));
+    for (let position = 0; last && position < last.seq;) {
+      const message = await this.connection.next(TEXTS, subjectOf(turn), position);
+      if (!message) break;
+      position = message.seq;
       const { number, entry } = Numbered.parse(message.json());
       if (!entries.has(number)) entries.set(number, entry);
     }
