@@ -103,7 +103,7 @@ export class Bus {
       request.data.length ? callback(error, request) : this.respond(request, {});
     const own = `call.to.${this.self}.${type.type}`;
     nats.subscribe(`call.${type.type}`, { queue: 'services', callback });
-    nats.subscribe(own, { callback });
+    nats.subscribe(own, { queue: 'services', callback });
     nats.subscribe(subjectOfOwners(type.type), { callback: (_error, probe) => this.respond(probe, { result: own }) });
   }
 
