@@ -1,11 +1,12 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Module } from '@nestjs/common';
-import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { Column, Entity, In, PrimaryColumn } from 'typeorm';
 import { startServers } from '../../../test/support/servers.js';
 import { runServices } from '../../../test/support/services.js';
 import { Connection, encode } from './connection.js';
 import { EventingAdmin, projection, readModel, Texts } from './index.js';
 import { LogFeed, PAGE_SIZE } from './log-feed.js';
+import { RowBatch } from './row-batch.js';
 
 const LOGGED = 2 * PAGE_SIZE + 50;
 const FAR_OFF = new Date('+010000-01-01T04:00:00Z');
@@ -70,6 +71,15 @@ test('rows keep the order of the log, as it grows and in a rebuild, whatever the
   expect(await rows()).toEqual([{ id: 'team', names, until: FAR_OFF }]);
   await app.get(EventingAdmin).rebuild();
   expect(await rows()).toEqual([{ id: 'team', names, until: FAR_OFF }]);
+});
+
+test('a batch of more rows than one statement takes is written whole', async () => {
+  const ids = numbers(1, 1001).map((number) => `many-${number}`);
+  const batch = new RowBatch();
+  for (const id of ids) call(batch, id, 'ada');
+  const manager = await app.get(Rolls).current();
+  await batch.write(manager);
+  expect(await manager.countBy(RollRow, { id: In(ids) })).toBe(ids.length);
 });
 
 test('readers that are behind share the parsed pages, and each gets all that follows its own place', async () => {

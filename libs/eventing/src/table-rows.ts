@@ -10,6 +10,9 @@ export interface Row {
 /** What PostgreSQL would refuse, as JSON writes it: NUL, half a surrogate pair, and a year of five digits. */
 const UNSTORABLE = /\\u0000|\\ud[89a-f]|"\+\d{6}-/;
 
+/** This many of the largest rows, which are search's, still fit in the 256 MB of one jsonb value. */
+const ROWS_AT_ONCE = 500;
+
 export const findRows = async (manager: EntityManager, table: Type<Row>, ids: string[]): Promise<Row[]> =>
   ids.length ? manager.findBy(table, { id: Any(storable(ids) as string[]) }) : [];
 
@@ -19,7 +22,12 @@ export async function deleteRows(manager: EntityManager, table: Type<Row>, ids: 
 }
 
 export async function upsertRows(manager: EntityManager, table: Type<Row>, rows: Row[]): Promise<void> {
-  if (!rows.length) return;
+  for (let from = 0; from < rows.length; from += ROWS_AT_ONCE) {
+    await upsertAtOnce(manager, table, rows.slice(from, from + ROWS_AT_ONCE));
+  }
+}
+
+async function upsertAtOnce(manager: EntityManager, table: Type<Row>, rows: Row[]): Promise<void> {
   const { tableName, columns } = manager.dataSource.getMetadata(table);
   const names = columns.map(({ databaseName }) => `"${databaseName}"`);
   const json = JSON.stringify(rows);
