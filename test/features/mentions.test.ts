@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { exportOf, isTaskCard, ThreadView } from '../support/job.js';
 import { contentOf } from '../support/playground.js';
+import { untilQuiet } from '../support/quiet.js';
 import { bash, useScripted } from '../support/scripted.js';
 import { until } from '../support/until.js';
 
@@ -179,6 +180,7 @@ test('a question on a closed pull request is answered there', async () => {
   await said(number, 'The page heading is in `public/index.html`');
   await said(number, ': Done');
   expect((await tasks()).at(-1)).toMatchObject({ status: 'done', jobs: [] });
+  expect(rig.model.requests.map(allOf).join()).toContain('is closed, so work starts from the default branch');
 });
 
 test('an answer that the coordinator posts stands beside its question', async () => {
@@ -193,6 +195,7 @@ test('an answer that the coordinator posts stands beside its question', async ()
   const issue = await open('ada', '@adjutant what should the door be?');
   await said(issue, 'Shall I paint it?');
   await said(issue, 'On reflection, navy.');
+  await untilQuiet(rig.instance);
   expect(JSON.stringify(await ours(issue))).not.toMatch(/teal|I have asked/);
 });
 
