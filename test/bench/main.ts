@@ -5,6 +5,7 @@ import { FIGURES, linesOf, type FigureName, type Figures } from './figures.js';
 import { measureHistory } from './history.js';
 import { measureAwake, measureAsleep, measureFiftyThreads } from './replies.js';
 import { measureSecondJob } from './second-job.js';
+import { traceReplies } from './trace.js';
 
 const FEWEST_EVENTS = 10_000;
 
@@ -15,12 +16,13 @@ function eventCount(text: string) {
 }
 
 const names = Object.keys(FIGURES) as FigureName[];
-const { json, only, events } = new Command('npm run bench --')
+const { json, only, events, trace } = new Command('npm run bench --')
   .option('--json', 'print { figure: { ours, baseline, ratio } }')
   .addOption(new Option('--only <figures...>', 'measure only these').choices(names).default(names, 'all'))
   .option('--events <count>', 'the size of the log, for rebuild and history', eventCount, 1_000_000)
+  .option('--trace', 'instead, time each step of a warm and a cold reply, in milliseconds')
   .parse()
-  .opts<{ json?: boolean; only: FigureName[]; events: number }>();
+  .opts<{ json?: boolean; only: FigureName[]; events: number; trace?: boolean }>();
 
 const runs: [FigureName[], () => Promise<Figures>][] = [
   [['receipt', 'warmReply'], measureAwake],
@@ -31,15 +33,21 @@ const runs: [FigureName[], () => Promise<Figures>][] = [
   [['rebuild', 'history'], () => measureHistory(events)],
 ];
 
-const figures: Figures = {};
-for (const [gives, run] of runs) {
-  const wanted = gives.filter((name) => only.includes(name));
-  if (!wanted.length) continue;
-  console.error(`Measuring ${wanted.join(' and ')}`);
-  const measured = await run();
-  for (const name of wanted) {
-    figures[name] = measured[name];
-    (json ? console.error : console.log)(linesOf(name, measured[name]!).join('\n'));
+async function measure() {
+  const figures: Figures = {};
+  for (const [gives, run] of runs) {
+    const wanted = gives.filter((name) => only.includes(name));
+    if (!wanted.length) continue;
+    console.error(`Measuring ${wanted.join(' and ')}`);
+    const measured = await run();
+    for (const name of wanted) {
+      figures[name] = measured[name];
+      (json ? console.error : console.log)(linesOf(name, measured[name]!).join('\n'));
+    }
   }
+  return figures;
 }
-if (json) console.log(JSON.stringify(figures, null, 2));
+
+const result = await (trace ? traceReplies() : measure());
+if (json) console.log(JSON.stringify(result, null, 2));
+else if (trace) console.table(result);
