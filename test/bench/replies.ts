@@ -6,7 +6,7 @@ import { figure, median, percentile } from './figures.js';
 import { ping } from './stopwatch.js';
 
 /** These make the computer and the session, and let the compiler warm up. */
-const UNCOUNTED = 3;
+export const UNCOUNTED = 3;
 /** V8 gives memory back after half a minute to a minute of idleness, and both sides must be past that. */
 const IDLE_MS = 120_000;
 

@@ -1,9 +1,9 @@
 import { readEvents } from '../../libs/eventing/src/log.js';
 import { startAdjutant, untilAsleep, untilQuiet, withCleanUp, withLog } from './contenders.js';
 import { median } from './figures.js';
+import { UNCOUNTED } from './replies.js';
 import { answerAtOnce, now, ping } from './stopwatch.js';
 
-const UNCOUNTED = 3;
 const COUNTED = 20;
 
 /** Each step of a reply, with the event or call that shows it to be over. */
